@@ -1,0 +1,42 @@
+cmake_minimum_required(VERSION 3.22)
+project(bayesat VERSION 0.1.0 LANGUAGES CXX)
+
+option(BAYESAT_TESTS "Build the tests" ON)
+option(BAYESAT_WARNINGS_AS_ERRORS "Fail on compiler warnings, as CI does" OFF)
+set(BAYESAT_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+include(cmake/compiler.cmake)
+include(cmake/libraries.cmake)
+include(cmake/folder.cmake)
+
+# A folder sees its own headers and those of the folders after USES, and no others.
+
+# Floor 1: plain values.
+bayesat_folder(src/base LIBRARIES fmt::fmt TBB::tbb Threads::Threads)
+bayesat_folder(src/number USES base LIBRARIES PkgConfig::GMP)
+bayesat_folder(src/formula USES number)
+bayesat_folder(src/network USES number)
+bayesat_folder(src/formats USES formula network LIBRARIES Boost::iostreams pugixml::pugixml)
+
+# Floor 2: polynomial-time maps.
+bayesat_folder(reductions USES formula network)
+
+# Floor 3: solvers. The two exact engines cannot see each other, nor any reduction.
+bayesat_folder(solvers/plan USES base)
+bayesat_folder(solvers/sat USES formula LIBRARIES minisat)
+bayesat_folder(solvers/enumerate USES formula network)
+bayesat_folder(solvers/eliminate USES network plan LIBRARIES highway)
+bayesat_folder(solvers/search USES formula plan sat LIBRARIES highway)
+bayesat_folder(solvers/questions USES reductions eliminate search enumerate)
+
+# Floor 4: programs.
+bayesat_folder(apps/cli USES questions formats LIBRARIES Boost::program_options nlohmann_json::nlohmann_json)
+if(EXISTS ${PROJECT_SOURCE_DIR}/apps/main.cpp)
+  add_executable(bayesat apps/main.cpp)
+  target_link_libraries(bayesat PRIVATE bayesat_cli)
+endif()
+
+if(BAYESAT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,24 @@
+# Every library comes from the system's packages.
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(GMP REQUIRED IMPORTED_TARGET gmpxx)
+find_package(Boost REQUIRED CONFIG COMPONENTS iostreams program_options)
+find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(pugixml REQUIRED)
+find_package(TBB REQUIRED)
+
+# MiniSat ships neither a CMake nor a pkg-config file.
+find_path(MINISAT_INCLUDE_DIR minisat/core/Solver.h REQUIRED)
+find_library(MINISAT_LIBRARY minisat REQUIRED)
+add_library(minisat UNKNOWN IMPORTED)
+set_target_properties(minisat PROPERTIES
+  IMPORTED_LOCATION ${MINISAT_LIBRARY}
+  INTERFACE_INCLUDE_DIRECTORIES ${MINISAT_INCLUDE_DIR})
+
+# Kernels use Highway's headers only (see instruction_set.hpp), for the baseline, AVX2 and AVX-512.
+add_library(highway INTERFACE)
+target_link_libraries(highway INTERFACE hwy::hwy)
+target_compile_definitions(highway INTERFACE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|(HWY_AVX3-1))")
+add_link_options(LINKER:--as-needed)

@@ -1,0 +1,55 @@
+// Elimination orders: the structure that both engines follow. An order affects how long an answer takes,
+// never the answer.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "bayesat/base/budget.hpp"
+#include "bayesat/base/lists.hpp"
+
+namespace bayesat::plan {
+
+/// Variables numbered from 0, and the sets of them that must meet in one table: scopes, or clauses.
+struct Hypergraph {
+  std::vector<std::uint32_t> states;  ///< Of each variable.
+  Lists<std::uint32_t> edges;         ///< The variables within one edge are distinct.
+};
+
+inline constexpr std::uint32_t no_parent = ~std::uint32_t{0};
+
+/// An elimination order, with the tree decomposition that it induces. A variable's bag is the variable and
+/// its neighbours at the moment it is eliminated.
+struct Order {
+  std::vector<std::uint32_t> sequence;  ///< Every variable, the first to be eliminated first.
+  /// For each variable, the next of its bag to be eliminated: the elimination forest.
+  std::vector<std::uint32_t> parent;
+  std::vector<std::uint32_t> bag_size;  ///< For each variable.
+  std::uint32_t width = 0;              ///< The largest bag's size, less one.
+  double log2_largest = 0;              ///< Of the entries in the largest bag's table.
+  double log2_work = 0;                 ///< Of the entries in all bags' tables.
+  /// False when a dense core was too costly to order well. It then forms one bag, the least connected
+  /// variable first, so the figures above are upper bounds.
+  bool complete = true;
+};
+
+struct Effort {
+  /// Randomised attempts go on until about this many seconds' worth of steps are spent. Steps are counted,
+  /// not timed, so the same call gives the same order. One greedy attempt is always made.
+  double seconds = 0;
+  /// They also end once they have cost this many seconds for each entry of the best order's tables.
+  double seconds_per_entry = 1e-9;
+  std::uint64_t seed = 0;
+};
+
+/// The cheapest order found. Time is near-linear in the hypergraph's size, plus the effort. The variables in
+/// `last` end the sequence, in the order given.
+Order find_order(const Hypergraph& graph, const Effort& effort, const Budget& budget,
+                 std::span<const std::uint32_t> last = {});
+
+/// For each variable, the depth at which a top-down search should branch on it: the bag at the centre of the
+/// decomposition has depth 0, the bags at the centres of the parts that it leaves have depth 1, and so on.
+std::vector<std::uint32_t> separator_depths(const Hypergraph& graph, const Order& order);
+
+}  // namespace bayesat::plan

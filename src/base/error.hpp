@@ -1,0 +1,52 @@
+// The two ways a call can end without an answer: the input is bad, or a limit stopped the work.
+#pragma once
+
+#include <cstddef>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace bayesat {
+
+/// A place in a user's input. An empty file or a zero line or column is unknown.
+struct Position {
+  std::string file;
+  std::size_t line = 0;
+  std::size_t column = 0;
+};
+
+/// "file:line:column: message", without the parts that are unknown.
+std::string located(const Position& position, const std::string& message);
+
+/// Bad input or usage. The message names the cause in the user's terms.
+class InputError : public std::runtime_error {
+ public:
+  explicit InputError(const std::string& cause) : std::runtime_error(cause) {}
+  InputError(const Position& position, const std::string& cause)
+      : std::runtime_error(located(position, cause)) {}
+};
+
+/// Remarks on input that was accepted all the same.
+using Warnings = std::vector<std::string>;
+
+enum class StopReason {
+  time_limit,
+  memory_limit,
+  interrupt,
+  cancelled,  ///< The caller no longer needs the answer.
+  declined,   ///< The method does not take this input.
+};
+
+/// The work was stopped before it had an answer.
+class Stopped : public std::runtime_error {
+ public:
+  explicit Stopped(StopReason reason);
+  Stopped(StopReason reason, const std::string& message) : std::runtime_error(message), reason_(reason) {}
+
+  StopReason reason() const { return reason_; }
+
+ private:
+  StopReason reason_;
+};
+
+}  // namespace bayesat

@@ -1,0 +1,14 @@
+// What this process may use of the machine.
+#pragma once
+
+#include <cstddef>
+
+namespace bayesat {
+
+/// The least of the physical memory, the limits of the process's cgroups, and its own resource limits.
+std::size_t available_memory();
+
+/// The cores that the process may run on.
+unsigned available_cores();
+
+}  // namespace bayesat

@@ -1,0 +1,34 @@
+find_package(Catch2 REQUIRED)
+
+# Tests spend their time in the libraries, so their own code is compiled for a quick build.
+add_compile_options(-O0)
+
+bayesat_folder(tests/support USES formula network LIBRARIES Catch2::Catch2)
+target_compile_definitions(bayesat_support PRIVATE BAYESAT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+# One program for each tested folder, at the same path under tests/.
+function(bayesat_test path)
+  get_filename_component(name ${path} NAME)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${path}/*.cpp)
+  if(NOT sources)
+    return()
+  endif()
+  list(TRANSFORM ARGN PREPEND bayesat_ OUTPUT_VARIABLE helpers)
+  add_executable(test_${name} ${sources})
+  target_link_libraries(test_${name} PRIVATE bayesat_${name} ${helpers} bayesat_support Catch2::Catch2WithMain)
+  add_test(NAME ${name} COMMAND test_${name})
+endfunction()
+
+bayesat_test(src/base)
+bayesat_test(src/number)
+bayesat_test(src/formula)
+bayesat_test(src/network)
+bayesat_test(src/formats enumerate)
+bayesat_test(reductions enumerate)
+bayesat_test(solvers/plan)
+bayesat_test(solvers/sat enumerate)
+bayesat_test(solvers/enumerate)
+bayesat_test(solvers/eliminate enumerate reductions)
+bayesat_test(solvers/search enumerate)
+bayesat_test(solvers/questions formats)
+bayesat_test(apps/cli)
