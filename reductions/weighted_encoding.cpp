@@ -1,0 +1,234 @@
+#include "bayesat/reductions/weighted_encoding.hpp"
+
+#include <map>
+
+#include "bayesat/reductions/ancestors.hpp"
+#include "bayesat/reductions/noisy_max.hpp"
+
+namespace bayesat::reductions {
+namespace {
+
+/// Beyond this many states, excluding them pair by pair would be the larger part of the formula.
+constexpr std::uint32_t most_pairwise_states = 24;
+
+/// That a vertex is, or is not, in a state.
+struct Claim {
+  Finding finding;
+  bool holds = true;
+};
+
+class Encoder {
+ public:
+  Encoder(const Network& network, const Evidence& evidence)
+      : network_(network), uses_(count_uses(network, evidence)), first_(network.size()) {
+    for (std::uint32_t i = 0; i < network.size(); ++i) {
+      if (uses_[i] > 0 && gate_at(Vertex{i}) == nullptr) declare(Vertex{i});
+    }
+    for (const Likelihood& likelihood : evidence.likelihoods) weigh(likelihood.vertex, likelihood.weights);
+    for (const Finding& finding : evidence.findings) require({finding});
+    // Encoding a rule declares the gates that it reads, so this list grows.
+    for (std::size_t next = 0; next < declared_.size();) encode_rule(declared_[next++]);
+  }
+
+  WeightedEncoding finish(std::uint32_t vertices) && {
+    WeightedEncoding encoding;
+    for (std::uint32_t i = 0; i < vertices; ++i) {
+      clause_.clear();
+      for (std::uint32_t state = 0; first_[i] && state < network_.nodes[i].state_count(); ++state) {
+        clause_.push_back(indicator({Vertex{i}, State{state}}));
+      }
+      encoding.indicators.add(clause_);
+    }
+    encoding.problem = {std::move(formula_), std::move(weights_), std::nullopt};
+    return encoding;
+  }
+
+ private:
+  const Gate* gate_at(Vertex vertex) const { return std::get_if<Gate>(network_[vertex].rule.get()); }
+
+  Literal add_variable() {
+    weights_.emplace_back(1);
+    weights_.emplace_back(1);
+    return positive(formula_.add_variable());
+  }
+
+  /// One variable for two states; otherwise one a state, of which exactly one is true.
+  void declare(Vertex vertex) {
+    declared_.push_back(vertex);
+    first_[index(vertex)] = Variable{formula_.variables};
+    const std::uint32_t count = network_[vertex].state_count();
+    std::vector<Literal> states(count == 2 ? 1 : count);
+    for (Literal& state : states) state = add_variable();
+    if (count == 2) return;
+    formula_.clauses.add(states);
+    std::vector<Literal> earlier;
+    for (const Literal state : states) {
+      if (earlier.size() == most_pairwise_states) earlier.assign(1, define_any(earlier, add_variable()));
+      for (const Literal other : earlier) formula_.clauses.add({~other, ~state});
+      earlier.push_back(state);
+    }
+  }
+
+  Literal define_any(std::vector<Literal> inputs, Literal output) {
+    for (const Literal input : inputs) formula_.clauses.add({~input, output});
+    inputs.push_back(~output);
+    formula_.clauses.add(inputs);
+    return output;
+  }
+
+  Literal indicator(Finding finding) {
+    if (!first_[index(finding.vertex)]) declare(finding.vertex);
+    const Variable first = *first_[index(finding.vertex)];
+    if (network_[finding.vertex].state_count() == 2) return {first, finding.state == true_state};
+    return positive(Variable{index(first) + index(finding.state)});
+  }
+
+  void weigh(Vertex vertex, std::span<const Rational> weights) {
+    for (std::uint32_t state = 0; state < weights.size(); ++state) {
+      const Literal literal = indicator({vertex, State{state}});
+      if (weights[state] == 0) {
+        formula_.clauses.add({~literal});
+      } else {
+        weights_[literal.code()] *= weights[state];
+      }
+    }
+  }
+
+  /// If the claim is the only use of a gate, and is the conjunction (or else the disjunction) of claims about
+  /// the gate's inputs, appends those.
+  bool unfold(Claim claim, bool conjunction, std::vector<Claim>& claims) const {
+    const Vertex vertex = claim.finding.vertex;
+    const Gate* gate = gate_at(vertex);
+    if (gate == nullptr || uses_[index(vertex)] != 1) return false;
+    const bool value = (claim.finding.state == true_state) == claim.holds;
+    if (((gate->kind == Gate::Kind::all) == value) != conjunction) return false;
+    for (std::size_t i = gate->inputs.size(); i-- > 0;) {
+      claims.push_back({{network_[vertex].parents[i], gate->inputs[i]}, value});
+    }
+    return true;
+  }
+
+  void require(Claim claim) {
+    std::vector<Claim> conjuncts{claim};
+    std::vector<Claim> disjuncts;
+    while (!conjuncts.empty()) {
+      claim = conjuncts.back();
+      conjuncts.pop_back();
+      if (unfold(claim, true, conjuncts)) continue;
+      clause_.clear();
+      for (disjuncts.push_back(claim); !disjuncts.empty();) {
+        claim = disjuncts.back();
+        disjuncts.pop_back();
+        if (unfold(claim, false, disjuncts)) continue;
+        const Literal literal = indicator(claim.finding);
+        clause_.push_back(claim.holds ? literal : ~literal);
+      }
+      formula_.clauses.add(clause_);
+    }
+  }
+
+  void encode_rule(Vertex vertex) {
+    const Node& node = network_[vertex];
+    const auto* table = std::get_if<Table>(node.rule.get());
+    if (const Gate* gate = gate_at(vertex)) {
+      encode_gate(vertex, *gate);
+    } else if (table != nullptr && node.parents.empty()) {
+      const Integer sum = table->row_sum(0);
+      std::vector<Rational> prior(table->states);
+      for (std::uint32_t state = 0; state < table->states; ++state) {
+        prior[state] = ratio(table->weights[state], sum);
+      }
+      weigh(vertex, prior);
+    } else {
+      encode_rows(vertex);
+    }
+  }
+
+  void encode_gate(Vertex vertex, const Gate& gate) {
+    const bool any = gate.kind == Gate::Kind::any;
+    std::vector<Literal> inputs;
+    for (std::size_t i = 0; i < gate.inputs.size(); ++i) {
+      const Literal input = indicator({network_[vertex].parents[i], gate.inputs[i]});
+      inputs.push_back(any ? input : ~input);
+    }
+    define_any(std::move(inputs), indicator({vertex, any ? true_state : false_state}));
+  }
+
+  void encode_rows(Vertex vertex) {
+    const Node& node = network_[vertex];
+    std::map<Rational, Literal> parameters;
+    std::vector<State> states(node.parents.size());
+    std::size_t row = 0;
+    do {
+      clause_.clear();
+      for (std::size_t i = 0; i < states.size(); ++i)
+        clause_.push_back(~indicator({node.parents[i], states[i]}));
+      if (const auto* function = std::get_if<Function>(node.rule.get())) {
+        add_to_row({indicator({vertex, function->results[row]})});
+      } else {
+        encode_row(vertex, std::get<Table>(*node.rule), row, parameters);
+      }
+      ++row;
+    } while (next_row(network_, node, states));
+  }
+
+  void encode_row(Vertex vertex, const Table& table, std::size_t row,
+                  std::map<Rational, Literal>& parameters) {
+    const Integer sum = table.row_sum(row);
+    const std::size_t start = row * table.states;
+    for (std::uint32_t state = 0; state < table.states; ++state) {
+      if (table.weights.is_zero(start + state)) continue;
+      const Literal chosen = indicator({vertex, State{state}});
+      const Rational entry = ratio(table.weights[start + state], sum);
+      if (entry == 1) return add_to_row({chosen});
+      const auto [place, is_new] = parameters.try_emplace(entry);
+      Literal& parameter = place->second;
+      if (is_new) {
+        parameter = add_variable();
+        weights_[parameter.code()] = entry;
+        weights_[(~parameter).code()] = 1 - entry;
+      }
+      add_to_row({~chosen, parameter});
+    }
+    for (std::uint32_t state = 0; state < table.states; ++state) {
+      if (table.weights.is_zero(start + state)) add_to_row({~indicator({vertex, State{state}})});
+    }
+  }
+
+  /// The clause "in this row, one of `literals` holds".
+  void add_to_row(std::initializer_list<Literal> literals) {
+    clause_.insert(clause_.end(), literals);
+    formula_.clauses.add(clause_);
+    clause_.resize(clause_.size() - literals.size());
+  }
+
+  const Network& network_;
+  std::vector<std::uint32_t> uses_;
+  std::vector<std::optional<Variable>> first_;  ///< Of each vertex's indicators.
+  std::vector<Vertex> declared_;
+  Formula formula_;
+  std::vector<Rational> weights_;
+  std::vector<Literal> clause_;
+};
+
+}  // namespace
+
+Findings WeightedEncoding::outcome(const Assignment& model) const {
+  Findings findings;
+  for (std::uint32_t vertex = 0; vertex < indicators.size(); ++vertex) {
+    for (std::uint32_t state = 0; state < indicators[vertex].size(); ++state) {
+      const Literal literal = indicators[vertex][state];
+      if (model[index(literal.variable())] == literal.is_positive()) {
+        findings.push_back({Vertex{vertex}, State{state}});
+      }
+    }
+  }
+  return findings;
+}
+
+WeightedEncoding weighted_encoding(const Network& network, const Evidence& evidence) {
+  const std::optional<Network> expanded = expand_noisy_max(network);
+  return Encoder(expanded ? *expanded : network, evidence).finish(network.size());
+}
+
+}  // namespace bayesat::reductions
