@@ -1,0 +1,40 @@
+// Small pieces of scanning that every reader needs. None depends on the locale.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace bayesat {
+
+constexpr bool is_space(char letter) {
+  return letter == ' ' || (letter >= '\t' && letter <= '\r');
+}
+
+constexpr bool is_digit(char letter) {
+  return letter >= '0' && letter <= '9';
+}
+
+constexpr bool is_letter(char letter) {
+  return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z');
+}
+
+std::string_view trimmed(std::string_view text);
+bool equal_ignoring_case(std::string_view a, std::string_view b);
+
+/// Removes the first word, and the white space before it. The word is empty at the end of the text.
+std::string_view take_word(std::string_view& text);
+/// Removes the text up to its first line break, which stays.
+std::string_view take_line(std::string_view& text);
+
+/// The value of a word of digits; one too large for 64 bits gives the largest that fits.
+std::optional<std::uint64_t> parse_count(std::string_view word);
+
+bool is_utf8(std::string_view text);
+std::string utf8_from_latin1(std::string_view text);
+
+/// A piece of a user's text for a message: in quotes, cut short if long, and with only printable characters.
+std::string in_quotes(std::string_view text);
+
+}  // namespace bayesat
