@@ -32,6 +32,8 @@ struct Order {
   /// False when a dense core was too costly to order well. It then forms one bag, the least connected
   /// variable first, so the figures above are upper bounds.
   bool complete = true;
+  /// By position in the sequence, each bag without its own variable. The list ends where the core begins.
+  Lists<std::uint32_t> separators;
 };
 
 struct Effort {
@@ -47,6 +49,11 @@ struct Effort {
 /// `last` end the sequence, in the order given.
 Order find_order(const Hypergraph& graph, const Effort& effort, const Budget& budget,
                  std::span<const std::uint32_t> last = {});
+
+/// An order that gives up a little width for a shallow forest, so that exact numbers meet others of their own
+/// length. Along a chain, the narrowest order would lengthen one number digit by digit, in quadratic time.
+Order find_shallow_order(const Hypergraph& graph, const Budget& budget,
+                         std::span<const std::uint32_t> last = {});
 
 /// For each variable, the depth at which a top-down search should branch on it: the bag at the centre of the
 /// decomposition has depth 0, the bags at the centres of the parts that it leaves have depth 1, and so on.

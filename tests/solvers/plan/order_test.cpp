@@ -1,0 +1,103 @@
+#include "bayesat/plan/order.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <set>
+
+#include "bayesat/base/random.hpp"
+#include "bayesat/support/catch.hpp"
+
+using namespace bayesat;
+using namespace bayesat::plan;
+
+namespace {
+
+Hypergraph grid(std::uint32_t rows, std::uint32_t columns) {
+  Hypergraph graph{std::vector<std::uint32_t>(std::size_t{rows} * columns, 2), {}};
+  for (std::uint32_t i = 0; i < rows * columns; ++i) {
+    if (i % columns > 0) graph.edges.add({i - 1, i});
+    if (i >= columns) graph.edges.add({i - columns, i});
+  }
+  return graph;
+}
+
+Hypergraph random_graph(Random& random) {
+  Hypergraph graph{std::vector<std::uint32_t>(random.between(0, 40)), {}};
+  for (std::uint32_t& states : graph.states) states = random.between(1, 5);
+  std::vector<std::uint32_t> all(graph.states.size());
+  std::iota(all.begin(), all.end(), 0);
+  for (std::uint32_t edges = random.between(0, 50); edges > 0; --edges) {
+    random.shuffle(all);
+    graph.edges.add(std::span(all).first(std::min<std::size_t>(all.size(), random.between(0, 4))));
+  }
+  return graph;
+}
+
+/// Replays the order on sets of neighbours.
+void check_against_definition(const Hypergraph& graph, const Order& order) {
+  REQUIRE(std::set(order.sequence.begin(), order.sequence.end()).size() == graph.states.size());
+  std::vector<std::set<std::uint32_t>> around(graph.states.size());
+  for (const auto edge : graph.edges) {
+    for (const std::uint32_t variable : edge) around[variable].insert(edge.begin(), edge.end());
+  }
+  double work = 0;
+  std::size_t width = 0;
+  for (std::size_t i = 0; i < order.sequence.size(); ++i) {
+    const std::uint32_t variable = order.sequence[i];
+    std::set<std::uint32_t>& separator = around[variable];
+    separator.erase(variable);
+    REQUIRE(separator == std::set(order.separators[i].begin(), order.separators[i].end()));
+    const auto next =
+        std::ranges::find_if(order.sequence, [&](auto other) { return separator.contains(other); });
+    REQUIRE(order.parent[variable] == (next == order.sequence.end() ? no_parent : *next));
+    double entries = graph.states[variable];
+    for (const std::uint32_t other : separator) {
+      entries *= graph.states[other];
+      around[other].insert(separator.begin(), separator.end());
+      around[other].erase(variable);
+    }
+    work += entries;
+    width = std::max(width, separator.size());
+  }
+  CHECK(order.width == width);
+  CHECK(std::abs(order.log2_work - std::log2(std::max(work, 1.0))) < 1e-6);
+}
+
+}  // namespace
+
+TEST_CASE("an order's bags and figures are those of its sequence") {
+  Random random(1);
+  for (std::uint64_t round = 0; round < 150; ++round) {
+    const Hypergraph graph = random_graph(random);
+    std::vector<std::uint32_t> last;
+    if (graph.states.size() > 3 && random.coin()) last = {2, 0};
+    const Order order = round % 5 == 0 ? find_shallow_order(graph, Budget(), last)
+                                       : find_order(graph, {0.001, 1, round}, Budget(), last);
+    check_against_definition(graph, order);
+    CHECK(std::equal(last.rbegin(), last.rend(), order.sequence.rbegin()));
+  }
+}
+
+TEST_CASE("a grid gets its true width") {
+  CHECK(find_order(grid(16, 16), {0.02, 1}, Budget()).width == 16);
+}
+
+TEST_CASE("a long chain is narrow, and its separators are logarithmically deep") {
+  const Hypergraph chain = grid(1, 20'000);
+  const Order order = find_order(chain, {}, Budget());
+  CHECK(order.width == 1);
+  CHECK(std::ranges::max(separator_depths(chain, order)) <= 15);
+}
+
+TEST_CASE("an edge too wide to write out becomes the core") {
+  Hypergraph graph{std::vector<std::uint32_t>(100'001, 2), {}};
+  std::vector<std::uint32_t> wide(100'000);
+  std::iota(wide.begin(), wide.end(), 0);
+  graph.edges.add(wide);
+  graph.edges.add({0, 100'000});
+  const Order order = find_order(graph, {}, Budget());
+  CHECK_FALSE(order.complete);
+  CHECK(order.width == 99'999);
+  CHECK(separator_depths(graph, order).back() == 1);
+}
