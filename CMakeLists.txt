@@ -31,10 +31,9 @@ bayesat_folder(solvers/questions USES reductions eliminate search enumerate)
 
 # Floor 4: programs.
 bayesat_folder(apps/cli USES questions formats LIBRARIES Boost::program_options nlohmann_json::nlohmann_json)
-if(EXISTS ${PROJECT_SOURCE_DIR}/apps/main.cpp)
-  add_executable(bayesat apps/main.cpp)
-  target_link_libraries(bayesat PRIVATE bayesat_cli)
-endif()
+target_compile_definitions(bayesat_cli PRIVATE BAYESAT_VERSION="${PROJECT_VERSION}")
+add_executable(bayesat apps/main.cpp)
+target_link_libraries(bayesat PRIVATE bayesat_cli)
 
 if(BAYESAT_TESTS)
   enable_testing()

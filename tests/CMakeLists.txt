@@ -32,3 +32,10 @@ bayesat_test(solvers/eliminate enumerate reductions)
 bayesat_test(solvers/search enumerate)
 bayesat_test(solvers/questions formats)
 bayesat_test(apps/cli)
+
+# The command line is also tested as a process, and its watchdog on commands that ignore their limits.
+add_executable(unruly apps/unruly.cpp)
+target_link_libraries(unruly PRIVATE bayesat_cli)
+add_dependencies(test_cli bayesat unruly)
+set_source_files_properties(apps/cli/process.cpp PROPERTIES COMPILE_DEFINITIONS
+  "BAYESAT_PROGRAM=\"$<TARGET_FILE:bayesat>\";BAYESAT_UNRULY=\"$<TARGET_FILE:unruly>\"")

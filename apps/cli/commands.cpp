@@ -1,0 +1,31 @@
+// The table of commands, in the order that --help lists them.
+#include "bayesat/cli/command.hpp"
+
+namespace bayesat::cli {
+
+Command count_command();
+Command majsat_command();
+Command sat_command();
+
+const std::vector<Command>& commands() {
+  static const std::vector<Command> table{
+      count_command(),   //
+      sat_command(),     //
+      majsat_command(),  //
+  };
+  return table;
+}
+
+const std::vector<Option>& common_options() {
+  static const std::vector<Option> options{
+      {"json", "", "Print one JSON object instead of a report"},
+      {"time-limit", "SECONDS", "Stop after this long, with exit code 3"},
+      {"memory-limit", "SIZE", "Stay within this much memory, such as 500M (default: 3/4 of the machine's)"},
+      {"threads", "N", "Use at most N threads (default: all cores); never changes an answer"},
+      {"seed", "N", "Seed for whatever is drawn at random (default: 0); never changes an exact answer"},
+      {"help", "", "Describe this command", 'h'},
+  };
+  return options;
+}
+
+}  // namespace bayesat::cli

@@ -1,0 +1,26 @@
+#include "bayesat/cli/count_options.hpp"
+
+#include "bayesat/cli/name_lists.hpp"
+
+namespace bayesat::cli {
+
+Option without_option() {
+  static const std::string help = [] {
+    std::string text = "Turn off techniques of the search, which never changes a count:";
+    for (const auto& technique : search::techniques()) text.append(" ").append(technique.name).append(",");
+    text.pop_back();
+    return text;
+  }();
+  return {.name = "without", .value = "A,B", .help = help, .repeats = true};
+}
+
+questions::CountOptions read_count_options(const Arguments& arguments) {
+  questions::CountOptions options;
+  if (const auto engine = arguments.text("engine")) options.engine = questions::count_engine_named(*engine);
+  for (const std::string& list : arguments.all("without")) {
+    for (const std::string& name : split_names(list)) options.search.disable(search::technique_named(name));
+  }
+  return options;
+}
+
+}  // namespace bayesat::cli

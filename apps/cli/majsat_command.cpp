@@ -1,0 +1,67 @@
+#include <fmt/core.h>
+
+#include "bayesat/cli/command.hpp"
+#include "bayesat/cli/count_options.hpp"
+#include "bayesat/cli/formula_input.hpp"
+#include "bayesat/cli/numbers.hpp"
+#include "bayesat/number/decimal.hpp"
+#include "bayesat/questions/majsat.hpp"
+
+namespace bayesat::cli {
+namespace {
+
+Json as_json(const questions::MajsatAnswer& answer, const Rational& threshold) {
+  const DecimalBounds decimals = rounded_outward(answer.fraction, threshold);
+  return Json::Object{{"majority", answer.majority},
+                      {"lower", decimals.lower},
+                      {"upper", decimals.upper},
+                      {"exact", answer.fraction.is_exact() ? Json(answer.fraction.lower) : Json()},
+                      {"threshold", threshold}};
+}
+
+std::string verdict(const questions::MajsatAnswer& answer, const Rational& threshold) {
+  if (!answer.majority) return fmt::format("open: the bounds do not yet clear {}", shortened(threshold));
+  const bool tie = answer.fraction.is_exact() && answer.fraction.lower == threshold;
+  return fmt::format("{} {} of the assignments satisfy the formula",
+                     *answer.majority ? "yes: more than"
+                     : tie            ? "no, a tie: exactly"
+                                      : "no: at most",
+                     shortened(threshold));
+}
+
+Report report(const Call& call, const questions::MajsatAnswer& answer, const Rational& threshold) {
+  if (call.wants_json()) return {.json = as_json(answer, threshold)};
+  return {
+      aligned({{"Fraction", describe(answer.fraction, threshold)}, {"MAJSAT", verdict(answer, threshold)}})};
+}
+
+Report run(Call& call) {
+  const Rational threshold = call.arguments().probability("threshold").value_or(ratio(1, 2));
+  const questions::CountOptions options = read_count_options(call.arguments());
+  call.if_stopped(report(call, {.fraction = {0, 1}}, threshold));
+  const Formula& formula = plain_formula(call, load_formula(call));
+  const questions::MajsatAnswer answer = questions::majsat(formula, threshold, options, call.budget());
+  Report result = report(call, answer, threshold);
+  return answer.stopped ? stopped(std::move(result), Stopped(*answer.stopped)) : result;
+}
+
+}  // namespace
+
+Command majsat_command() {
+  return {
+      .name = "majsat",
+      .operands = "F.cnf",
+      .summary = "Decide whether most assignments satisfy a formula",
+      .description =
+          "Decides whether more than half of all assignments, or more than another fraction, satisfy the "
+          "formula. It stops as soon as proved bounds decide the question, often long before the count is "
+          "known.",
+      .options = {{"threshold", "P", "The fraction to exceed, such as 3/4 or 1e-30 (default: 1/2)"},
+                  count_engine_option,
+                  without_option(),
+                  ignore_header_option},
+      .examples = {"instances/formulas/tie.cnf", "instances/formulas/no.cnf --threshold 0.1"},
+      .run = run};
+}
+
+}  // namespace bayesat::cli

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+
+#include "bayesat/cli/command.hpp"
+
+namespace bayesat::cli {
+
+/// What only a whole process can do for a run.
+struct Hooks {
+  std::function<void(Call&, Console&)> starting;
+  /// Called once all is printed, before the call's models are freed.
+  std::function<void(Exit)> finished;
+};
+
+/// Runs a command line, without the program's name. Touches no signal and never exits.
+Exit run(std::span<const std::string> words, Streams streams, const Hooks& hooks = {},
+         std::span<const Command> table = commands());
+
+/// Prints a report, and returns its exit code, or the one for output that could not be written.
+Exit deliver(const Report& report, bool as_json, Console& console);
+
+/// The report for the exception being handled. `call` is null before a command has started.
+Report report_exception(const Call* call);
+
+}  // namespace bayesat::cli

@@ -1,0 +1,64 @@
+#include "bayesat/support/catch.hpp"
+#include "process.hpp"
+
+namespace bayesat::testing {
+
+TEST_CASE("the time limit ends a command that never polls, with what it had proved") {
+  const Outcome outcome = shell("$unruly misbehave multiply --time-limit 0.1 --json");
+  CHECK(outcome.exit == 3);
+  CHECK(outcome.out == "{\"lower\": \"1\", \"stopped\": \"time_limit\"}\n");
+  CHECK_THAT(outcome.err, Mentions("time limit"));
+}
+
+TEST_CASE("Ctrl-C and SIGTERM end a command that never polls") {
+  const std::string signal = GENERATE("INT", "TERM");
+  const Outcome outcome = shell(
+      "mkfifo err; $unruly misbehave multiply 2>err &\n"
+      "{ read started; kill -" +
+      signal + " $!; cat >&2; } <err; wait $!");
+  CHECK(outcome.exit == 3);
+  CHECK(outcome.out == "so far\n");
+  CHECK_THAT(outcome.err, Mentions("interrupted"));
+}
+
+TEST_CASE("resident memory is policed") {
+  const Outcome outcome = shell("$unruly misbehave hoard --memory-limit 50M --json");
+  CHECK(outcome.exit == 3);
+  CHECK_THAT(outcome.out, Mentions("memory_limit"));
+}
+
+TEST_CASE("a failed allocation is a stop, not an abort") {
+  if (!can_cap_address_space()) return;
+  const std::string how = GENERATE("gmp", "new", "thread");
+  const Outcome outcome = shell("ulimit -v 1000000; $unruly misbehave exhaust-" + how);
+  CHECK(outcome.exit == 3);
+  CHECK(outcome.out == "so far\n");
+  CHECK_THAT(outcome.err, Mentions("out of memory"));
+}
+
+TEST_CASE("a closed pipe ends the run quietly") {
+  const Outcome outcome = shell("set -o pipefail; $unruly misbehave flood | head -1");
+  CHECK(outcome.exit == 3);
+  CHECK(outcome.out == "more\n");
+  CHECK(outcome.err == "bayesat: warning: started\n");
+}
+
+TEST_CASE("a reader that never reads does not defeat the time limit") {
+  CHECK(shell("mkfifo out; exec 3<>out; $unruly misbehave flood --time-limit 0.1 >out").exit == 3);
+}
+
+TEST_CASE("a full disk is an error") {
+  const Outcome outcome = shell("$bayesat --help >/dev/full");
+  CHECK(outcome.exit == 2);
+  CHECK_THAT(outcome.err, Mentions("cannot write to standard output: No space left"));
+}
+
+TEST_CASE("progress shows on a terminal, and not in a pipe") {
+  const Outcome outcome = shell(
+      "$unruly misbehave multiply --time-limit 1.5 &\n"
+      "script -qec \"$unruly misbehave multiply --time-limit 1.5\" /dev/null; wait");
+  CHECK_THAT(outcome.out, Mentions("working"));
+  CHECK_THAT(outcome.err, !Mentions("working"));
+}
+
+}  // namespace bayesat::testing
