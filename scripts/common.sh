@@ -1,0 +1,65 @@
+# Shared by scripts/run, scripts/test and .ci/run. Nothing here writes to stdout or reads stdin.
+
+root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
+
+# Debian's names. These lists are the only place where the project's packages stand.
+build_packages=(
+  g++ cmake ninja-build pkg-config
+  libboost-iostreams-dev libboost-program-options-dev libfmt-dev libgmp-dev libhwy-dev libpugixml-dev
+  libtbb-dev minisat nlohmann-json3-dev zlib1g-dev
+)
+test_packages=(catch2)
+lint_packages=(clang-format-19 clang-tidy-19 python3-venv)
+
+# need PACKAGE...: installs those that are missing. Other systems bring their own, and CMake names what it lacks.
+need() {
+  command -v dpkg-query >/dev/null || return 0
+  local package installed missing=()
+  installed=$(dpkg-query -W -f ' ${db:Status-Status}:${Package} ' "$@" 2>/dev/null || true)
+  for package in "$@"; do
+    [[ $installed == *" installed:$package "* ]] || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+
+  local install="apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends ${missing[*]}"
+  local as_root=()
+  ((EUID == 0)) || as_root=(sudo)
+  echo "bayesat: installing ${missing[*]}" >&2
+  if ! "${as_root[@]}" sh -c "$install" >&2 </dev/null; then
+    printf 'bayesat: packages are missing. Run this as root, then try again:\n  %s\n' "$install" >&2
+    exit 2
+  fi
+}
+
+# A compiler can take most of a gigabyte.
+job_count() {
+  local cores gigabytes
+  cores=$(nproc)
+  gigabytes=$(awk '/^MemAvailable/ { print int($2 / 1048576) + 1 }' /proc/meminfo)
+  echo $((cores < gigabytes ? cores : gigabytes))
+}
+
+# configure DIRECTORY [CMAKE_OPTION...]
+configure() {
+  local directory=$1 generator=(-G Ninja)
+  shift
+  [[ ! -f $directory/CMakeCache.txt ]] || generator=()
+  cmake -S "$root" -B "$directory" "${generator[@]}" --log-level=WARNING "$@" >&2 </dev/null
+}
+
+# compile DIRECTORY [TARGET]
+compile() {
+  cmake --build "$1" --parallel "$(job_count)" --target "${2:-all}" >&2 </dev/null
+}
+
+# run_tests DIRECTORY [CTEST_OPTION...]: ends with the tests that were skipped, then ctest's summary.
+run_tests() {
+  local directory=$1 log=$1/Testing/ctest.log status=0
+  shift
+  mkdir -p "$directory/Testing"
+  ctest --test-dir "$directory" --parallel "$(nproc)" --output-on-failure --no-tests=error "$@" </dev/null |
+    tee "$log" | sed '/tests passed, /,$d' || status=$?
+  grep -h '^SKIPPED' "$directory/Testing/Temporary/LastTest.log" | sort -u || true
+  sed -n '/tests passed, /,$p' "$log"
+  return "$status"
+}
