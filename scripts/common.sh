@@ -5,8 +5,8 @@ root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 # Debian's names. These lists are the only place where the project's packages stand.
 build_packages=(
   g++ cmake ninja-build pkg-config
-  libboost-iostreams-dev libboost-program-options-dev libfmt-dev libgmp-dev libhwy-dev libpugixml-dev
-  libtbb-dev minisat nlohmann-json3-dev zlib1g-dev
+  libboost-iostreams-dev libboost-program-options-dev libdeflate-dev libfmt-dev libgmp-dev libhwy-dev
+  libpugixml-dev libtbb-dev minisat nlohmann-json3-dev zlib1g-dev
 )
 test_packages=(catch2)
 lint_packages=(clang-format-19 clang-tidy-19 python3-venv)
