@@ -4,20 +4,10 @@
 
 #include "bayesat/base/budget.hpp"
 #include "bayesat/eliminate/options.hpp"
+#include "bayesat/eliminate/statistics.hpp"
 #include "bayesat/network/question.hpp"
 
 namespace bayesat::eliminate {
-
-/// What an answer took.
-struct Statistics {
-  std::size_t variables = 0;  ///< Left open by propagation.
-  std::size_t factors = 0;    ///< Left open by propagation.
-  std::uint32_t width = 0;    ///< Of the plan for those.
-  std::size_t branches = 0;   ///< Made by conditioning.
-  std::size_t contractions = 0;
-  double multiply_adds = 0;
-  std::size_t primes = 0;  ///< The most that one contraction used.
-};
 
 /// Pr(evidence), exactly.
 Rational probability(const Network& network, const Evidence& evidence, const Options& options,

@@ -16,6 +16,7 @@ struct Options {
   };
   Arithmetic arithmetic = Arithmetic::automatic;
   InstructionSet instructions = best_instruction_set();
+  bool simplify = true;  ///< Probe, subsume, and sum out defined variables before planning.
   /// Contract a component when its plan has at most this many multiply-adds, and condition otherwise.
   /// Absent: decide by cost.
   std::optional<double> contract_up_to;

@@ -64,6 +64,12 @@ Rational Network::probability(Vertex vertex, State state, std::span<const State>
   return std::get<Table>(*node.rule).probability(row, index(state));
 }
 
+std::vector<Vertex> all_vertices(const Network& network) {
+  std::vector<Vertex> vertices(network.size());
+  for (std::uint32_t i = 0; i < network.size(); ++i) vertices[i] = Vertex{i};
+  return vertices;
+}
+
 std::vector<Vertex> parents_first(const Network& network) {
   const auto children = Lists<Vertex>::grouped(network.size(), [&](auto put) {
     for (std::uint32_t child = 0; child < network.size(); ++child) {

@@ -45,6 +45,8 @@ struct Network {
   Rational probability(Vertex vertex, State state, std::span<const State> parent_states) const;
 };
 
+std::vector<Vertex> all_vertices(const Network& network);
+
 /// The vertices, parents before children. Those on a cycle, or below one, are left out.
 std::vector<Vertex> parents_first(const Network& network);
 

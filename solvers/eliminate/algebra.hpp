@@ -1,0 +1,77 @@
+// The kinds of number that a model can be evaluated in. Conditioning and contraction are written once over
+// these: a Value can be built from 1 or left zero, added, multiplied, read from a table, or contracted.
+#pragma once
+
+#include "bayesat/eliminate/contract/exact.hpp"
+
+namespace bayesat::eliminate {
+
+/// What an algebra's contraction costs, for the choice between contracting and conditioning.
+struct Rates {
+  double seconds_per_multiply_add;
+  double bytes_per_entry;
+  bool long_numbers = false;
+};
+
+/// A contraction found that it needs more memory than its rates said. The caller conditions instead.
+struct DoesNotFit {};
+
+/// Floating point with a proved error.
+class Approximate {
+ public:
+  using Value = Estimate;
+  using Result = Estimate;
+
+  Approximate(const Model& model, const Context& context);
+
+  static bool is_zero(const Value& value) { return value.is_zero(); }
+  static void multiply(Value& product, const Value& factor) { product *= factor; }
+  static void add(Value& total, const Value& term, Fate) { total += term; }
+  static std::size_t heap_bytes(const Value&) { return 0; }
+  static Fate fate(Var) { return Fate::summed; }
+
+  Value entry(Source source) const;
+  /// The number of ways to set variables that are in no factor.
+  Value free_variables(std::span<const Var> variables) const;
+  Rates rates(const Piece& piece) const;
+  Tables<Value> contract(const Piece& piece, const Plan& plan, const Context& context) const;
+  /// A value times the model's constants.
+  Estimate finish(Value value) const { return value *= estimate_constant(model_); }
+
+ private:
+  const Model& model_;
+  std::vector<std::optional<RealTable>> reals_;
+};
+
+/// Integers: each table is scaled by its common denominator, so that nothing needs a gcd until the end.
+class Exact {
+ public:
+  using Value = Integer;
+  using Result = Rational;
+
+  Exact(const Model& model, const Context& context);
+
+  static bool is_zero(const Value& value) { return value == 0; }
+  static void multiply(Value& product, const Value& factor) { product *= factor; }
+  static void add(Value& total, const Value& term, Fate) { total += term; }
+  static std::size_t heap_bytes(const Value& value) { return 24 + 8 * mpz_size(value.get_mpz_t()); }
+  static Fate fate(Var) { return Fate::summed; }
+
+  Value entry(Source source) const { return inputs_.numerators[source.potential][source.offset]; }
+  Value free_variables(std::span<const Var> variables) const;
+  Rates rates(const Piece& piece) const;
+  Tables<Value> contract(const Piece& piece, const Plan& plan, const Context& context) const;
+  /// A value over the tables' denominators, times the model's constants.
+  Rational finish(const Value& value) const { return exact_constant(model_, value, denominators_); }
+
+  /// A bound on the length of a piece's value.
+  double bits(const Piece& piece) const;
+
+ private:
+  const Model& model_;
+  bool in_gmp_;
+  IntegerInputs inputs_;
+  std::vector<Integer> denominators_;
+};
+
+}  // namespace bayesat::eliminate

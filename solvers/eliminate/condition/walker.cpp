@@ -1,0 +1,175 @@
+#include "bayesat/eliminate/condition/walker.hpp"
+
+#include "bayesat/eliminate/maximal.hpp"
+
+namespace bayesat::eliminate {
+namespace {
+
+constexpr double seconds_per_step = 5e-9;
+constexpr double seconds_between_reviews = 50e-6;
+
+/// Pricing a component costs about as much as splitting it this many times.
+constexpr double splits_per_quote = 60;
+
+}  // namespace
+
+template <class Algebra>
+Walker<Algebra>::Walker(Commons<Algebra>& commons, const Context& context)
+    : commons_(commons),
+      context_(context),
+      trail_(commons.model),
+      components_(commons.model, commons.priorities),
+      builder_(commons.model),
+      eager_(context.options.contract_up_to || commons.model.mostly_tables()) {}
+
+template <class Algebra>
+std::optional<typename Algebra::Value> Walker<Algebra>::walk(double seconds) {
+  frames_.resize(1);
+  depth_ = 1;
+  split();
+  for (double next_review = 0;;) {
+    if (now_ >= next_review) {
+      if (now_ > seconds) return std::nullopt;
+      review();
+      next_review = now_ + seconds_between_reviews + seconds_per_step * static_cast<double>(depth_);
+    }
+    Frame& frame = top();
+    if (frame.next_child < components_.count() && !Algebra::is_zero(frame.product)) {
+      enter(frame.next_child++);
+      continue;
+    }
+    if (depth_ == 1) return std::move(frame.product);
+    Algebra::add(frame.total, frame.product, commons_.algebra.fate(frame.variable));
+    if (++frame.states_done < commons_.model.states(frame.variable)) {
+      trail_.undo_to(frame.trail_size);
+      components_.pop_to(frame.first_child);
+      start_branch();
+    } else {
+      commons_.memo.store({frame.key, frame.hash}, frame.total);
+      leave(depth_ - 1, frame.total);
+    }
+  }
+}
+
+template <class Algebra>
+void Walker<Algebra>::enter(std::size_t component) {
+  if (depth_ == frames_.size()) frames_.emplace_back();
+  Frame& frame = frames_[depth_];
+  components_.write_key(components_[component], frame.key);
+  frame.hash = std::hash<std::string>()(frame.key);
+  if (commons_.memo.find({frame.key, frame.hash},
+                         [&](const Value& value) { Algebra::multiply(top().product, value); }))
+    return;
+  ++depth_;
+  frame.component = component;
+  frame.variable = components_[component].best_branch;
+  frame.states_done = 0;
+  frame.trail_size = trail_.size();
+  frame.first_child = components_.count();
+  frame.total = Value();
+  frame.start = now_;
+  frame.next_review =
+      4 * splits_per_quote * seconds_per_step * static_cast<double>(components_[component].size() + 20);
+  if (eager_ && consider_contracting(depth_ - 1)) return;
+  frame.first_state =
+      commons_.visits[frame.hash % commons_.visits.size()].fetch_add(1, std::memory_order_relaxed);
+  start_branch();
+}
+
+template <class Algebra>
+void Walker<Algebra>::start_branch() {
+  Frame& frame = top();
+  ++context_.statistics.branches;
+  const std::uint32_t state = (frame.first_state + frame.states_done) % commons_.model.states(frame.variable);
+  if (trail_.assume(frame.variable, state)) {
+    split();
+  } else {
+    frame.product = Value();
+  }
+  now_ += seconds_per_step * static_cast<double>(trail_.take_steps());
+}
+
+template <class Algebra>
+void Walker<Algebra>::split() {
+  Frame& frame = top();
+  frame.next_child = components_.count();
+  const Components::Remainder& remainder = components_.split(frame.component, trail_);
+  frame.product = commons_.algebra.free_variables(remainder.free);
+  for (const Source source : remainder.settled)
+    Algebra::multiply(frame.product, commons_.algebra.entry(source));
+  now_ += seconds_per_step * static_cast<double>(60 + 2 * components_[frame.component].size());
+}
+
+/// Ends the frame at `depth`, and all above it, with its value.
+template <class Algebra>
+void Walker<Algebra>::leave(std::size_t depth, const Value& value) {
+  trail_.undo_to(frames_[depth].trail_size);
+  components_.pop_to(frames_[depth].first_child);
+  depth_ = depth;
+  Algebra::multiply(top().product, value);
+}
+
+template <class Algebra>
+void Walker<Algebra>::review() {
+  context_.budget.check();
+  if (components_.bytes() > context_.budget.memory() / 2) throw Stopped(StopReason::memory_limit);
+  report_progress();
+  for (std::size_t depth = 1; depth < depth_; ++depth) {
+    if (now_ - frames_[depth].start >= frames_[depth].next_review && consider_contracting(depth)) return;
+  }
+}
+
+template <class Algebra>
+bool Walker<Algebra>::consider_contracting(std::size_t depth) {
+  Frame& frame = frames_[depth];
+  const Key key{frame.key, frame.hash};
+  if (commons_.memo.find(key, [&](const Value& value) { leave(depth, value); })) return true;
+
+  const double spent = now_ - frame.start;
+  const Algebra& algebra = commons_.algebra;
+  const Piece piece = components_.piece(components_[frame.component], builder_);
+  const Wanted wanted = wanted_by(algebra, piece);
+  const Quote offer = quote(piece, wanted, algebra.rates(piece), eager_ ? 0.02 : spent / 32, context_);
+  // With one branch done, about half of the conditioning is paid for.
+  const double rent = rent_seconds(piece, offer, context_.options) * (frame.states_done > 0 ? 4 : 1);
+  frame.next_review = std::max(frame.next_review, std::min(rent, 8 * spent));
+  if (!offer.plan && trail_.size() == frame.trail_size && piece.sources.size() > 1) {
+    const Fate fate = algebra.fate(frame.variable);
+    frame.variable = piece.variables[best_slice(
+        piece, offer.order, [&](std::uint32_t variable) { return wanted.fates[variable] == fate; })];
+  }
+  if (spent < rent) return false;
+
+  frame.next_review = 2 * spent;
+  if (const std::scoped_lock lock(commons_.mutex); !commons_.being_contracted.insert(frame.hash).second)
+    return false;
+  std::optional<Value> value;
+  try {
+    value = std::move(algebra.contract(piece, *offer.plan, context_)[0][0]);
+  } catch (const DoesNotFit&) {
+    return false;
+  }
+  commons_.memo.store(key, *value);
+  now_ += offer.seconds;
+  leave(depth, *value);
+  const std::scoped_lock lock(commons_.mutex);
+  commons_.being_contracted.erase(frame.hash);
+  return true;
+}
+
+template <class Algebra>
+void Walker<Algebra>::report_progress() const {
+  if (now_ < 0.5) return;
+  double done = 0, share = 1;
+  for (std::size_t depth = 1; depth < depth_ && share > 1e-3; ++depth) {
+    share /= commons_.model.states(frames_[depth].variable);
+    done += share * frames_[depth].states_done;
+  }
+  context_.budget.report("conditioning", done);
+}
+
+template class Walker<Approximate>;
+template class Walker<Exact>;
+template class Walker<Maximal>;
+
+}  // namespace bayesat::eliminate

@@ -1,0 +1,50 @@
+// The innermost loops of a contraction, on vectors of doubles: one loop nest for three kinds of arithmetic.
+#pragma once
+
+#include "bayesat/base/instruction_set.hpp"
+#include "bayesat/eliminate/contract/loops.hpp"
+
+namespace bayesat::eliminate {
+
+enum class Ring {
+  sum,       ///< Sums of products, rounded.
+  max,       ///< The largest product, rounded.
+  residues,  ///< Sums of products modulo primes below 2^49, exactly. No value exceeds its prime in size.
+};
+
+/// Lanes come in multiples of this, which every vector length divides.
+inline constexpr std::size_t lane_multiple = 8;
+
+/// For each row: out[row][0..width) = the sum over the terms of a[row + term][0..width) * b[row + term][...].
+struct Tile {
+  Ring ring = Ring::sum;
+  const double* a = nullptr;
+  const double* b = nullptr;
+  double* out = nullptr;
+  std::size_t width = 1;
+  bool b_is_scalar = false;  ///< One value of b serves a whole run.
+  bool accumulate = false;   ///< Adds to what `out` holds.
+  std::span<const Offsets> rows, terms;
+  /// One prime, or with lanes one for each place in a run; and their reciprocals.
+  const double* primes = nullptr;
+  const double* inverses = nullptr;
+  /// With lanes, a run is one number, and these say which runs are not zero; the others are never read or
+  /// written. Offsets then count runs, not doubles. A scalar b needs no flags.
+  const std::uint8_t* a_live = nullptr;
+  const std::uint8_t* b_live = nullptr;
+  std::uint8_t* out_live = nullptr;
+};
+
+/// The least and the greatest of the positive values; infinity and 0 if there are none.
+struct Range {
+  double least, greatest;
+};
+
+struct Kernel {
+  void (*multiply)(const Tile&);
+  Range (*range)(std::span<const double>);
+};
+
+Kernel kernel_for(InstructionSet instructions);
+
+}  // namespace bayesat::eliminate

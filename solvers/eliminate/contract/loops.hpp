@@ -1,0 +1,68 @@
+// The index arithmetic of a step, shared by every number type. The inner loops are unrolled into lists of
+// offsets, so that their cost does not depend on how many tiny axes they stand for.
+#pragma once
+
+#include "bayesat/eliminate/contract/program.hpp"
+
+namespace bayesat::eliminate {
+
+/// One axis of a step, with the tables that have it.
+struct Axis {
+  std::size_t size;
+  bool in_a, in_b, in_out;
+};
+
+struct Offsets {
+  std::size_t a = 0, b = 0, out = 0;
+
+  Offsets operator+(const Offsets& other) const { return {a + other.a, b + other.b, out + other.out}; }
+  Offsets operator*(std::size_t times) const { return {a * times, b * times, out * times}; }
+};
+
+/// Makes `list` run through one more axis, outside those it has.
+template <class Offset, class Count>
+void add_outer_axis(std::vector<Offset>& list, Count size, Offset stride) {
+  const std::size_t inner = list.size();
+  list.resize(inner * size);
+  for (Count step = 1; step < size; ++step) {
+    for (std::size_t i = 0; i < inner; ++i) list[step * inner + i] = list[i] + stride * step;
+  }
+}
+
+/// The axes of the step that makes `table`, outermost first.
+void axes_of(const Program& program, TableId table, std::vector<Axis>& axes);
+
+/// A step is, for each tile, layer, row and term: out[tile + row] += a[all four] * b[all four].
+/// Tiles write to separate entries, so they can run side by side.
+class Loops {
+ public:
+  /// `unit` gives the entries that one step along the innermost of `axes` covers in each table.
+  void plan(std::span<const Axis> axes, Offsets unit);
+
+  std::size_t tiles() const { return tiles_.count; }
+  std::size_t layers() const { return layers_.count; }
+  Offsets base(std::size_t tile, std::size_t layer) const { return tiles_.at(tile) + layers_.at(layer); }
+  std::span<const Offsets> rows() const { return rows_; }
+  std::span<const Offsets> terms() const { return terms_; }
+
+ private:
+  struct Counter {
+    std::vector<std::pair<std::size_t, Offsets>> digits;
+    std::size_t count = 1;
+
+    Offsets at(std::size_t number) const;
+  };
+
+  std::vector<Offsets> rows_, terms_;
+  Counter tiles_, layers_;
+};
+
+/// For each entry of an input table of kind `potential`, its position among the potential's entries.
+/// Returns the potential.
+std::uint32_t potential_positions(const Piece& piece, const Program& program, TableId table,
+                                  std::vector<std::uint32_t>& positions);
+
+/// For each entry of an input table of kind `clauses`, whether they all hold.
+void clause_values(const Piece& piece, const Program& program, TableId table, std::span<double> values);
+
+}  // namespace bayesat::eliminate

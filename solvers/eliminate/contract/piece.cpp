@@ -1,0 +1,59 @@
+#include "bayesat/eliminate/contract/piece.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace bayesat::eliminate {
+
+Piece PieceBuilder::build(std::span<const Var> variables, std::span<const std::uint32_t> clauses,
+                          std::span<const Source> potentials) {
+  Piece piece{{variables.begin(), variables.end()}};
+  for (const Var variable : variables) {
+    local_[variable] = static_cast<std::uint32_t>(piece.graph.states.size());
+    piece.graph.states.push_back(model_.states(variable));
+  }
+  std::vector<std::uint32_t> edge, details;
+  const auto include = [&](Var variable, std::uint32_t detail) {
+    if (local_[variable] == absent) return;
+    edge.push_back(local_[variable]);
+    details.push_back(detail);
+  };
+  const auto finish_edge = [&](Source source) {
+    piece.graph.edges.add(edge);
+    piece.details.add(details);
+    piece.sources.push_back(source);
+    edge.clear();
+    details.clear();
+  };
+  for (const std::uint32_t clause : clauses) {
+    for (const Claim member : model_.clauses[clause]) include(variable_of(member), 1 - state_of(member));
+    finish_edge({});
+  }
+  for (const Source source : potentials) {
+    const Potential& potential = model_.potentials[source.potential];
+    auto stride = static_cast<std::uint32_t>(potential.cells.size());
+    for (const Var variable : potential.scope) include(variable, stride /= model_.states(variable));
+    finish_edge(source);
+  }
+  for (const Var variable : variables) local_[variable] = absent;
+  return piece;
+}
+
+Piece PieceBuilder::whole() {
+  std::vector<Var> variables;
+  for (Var variable = 0; variable < model_.size(); ++variable) {
+    if (model_.states(variable) > 1) variables.push_back(variable);
+  }
+  std::vector<std::uint32_t> clauses(model_.clauses.size());
+  std::iota(clauses.begin(), clauses.end(), 0);
+  std::vector<Source> potentials(model_.potentials.size());
+  for (std::uint32_t i = 0; i < potentials.size(); ++i) potentials[i].potential = i;
+  return build(variables, clauses, potentials);
+}
+
+std::uint32_t position_in(const Piece& piece, Var variable) {
+  return static_cast<std::uint32_t>(std::ranges::lower_bound(piece.variables, variable) -
+                                    piece.variables.begin());
+}
+
+}  // namespace bayesat::eliminate

@@ -1,0 +1,35 @@
+// A part of a model under a partial assignment, renumbered so that it can be planned and contracted alone.
+#pragma once
+
+#include "bayesat/eliminate/model/model.hpp"
+#include "bayesat/plan/order.hpp"
+
+namespace bayesat::eliminate {
+
+struct Piece {
+  std::vector<Var> variables;  ///< The model's variable for each of the graph's.
+  plan::Hypergraph graph;      ///< An edge for each factor.
+  std::vector<Source> sources;
+  /// Beside each variable of each edge: a clause's refuting state, or a potential's stride.
+  Lists<std::uint32_t> details;
+};
+
+/// Builds pieces of one model. Clause claims and scope variables outside the piece are taken as assigned.
+class PieceBuilder {
+ public:
+  explicit PieceBuilder(const Model& model) : model_(model), local_(model.size(), absent) {}
+
+  Piece build(std::span<const Var> variables, std::span<const std::uint32_t> clauses,
+              std::span<const Source> potentials);
+  /// Every variable with more than one state, and every factor.
+  Piece whole();
+
+ private:
+  const Model& model_;
+  std::vector<std::uint32_t> local_;
+};
+
+/// The position of a model's variable in a piece whose variables ascend.
+std::uint32_t position_in(const Piece& piece, Var variable);
+
+}  // namespace bayesat::eliminate

@@ -1,0 +1,43 @@
+// From a piece to a priced plan.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "bayesat/eliminate/algebra.hpp"
+
+namespace bayesat::eliminate {
+
+/// What is wanted of a piece, in terms of its own variables.
+struct Wanted {
+  std::vector<Fate> fates;               ///< Empty: all are summed.
+  std::vector<std::uint32_t> marginals;  ///< Each gets an output of its own.
+  /// Lets maximised variables go before summed ones, which keeps the plan narrow and gives an upper bound.
+  bool relaxed = false;
+};
+
+struct Quote {
+  plan::Order order;
+  std::optional<Plan> plan;  ///< Absent if the tables would not fit.
+  double seconds = 0;        ///< On one thread; infinite without a plan.
+};
+
+/// Searches for up to `effort` seconds, and never for more than a share of what the best plan would take.
+Quote quote(const Piece& piece, const Wanted& wanted, Rates rates, double effort, const Context& context);
+
+/// How long conditioning may run before the quoted contraction takes over. Conditioning has no known cost, so
+/// this is ski rental: it wins where logic prunes much, and adds only a share where it does not.
+double rent_seconds(const Piece& piece, const Quote& quote, const Options& options);
+
+/// The variable whose removal would most shrink the order's large tables, among those that `allowed` admits.
+std::uint32_t best_slice(const Piece& piece, const plan::Order& order,
+                         const std::function<bool(std::uint32_t)>& allowed);
+
+template <class Algebra>
+Wanted wanted_by(const Algebra& algebra, const Piece& piece) {
+  Wanted wanted;
+  for (const Var variable : piece.variables) wanted.fates.push_back(algebra.fate(variable));
+  return wanted;
+}
+
+}  // namespace bayesat::eliminate

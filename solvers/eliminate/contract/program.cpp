@@ -1,0 +1,212 @@
+#include "bayesat/eliminate/contract/program.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace bayesat::eliminate {
+namespace {
+
+using Kind = Instruction::Kind;
+using Axes = std::span<const std::uint32_t>;
+
+double entries_of_union(const Program& program, Axes a, Axes b) {
+  double entries = 1;
+  std::size_t i = 0, j = 0;
+  while (i < a.size() || j < b.size()) {
+    const std::uint32_t axis = std::min(i < a.size() ? a[i] : absent, j < b.size() ? b[j] : absent);
+    entries *= program.axis_size[axis];
+    i += i < a.size() && a[i] == axis ? 1 : 0;
+    j += j < b.size() && b[j] == axis ? 1 : 0;
+  }
+  return entries;
+}
+
+class Compiler {
+ public:
+  Compiler(const Piece& piece, std::span<const std::uint32_t> sequence, std::span<const Fate> fates)
+      : piece_(piece),
+        fates_(sequence.size() + 1, Fate::kept),
+        uses_(sequence.size()),
+        buckets_(sequence.size() + 1, absent) {
+    program_.axis_of.resize(sequence.size());
+    for (std::uint32_t axis = 0; axis < sequence.size(); ++axis) {
+      program_.axis_of[sequence[axis]] = axis;
+      program_.axis_size.push_back(piece.graph.states[sequence[axis]]);
+      fates_[axis] = fates.empty() ? Fate::summed : fates[sequence[axis]];
+    }
+  }
+
+  Program run() {
+    add_inputs();
+    const auto axes = static_cast<std::uint32_t>(uses_.size());
+    for (std::uint32_t axis = 0; axis < axes; ++axis) {
+      if (buckets_[axis] == absent) continue;
+      TableId table = multiply_bucket(axis);
+      const Axes scope = program_.scopes[table];
+      if (!scope.empty() && scope.front() == axis) table = multiply(table, one(), fates_[axis]);
+      put_in_bucket(table);
+    }
+    program_.outputs.push_back(buckets_[axes] == absent ? one() : multiply_bucket(axes));
+    return std::move(program_);
+  }
+
+ private:
+  /// Clauses are loaded in groups, since zeroing a few entries is far cheaper than a step.
+  static constexpr double largest_clause_group = 256;
+
+  TableId one() { return program_.add({Kind::clauses}, {}); }
+
+  void put_in_bucket(TableId table) {
+    const Axes scope = program_.scopes[table];
+    const std::size_t bucket =
+        scope.empty() || fates_[scope.front()] == Fate::kept ? uses_.size() : scope.front();
+    next_in_bucket_.resize(program_.instructions.size());
+    next_in_bucket_[table] = std::exchange(buckets_[bucket], table);
+  }
+
+  void add_input(Kind kind, Axes scope, std::span<const std::uint32_t> edges) {
+    for (const std::uint32_t axis : scope) ++uses_[axis];
+    put_in_bucket(program_.add({kind}, scope, edges));
+  }
+
+  void add_inputs() {
+    Lists<std::uint32_t> scopes;
+    for (const auto edge : piece_.graph.edges) {
+      merged_.clear();
+      for (const std::uint32_t variable : edge) merged_.push_back(program_.axis_of[variable]);
+      std::ranges::sort(merged_);
+      scopes.add(merged_);
+    }
+    const auto clauses_by_axis = Lists<std::uint32_t>::grouped(uses_.size(), [&](auto put) {
+      for (std::uint32_t edge = 0; edge < scopes.size(); ++edge) {
+        if (piece_.sources[edge].is_clause()) put(scopes[edge].front(), edge);
+      }
+    });
+    for (const auto clauses : clauses_by_axis) add_clause_groups(clauses, scopes);
+    for (std::uint32_t edge = 0; edge < scopes.size(); ++edge) {
+      if (!piece_.sources[edge].is_clause()) add_input(Kind::potential, scopes[edge], {&edge, 1});
+    }
+    for (std::uint32_t axis = 0; axis < uses_.size(); ++axis) {
+      if (uses_[axis] == 0) add_input(Kind::clauses, {&axis, 1}, {});
+    }
+  }
+
+  void add_clause_groups(std::span<const std::uint32_t> clauses, const Lists<std::uint32_t>& scopes) {
+    while (!clauses.empty()) {
+      group_.assign(scopes[clauses[0]].begin(), scopes[clauses[0]].end());
+      std::size_t count = 1;
+      for (; count < clauses.size(); ++count) {
+        merged_.clear();
+        std::ranges::set_union(group_, scopes[clauses[count]], std::back_inserter(merged_));
+        if (merged_.size() > group_.size() && entries_of_union(program_, merged_, {}) > largest_clause_group)
+          break;
+        group_.swap(merged_);
+      }
+      add_input(Kind::clauses, group_, clauses.first(count));
+      clauses = clauses.subspan(count);
+    }
+  }
+
+  /// The product, without the axes of that fate which no other table has.
+  TableId multiply(TableId a, TableId b, Fate fate) {
+    const Axes first = program_.scopes[a], second = program_.scopes[b];
+    for (const std::uint32_t axis : first) --uses_[axis];
+    for (const std::uint32_t axis : second) --uses_[axis];
+    merged_.clear();
+    std::ranges::set_union(first, second, std::back_inserter(merged_));
+    std::erase_if(merged_, [&](std::uint32_t axis) {
+      return uses_[axis] == 0 && fate != Fate::kept && fates_[axis] == fate;
+    });
+    for (const std::uint32_t axis : merged_) ++uses_[axis];
+    return program_.add({fate == Fate::maximised ? Kind::max : Kind::sum, a, b}, merged_);
+  }
+
+  /// Takes the smallest table and, of the next few, the one that adds least to it. Older tables go first
+  /// among equals, so that a long product is a balanced tree.
+  TableId multiply_bucket(std::uint32_t axis) {
+    const auto later = [&](TableId a, TableId b) {
+      return std::pair(program_.entries[a], a) > std::pair(program_.entries[b], b);
+    };
+    const auto pop = [&] {
+      std::ranges::pop_heap(heap_, later);
+      const TableId table = heap_.back();
+      heap_.pop_back();
+      return table;
+    };
+    const auto push = [&](TableId table) {
+      heap_.push_back(table);
+      std::ranges::push_heap(heap_, later);
+    };
+    for (TableId table = buckets_[axis]; table != absent; table = next_in_bucket_[table]) push(table);
+    while (heap_.size() > 1) {
+      const TableId smallest = pop();
+      const auto growth = [&](TableId other) {
+        return entries_of_union(program_, program_.scopes[smallest], program_.scopes[other]);
+      };
+      candidates_.assign(1, pop());
+      if (growth(candidates_[0]) > program_.entries[candidates_[0]]) {
+        while (!heap_.empty() && candidates_.size() < 8) candidates_.push_back(pop());
+      }
+      const TableId partner = std::ranges::min(candidates_, {}, growth);
+      for (const TableId other : candidates_) {
+        if (other != partner) push(other);
+      }
+      push(multiply(smallest, partner, fates_[axis]));
+    }
+    return pop();
+  }
+
+  const Piece& piece_;
+  Program program_;
+  std::vector<Fate> fates_;          ///< By axis, and one more for the final product.
+  std::vector<std::uint32_t> uses_;  ///< By axis: the unused tables that have it.
+  std::vector<TableId> buckets_, next_in_bucket_, heap_, candidates_;
+  std::vector<std::uint32_t> merged_, group_;
+};
+
+}  // namespace
+
+TableId Program::add(Instruction instruction, Axes scope, std::span<const std::uint32_t> loaded) {
+  entries.push_back(entries_of_union(*this, scope, {}));
+  work.push_back(
+      instruction.is_input()
+          ? 0
+          : std::max(entries.back(), entries_of_union(*this, scopes[instruction.a], scopes[instruction.b])));
+  instructions.push_back(instruction);
+  scopes.add(scope);
+  edges.add(loaded);
+  return static_cast<TableId>(instructions.size() - 1);
+}
+
+Program compile(const Piece& piece, std::span<const std::uint32_t> sequence, std::span<const Fate> fates) {
+  return Compiler(piece, sequence, fates).run();
+}
+
+void add_marginals(Program& program, std::span<const std::uint32_t> variables, Kind kind) {
+  // outside[t] is the product of everything but t, reduced to t's axes.
+  const TableId root = program.outputs.front();
+  std::vector<TableId> outside(root + std::size_t{1}, absent);
+  std::vector<TableId> smallest_with(program.axis_size.size(), absent);
+  outside[root] = program.add({Kind::clauses}, {});
+  std::vector<std::uint32_t> scope;
+  for (TableId table = root + 1; table-- > 0;) {
+    if (outside[table] == absent) continue;
+    for (const std::uint32_t axis : program.scopes[table]) {
+      TableId& smallest = smallest_with[axis];
+      if (smallest == absent || program.entries[table] < program.entries[smallest]) smallest = table;
+    }
+    const Instruction step = program.instructions[table];
+    if (step.is_input() || (step.kind != kind && program.work[table] > program.entries[table])) continue;
+    for (const auto& [operand, other] : {std::pair(step.a, step.b), std::pair(step.b, step.a)}) {
+      scope.assign(program.scopes[operand].begin(), program.scopes[operand].end());
+      outside[operand] = program.add({kind, outside[table], other}, scope);
+    }
+  }
+  for (const std::uint32_t variable : variables) {
+    const std::uint32_t axis = program.axis_of[variable];
+    program.outputs.push_back(
+        program.add({kind, smallest_with[axis], outside[smallest_with[axis]]}, {&axis, 1}));
+  }
+}
+
+}  // namespace bayesat::eliminate

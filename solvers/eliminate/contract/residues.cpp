@@ -1,0 +1,215 @@
+#include "bayesat/eliminate/contract/residues.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "bayesat/eliminate/contract/stepper.hpp"
+#include "bayesat/number/remainders.hpp"
+
+namespace bayesat::eliminate {
+namespace {
+
+constexpr unsigned digit_bits = 48;
+constexpr std::size_t most_lanes = 64;
+
+/// Integers in base 2^48: all their lowest digits, then all their next ones, and so on.
+std::vector<double> digits_of(std::span<const Integer> integers) {
+  std::size_t bits = 1;
+  for (const Integer& integer : integers) bits = std::max(bits, bit_length(integer));
+  std::vector<std::uint64_t> words((bits + digit_bits - 1) / digit_bits);
+  std::vector<double> digits(words.size() * integers.size());
+  for (std::size_t i = 0; i < integers.size(); ++i) {
+    std::size_t count = 0;
+    mpz_export(words.data(), &count, -1, sizeof(std::uint64_t), 0, 64 - digit_bits, integers[i].get_mpz_t());
+    for (std::size_t place = 0; place < count; ++place)
+      digits[place * integers.size() + i] = static_cast<double>(words[place]);
+  }
+  return digits;
+}
+
+using DigitsByTable = std::unordered_map<TableId, std::vector<double>>;
+
+struct Stored {
+  Buffer values;
+  std::vector<std::uint8_t> live;  ///< Only with lanes.
+  bool plain = false;              ///< The values are the integers themselves.
+};
+
+/// One pass over a region, for one prime or for a run of lanes.
+class Pass {
+ public:
+  Pass(const Region& region, const DigitsByTable& digits, std::span<const std::uint64_t> primes,
+       const Context& context)
+      : region_(region), digits_(digits), lanes_(primes.size()), stepper_(context), powers_(lanes_, 1) {
+    for (const std::uint64_t prime : primes) {
+      primes_.push_back(static_cast<double>(prime));
+      inverses_.push_back(1 / primes_.back());
+    }
+  }
+
+  /// For each prime, the remainders of all the results' entries.
+  Tables<double> remainders() {
+    const auto results = run<Stored>(region_.schedule, [&](TableId table, const Stored* a, const Stored* b) {
+      return a == nullptr ? load(table) : step(table, *a, *b);
+    });
+    Tables<double> remainders(lanes_);
+    for (const Stored& result : results) {
+      const std::size_t stride = result.live.empty() ? 1 : lanes_;
+      for (std::size_t i = 0; i < result.values.span().size() / stride; ++i) {
+        for (std::size_t lane = 0; lane < lanes_; ++lane) {
+          const bool zero = !result.live.empty() && result.live[i] == 0;
+          remainders[lane].push_back(zero ? 0 : result.values.data()[i * stride + lane % stride]);
+        }
+      }
+    }
+    return remainders;
+  }
+
+ private:
+  Stored load(TableId table) {
+    const std::size_t size = region_.program.size(table);
+    const auto found = digits_.find(table);
+    if (found != digits_.end() && found->second.size() > size) return reduce(found->second, size);
+    Stored stored{stepper_.allocate(size), {}, true};
+    if (found == digits_.end()) {
+      clause_values(region_.piece, region_.program, table, stored.values.span());
+    } else {
+      std::ranges::copy(found->second, stored.values.data());
+    }
+    return stored;
+  }
+
+  /// A remainder is the sum of the digits times the powers of the base, which is a contraction itself.
+  Stored reduce(std::span<const double> digits, std::size_t size) {
+    const std::size_t places = digits.size() / size;
+    while (powers_.size() < places * lanes_) {
+      const auto prime = static_cast<std::uint64_t>(primes_[powers_.size() % lanes_]);
+      const __uint128_t previous = static_cast<std::uint64_t>(powers_[powers_.size() - lanes_]);
+      powers_.push_back(static_cast<double>(static_cast<std::uint64_t>((previous << digit_bits) % prime)));
+    }
+    all_live_.resize(std::max(all_live_.size(), places), 1);
+    std::vector<Axis> axes{{places, true, true, false}, {size, false, true, true}};
+    return multiply(
+        {.a = powers_.data(), .b = digits.data(), .b_is_scalar = true, .a_live = all_live_.data()}, axes,
+        size);
+  }
+
+  Stored multiply(Tile tile, std::vector<Axis>& axes, std::size_t size) {
+    Stored out{stepper_.allocate(size * lanes_), std::vector<std::uint8_t>(lanes_ > 1 ? size : 0)};
+    tile.ring = Ring::residues;
+    tile.out = out.values.data();
+    tile.primes = primes_.data();
+    tile.inverses = inverses_.data();
+    if (lanes_ == 1) {
+      stepper_.multiply(tile, axes);
+    } else {
+      tile.width = lanes_;
+      tile.out_live = out.live.data();
+      stepper_.multiply_lanes(tile, axes);
+    }
+    return out;
+  }
+
+  Stored step(TableId table, const Stored& first, const Stored& second) {
+    const std::size_t size = region_.program.size(table);
+    axes_of(region_.program, table, axes_);
+    if (first.plain && second.plain && region_.log2_bounds[table] <= log2_largest_plain) {
+      Stored out{stepper_.allocate(size), {}, true};
+      stepper_.multiply({Ring::sum, first.values.data(), second.values.data(), out.values.data()}, axes_);
+      return out;
+    }
+    const Stored *a = &first, *b = &second;
+    if (a->plain && (!b->plain || b->values.span().size() < a->values.span().size())) {
+      std::swap(a, b);
+      for (Axis& axis : axes_) std::swap(axis.in_a, axis.in_b);
+    }
+    Stored in_lanes;
+    if (a->plain && lanes_ > 1) a = &(in_lanes = reduce(a->values.span(), a->values.span().size()));
+    return multiply({.a = a->values.data(),
+                     .b = b->values.data(),
+                     .b_is_scalar = b->plain,
+                     .a_live = a->live.data(),
+                     .b_live = b->live.data()},
+                    axes_, size);
+  }
+
+  const Region& region_;
+  const DigitsByTable& digits_;
+  std::size_t lanes_;
+  Stepper stepper_;
+  std::vector<double> primes_, inverses_, powers_;
+  std::vector<std::uint8_t> all_live_;
+  std::vector<Axis> axes_;
+};
+
+struct Batching {
+  std::size_t lanes = 1;
+  bool side_by_side = false;  ///< Whether passes run on separate threads, or share them step by step.
+};
+
+Batching choose_batching(std::size_t primes, const Cost& cost, const Context& context) {
+  const double pass_bytes = cost.peak_entries * BufferPool::bytes_per_entry;
+  const auto room = static_cast<std::size_t>(static_cast<double>(context.budget.memory()) / 2 / pass_bytes);
+  const bool large = cost.multiply_adds * static_cast<double>(primes) > 1e6;
+  const std::size_t threads = large && room >= context.workers.threads() ? context.workers.threads() : 1;
+  if (primes < fewest_primes_for_lanes || room < lane_multiple * threads)
+    return {1, threads > 1 && primes % threads == 0};
+  // Fewer lanes keep the tables in cache; the passes are then made even.
+  const auto cached = static_cast<std::size_t>(32e6 / pass_bytes);
+  const std::size_t widest = std::min({std::max(cached, 2 * lane_multiple), room / threads, most_lanes}) /
+                             lane_multiple * lane_multiple;
+  const auto up = [](std::size_t value, std::size_t step) { return (value + step - 1) / step; };
+  const std::size_t passes = up(up(primes, widest), threads) * threads;
+  return {up(up(primes, passes), lane_multiple) * lane_multiple, threads > 1};
+}
+
+}  // namespace
+
+Tables<Integer> contract_residues(const Region& region, std::size_t primes, const Context& context) {
+  DigitsByTable digits;
+  for (const Schedule::Entry& entry : region.schedule.entries) {
+    if (entry.a == absent && region.program.instructions[entry.table].kind != Instruction::Kind::clauses) {
+      digits.emplace(entry.table, digits_of(region.load(entry.table)));
+    }
+  }
+  const Cost cost = cost_of(region.program, region.schedule);
+  const Batching batching = choose_batching(primes, cost, context);
+  std::vector<Tables<double>> remainders((primes + batching.lanes - 1) / batching.lanes);
+  const std::vector<std::uint64_t> basis = basis_primes(remainders.size() * batching.lanes);
+  const Workers alone(1);
+  const Context each{context.options, context.budget,
+                     batching.side_by_side && remainders.size() > 1 ? alone : context.workers,
+                     context.statistics};
+  (batching.side_by_side ? context.workers : alone).for_each(remainders.size(), [&](std::size_t pass) {
+    remainders[pass] =
+        Pass(region, digits, std::span(basis).subspan(pass * batching.lanes, batching.lanes), each)
+            .remainders();
+  });
+  context.statistics.multiply_adds += cost.multiply_adds * static_cast<double>(primes);
+  context.statistics.primes = std::max(context.statistics.primes, primes);
+
+  // Entries are rebuilt in blocks that stay in cache.
+  constexpr std::size_t block = 256;
+  std::vector<Integer> integers(remainders[0][0].size());
+  context.workers.for_each((integers.size() + block - 1) / block, [&](std::size_t number) {
+    const std::size_t begin = number * block, size = std::min(block, integers.size() - begin);
+    Reconstruction reconstruction(size);
+    for (std::size_t i = 0; i < primes; ++i) {
+      if (i % 16 == 15 || number > 0) context.budget.check();
+      reconstruction.add(basis[i],
+                         std::span(remainders[i / batching.lanes][i % batching.lanes]).subspan(begin, size));
+    }
+    std::ranges::move(reconstruction.take(), &integers[begin]);
+  });
+  Tables<Integer> tables;
+  auto next = std::make_move_iterator(integers.begin());
+  for (const std::uint32_t position : region.schedule.results) {
+    const auto size =
+        static_cast<std::ptrdiff_t>(region.program.size(region.schedule.entries[position].table));
+    tables.emplace_back(next, next + size);
+    next += size;
+  }
+  return tables;
+}
+
+}  // namespace bayesat::eliminate

@@ -1,0 +1,42 @@
+#include "bayesat/eliminate/eliminate.hpp"
+
+#include <cmath>
+
+#include "bayesat/eliminate/evaluate.hpp"
+#include "bayesat/eliminate/inference.hpp"
+#include "bayesat/eliminate/model/lower.hpp"
+
+namespace bayesat::eliminate {
+namespace {
+
+Price price_of(const Model& model, const Budget& budget) {
+  const Options options;
+  const Workers workers(1);
+  Statistics statistics;
+  const Context context{options, budget, workers, statistics};
+  const Piece piece = PieceBuilder(model).whole();
+  const Quote offer = quote(piece, {}, Exact(model, context).rates(piece), first_effort(piece), context);
+  return {offer.order.width, offer.order.log2_largest,
+          offer.plan ? std::log2(std::max(1.0, offer.plan->cost.multiply_adds)) : offer.order.log2_work,
+          offer.seconds};
+}
+
+}  // namespace
+
+Rational probability(const Network& network, const Evidence& evidence, const Options& options,
+                     const Budget& budget, Statistics* statistics) {
+  Inference inference(network, evidence, {}, options, budget);
+  Rational value = std::move(inference.exact()[0][0]);
+  if (statistics != nullptr) *statistics = inference.statistics();
+  return value;
+}
+
+Price price(const Network& network, const Evidence& evidence, const Budget& budget) {
+  return price_of(lower(network, evidence, {}, budget), budget);
+}
+
+Price price_whole(const Network& network, const Budget& budget) {
+  return price_of(lower(network, {}, all_vertices(network), budget), budget);
+}
+
+}  // namespace bayesat::eliminate

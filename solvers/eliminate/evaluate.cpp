@@ -1,0 +1,107 @@
+// Neither the best plan nor the cost of conditioning is known beforehand, so the two take turns with growing
+// allowances. Planning gets a small share, the memo carries over, and the contraction runs as soon as
+// conditioning has used up its rent.
+#include "bayesat/eliminate/evaluate.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "bayesat/eliminate/condition/walker.hpp"
+#include "bayesat/eliminate/maximal.hpp"
+
+namespace bayesat::eliminate {
+namespace {
+
+/// Separators come first to the degree that they are small beside the piece; otherwise the clauses decide.
+std::vector<double> branching_priorities(const Model& model, const Piece& piece, const plan::Order& order,
+                                         std::span<const Fate> fates) {
+  const std::vector<std::uint32_t> depths = plan::separator_depths(piece.graph, order);
+  const double slenderness = static_cast<double>(piece.variables.size()) / (order.width + 1);
+  const double step = std::clamp((slenderness - 2.5) * 0.5, 0.0, 8.0);
+  std::vector<double> priorities(model.size());
+  for (std::size_t i = 0; i < depths.size(); ++i) {
+    // No summed variable may be branched on while a maximised one shares its component.
+    priorities[piece.variables[i]] = std::exp2((fates[i] == Fate::maximised ? 600 : 0) - step * depths[i]);
+  }
+  return priorities;
+}
+
+template <class Algebra>
+std::optional<typename Algebra::Value> condition(Commons<Algebra>& commons, double seconds, unsigned walkers,
+                                                 const Context& context) {
+  const Budget team = context.budget.part();
+  const Workers alone(1);
+  std::optional<typename Algebra::Value> result;
+  (walkers > 1 ? context.workers : alone).for_each(walkers, [&](std::size_t) {
+    const Budget own = team.part({.memory = context.budget.memory() / 2 / walkers});
+    Statistics statistics;
+    const Context own_context{context.options, own, walkers > 1 ? alone : context.workers, statistics};
+    std::optional<typename Algebra::Value> value;
+    try {
+      value = Walker<Algebra>(commons, own_context).walk(seconds);
+    } catch (const Stopped& stopped) {
+      team.stop(stopped.reason());
+      if (stopped.reason() != StopReason::cancelled) throw;
+    }
+    team.stop(StopReason::cancelled);
+    const std::scoped_lock lock(commons.mutex);
+    context.statistics.add_work(statistics);
+    if (value) result = std::move(value);
+  });
+  if (!result) context.budget.check();
+  return result;
+}
+
+}  // namespace
+
+double first_effort(const Piece& piece) {
+  return std::ranges::all_of(piece.sources, &Source::is_clause) ? 0.002 : 0.3;
+}
+
+template <class Algebra>
+typename Algebra::Value evaluate(const Model& model, const Algebra& algebra, const Context& context) {
+  if (model.impossible()) return {};
+  const Piece piece = PieceBuilder(model).whole();
+  const Wanted wanted = wanted_by(algebra, piece);
+  const Rates rates = algebra.rates(piece);
+  context.budget.report("planning");
+  Quote best = quote(piece, wanted, rates, first_effort(piece), context);
+  std::optional<Commons<Algebra>> commons;
+  double guiding_work = 0, spent = 0;
+  for (double allowance = 0.01;; allowance *= 4) {
+    context.statistics.width = best.order.width;
+    const double rent = rent_seconds(piece, best, context.options) / context.workers.threads() - spent;
+    if (rent <= 0) {
+      context.budget.report("contracting");
+      try {
+        commons.reset();
+        return std::move(algebra.contract(piece, *best.plan, context)[0][0]);
+      } catch (const DoesNotFit&) {
+        best.plan.reset();
+        continue;
+      }
+    }
+    // A new order scatters what the memo holds, so it must be clearly better.
+    if (!commons || best.order.log2_work < guiding_work - 2) {
+      if (!commons) commons.emplace(model, algebra, context.budget.memory() / 3);
+      commons->priorities = branching_priorities(model, piece, best.order, wanted.fates);
+      guiding_work = best.order.log2_work;
+    }
+    const bool mostly_tables = model.mostly_tables();
+    const bool brief = spent == 0 && !context.options.contract_up_to;
+    const double seconds = mostly_tables ? rent : std::min(allowance, rent);
+    if (auto value =
+            condition(*commons, seconds, mostly_tables || brief ? 1 : context.workers.threads(), context)) {
+      return std::move(*value);
+    }
+    spent += seconds;
+    Quote next = quote(piece, wanted, rates, std::min(allowance / 4, 2.0), context);
+    if (next.order.log2_work < best.order.log2_work) best = std::move(next);
+  }
+}
+
+template Estimate evaluate(const Model&, const Approximate&, const Context&);
+template Integer evaluate(const Model&, const Exact&, const Context&);
+template Best evaluate(const Model&, const Maximal&, const Context&);
+
+}  // namespace bayesat::eliminate

@@ -1,0 +1,151 @@
+// Floating point does the searching, and integers only settle what it cannot. A forward and a backward pass
+// give the best value under each state, and a state goes when that is provably below the best of all. What is
+// left, often a single state of each vertex, is solved exactly.
+//
+// Summing before maximising can make a plan far wider. Then we branch on a maximised variable instead, and
+// bound each branch by a plan that ignores that rule (Park and Darwiche, 2003).
+#include "bayesat/eliminate/maximise.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "bayesat/eliminate/evaluate.hpp"
+#include "bayesat/eliminate/maximal.hpp"
+#include "bayesat/eliminate/model/lower.hpp"
+#include "bayesat/eliminate/model/propagate.hpp"
+#include "bayesat/eliminate/model/simplify.hpp"
+
+namespace bayesat::eliminate {
+namespace {
+
+constexpr std::size_t most_contenders = 4;
+constexpr std::size_t deepest_branching = 200;
+
+class Search {
+ public:
+  Search(std::span<const Var> over, const Context& context) : over_(over), context_(context) {}
+
+  Maximum run(const Model& model) {
+    explore(model, 0);
+    settle();
+    return std::move(best_);
+  }
+
+ private:
+  struct Contender {
+    Model model;
+    Estimate value;
+  };
+
+  void explore(const Model& model, std::size_t depth) {
+    if (model.impossible()) return;
+    const Approximate algebra(model, context_);
+    const Piece piece = PieceBuilder(model).whole();
+    Wanted wanted{std::vector(piece.variables.size(), Fate::summed)};
+    for (const Var variable : over_) {
+      if (model.states(variable) == 1) continue;
+      wanted.marginals.push_back(position_in(piece, variable));
+      wanted.fates[wanted.marginals.back()] = Fate::maximised;
+    }
+    const bool mixed = !wanted.marginals.empty() && wanted.marginals.size() < piece.variables.size();
+    const Quote strict =
+        quote(piece, wanted, algebra.rates(piece), mixed ? 0.005 : first_effort(piece), context_);
+    const bool affordable = rent_seconds(piece, strict, context_.options) < 1;
+    try {
+      if (mixed && depth < deepest_branching && (!affordable || strict.seconds > 0.02)) {
+        const std::uint32_t pivot = best_slice(piece, strict.order, [&](std::uint32_t variable) {
+          return wanted.fates[variable] == Fate::maximised;
+        });
+        Wanted relaxed{wanted.fates, {}, true};
+        relaxed.fates[pivot] = Fate::kept;
+        const Quote loose = quote(piece, relaxed, algebra.rates(piece), first_effort(piece), context_);
+        if (loose.plan && (!affordable || strict.seconds > 4 * loose.seconds) && model.mostly_tables()) {
+          return branch(model, piece.variables[pivot], algebra.contract(piece, *loose.plan, context_).front(),
+                        depth);
+        }
+      }
+      if (affordable) return narrow(model, piece, wanted, algebra.contract(piece, *strict.plan, context_));
+    } catch (const DoesNotFit&) {
+      return solve_exactly(model);
+    }
+    solve_exactly(model);
+  }
+
+  void branch(const Model& model, Var variable, std::vector<Estimate> bounds, std::size_t depth) {
+    const Estimate constant = estimate_constant(model);
+    for (Estimate& bound : bounds) bound *= constant;
+    std::vector<std::uint32_t> states(bounds.size());
+    std::iota(states.begin(), states.end(), 0);
+    std::ranges::stable_sort(
+        states, [&](std::uint32_t a, std::uint32_t b) { return bounds[b].seems_below(bounds[a]); });
+    for (const std::uint32_t state : states) {
+      if (bounds[state].is_zero() || bounds[state].surely_below(reached_)) continue;
+      explore(slice(model, variable, state, context_.budget), depth + 1);
+    }
+  }
+
+  /// `tables` has the best value, and then each maximised variable's best by state.
+  void narrow(const Model& model, const Piece& piece, const Wanted& wanted, const Tables<Estimate>& tables) {
+    Estimate value = tables[0][0];
+    value *= estimate_constant(model);
+    if (value.is_zero() || value.surely_below(reached_)) return;
+    reached_.raise_to(value);
+    std::vector<Exclusion> excluded;
+    for (std::size_t i = 0; i < wanted.marginals.size(); ++i) {
+      for (std::uint32_t state = 0; state < tables[i + 1].size(); ++state) {
+        if (tables[i + 1][state].surely_below(tables[0][0]))
+          excluded.push_back({piece.variables[wanted.marginals[i]], state});
+      }
+    }
+    std::erase_if(contenders_,
+                  [&](const Contender& contender) { return contender.value.surely_below(reached_); });
+    contenders_.push_back({propagate(model, excluded, context_.budget), value});
+    if (contenders_.size() > most_contenders) settle();
+  }
+
+  void settle() {
+    for (const Contender& contender : contenders_) solve_exactly(contender.model);
+    contenders_.clear();
+  }
+
+  void solve_exactly(const Model& plain) {
+    const Model model = Maximal::marked(plain, over_);
+    const Maximal algebra(model, plain.potentials.size(), context_);
+    const Best best = evaluate(model, algebra, context_);
+    Maximum found{{}, algebra.finish(best)};
+    if (found.joint == 0 || found.joint < best_.joint) return;
+    auto choice = best.choices.begin();
+    for (const Var variable : over_) {
+      const bool listed = choice != best.choices.end() && choice->variable == variable;
+      found.states.push_back(
+          {Vertex{variable}, State{model.labels[variable][listed ? (choice++)->state : 0]}});
+    }
+    if (found.joint > best_.joint || std::ranges::lexicographical_compare(found.states, best_.states, {},
+                                                                          &Finding::state, &Finding::state)) {
+      best_ = std::move(found);
+      reached_.raise_to(Estimate(best_.joint));
+    }
+  }
+
+  std::span<const Var> over_;
+  const Context& context_;
+  Estimate reached_;  ///< The value of some answer, so no worse one needs a look.
+  std::vector<Contender> contenders_;
+  Maximum best_;
+};
+
+}  // namespace
+
+Maximum maximise(const Network& network, const Evidence& evidence, std::span<const Vertex> over,
+                 const Options& options, const Budget& budget) {
+  std::vector<Var> variables;
+  for (const Vertex vertex : over) variables.push_back(index(vertex));
+  std::ranges::sort(variables);
+  variables.erase(std::ranges::unique(variables).begin(), variables.end());
+  const Workers workers(budget.threads());
+  Statistics statistics;
+  const Context context{options, budget, workers, statistics};
+  return Search(variables, context).run(simplify(lower(network, evidence, over, budget), variables, context));
+}
+
+}  // namespace bayesat::eliminate

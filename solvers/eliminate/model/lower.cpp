@@ -1,0 +1,221 @@
+#include "bayesat/eliminate/model/lower.hpp"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+#include "bayesat/eliminate/model/propagate.hpp"
+
+namespace bayesat::eliminate {
+namespace {
+
+std::vector<bool> relevant_vertices(const Network& network, const Evidence& evidence,
+                                    std::span<const Vertex> asked) {
+  std::vector<Vertex> pending(asked.begin(), asked.end());
+  for (const Finding& finding : evidence.findings) pending.push_back(finding.vertex);
+  for (const Likelihood& likelihood : evidence.likelihoods) pending.push_back(likelihood.vertex);
+  std::vector<bool> relevant(network.size());
+  while (!pending.empty()) {
+    const Vertex vertex = pending.back();
+    pending.pop_back();
+    if (relevant[index(vertex)]) continue;
+    relevant[index(vertex)] = true;
+    pending.insert(pending.end(), network[vertex].parents.begin(), network[vertex].parents.end());
+  }
+  return relevant;
+}
+
+Table certain_table(std::uint32_t states, std::span<const State> results) {
+  Table table{states, {}};
+  for (const State result : results) {
+    for (std::uint32_t state = 0; state < states; ++state)
+      table.weights.push_back(std::uint64_t{state == index(result)});
+  }
+  return table;
+}
+
+/// Pr(strongest proposal so far, given the strongest before this cause and the cause's state).
+Table noisy_max_link(const Table& cause) {
+  Table link{cause.states, {}};
+  for (std::uint32_t before = 0; before < cause.states; ++before) {
+    for (std::size_t row = 0; row < cause.rows(); ++row) {
+      Integer no_stronger = cause.row_sum(row);
+      for (std::uint32_t state = 0; state < cause.states; ++state) {
+        const Integer weight = state < before ? cause.weights[row * cause.states + state] : no_stronger;
+        link.weights.push_back(weight);
+        no_stronger -= weight;
+      }
+    }
+  }
+  return link;
+}
+
+class Lowering {
+ public:
+  Lowering(const Network& network, const std::vector<bool>& relevant) {
+    for (Var variable = 0; variable < network.size(); ++variable) {
+      add_variable(relevant[variable] ? network.nodes[variable].state_count() : 1);
+    }
+  }
+
+  void add_vertex(Var child, const Node& node) {
+    scope_.clear();
+    for (const Vertex parent : node.parents) scope_.push_back(index(parent));
+    if (const auto* gate = std::get_if<Gate>(node.rule.get())) {
+      add_gate(child, *gate);
+    } else if (const auto* noisy = std::get_if<NoisyMax>(node.rule.get())) {
+      add_noisy_max(child, *noisy);
+    } else if (const auto* function = std::get_if<Function>(node.rule.get())) {
+      add_table(child, own(certain_table(node.state_count(), function->results)));
+    } else {
+      add_table(child, std::get<Table>(*node.rule));
+    }
+  }
+
+  void add_likelihood(const Likelihood& likelihood) {
+    const Rational sum = std::accumulate(likelihood.weights.begin(), likelihood.weights.end(), Rational());
+    model_.scale *= sum;
+    const Var variable = index(likelihood.vertex);
+    if (sum != 0)
+      add_potential({variable}, own(Table::from_rows(model_.states(variable), likelihood.weights)));
+  }
+
+  const Model& model() const { return model_; }
+
+ private:
+  Var add_variable(std::uint32_t states) {
+    while (all_states_.size() < states) all_states_.push_back(static_cast<std::uint32_t>(all_states_.size()));
+    model_.labels.add(std::span(all_states_).first(states));
+    return model_.size() - 1;
+  }
+
+  const Table& own(Table table) {
+    return *model_.own_tables.emplace_back(std::make_shared<const Table>(std::move(table)));
+  }
+
+  void add_potential(std::vector<Var> scope, const Table& table) {
+    Potential potential{std::move(scope), &table, std::vector<std::uint32_t>(table.weights.size())};
+    std::iota(potential.cells.begin(), potential.cells.end(), 0);
+    model_.potentials.push_back(std::move(potential));
+  }
+
+  void add_clause(std::span<Claim> clause) {
+    std::ranges::sort(clause);
+    model_.clauses.add(clause);
+  }
+
+  /// `output` holds exactly when one of `inputs` does.
+  void add_disjunction(Claim output, std::vector<Claim>& inputs) {
+    for (const Claim input : inputs) {
+      std::array implication{opposite(input), output};
+      add_clause(implication);
+    }
+    inputs.push_back(opposite(output));
+    add_clause(inputs);
+  }
+
+  /// A claim that `variable` is in `state`, by way of an indicator unless it has two states.
+  Claim claim_for(Var variable, State state) {
+    if (model_.states(variable) == 2) return claim(variable, index(state));
+    std::vector<State> results(model_.states(variable), false_state);
+    results[index(state)] = true_state;
+    const Var indicator = add_variable(2);
+    add_potential({variable, indicator}, own(certain_table(2, results)));
+    return claim(indicator, 1);
+  }
+
+  void add_gate(Var child, const Gate& gate) {
+    const Claim negate = gate.kind == Gate::Kind::all ? 1 : 0;
+    claims_.clear();
+    for (std::size_t i = 0; i < scope_.size(); ++i)
+      claims_.push_back(claim_for(scope_[i], gate.inputs[i]) ^ negate);
+    add_disjunction(claim(child, 1) ^ negate, claims_);
+  }
+
+  /// A chain, so that the size is linear in the parents, and an observed weakest state splits it apart.
+  void add_noisy_max(Var child, const NoisyMax& rule) {
+    const auto stage = [&](std::size_t causes) {
+      return causes == scope_.size() ? child : add_variable(rule.leak.states);
+    };
+    Var before = stage(0);
+    add_potential({before}, rule.leak);
+    for (std::size_t i = 0; i < scope_.size(); ++i) {
+      const Var after = stage(i + 1);
+      add_potential({before, scope_[i], after}, own(noisy_max_link(rule.causes[i])));
+      before = after;
+    }
+  }
+
+  void add_table(Var child, const Table& table) {
+    scope_.push_back(child);
+    if (scope_.size() == 1 && is_uniform(table)) {
+      model_.add_constant(&table, 0);
+    } else if (!add_as_logic(table)) {
+      add_potential(scope_, table);
+    }
+  }
+
+  static bool is_uniform(const Table& root) {
+    for (std::uint32_t state = 0; state < root.states; ++state) {
+      if (!root.weights.word(state) || root.weights.word(state) != root.weights.word(0)) return false;
+    }
+    return true;
+  }
+
+  /// Files spell gates as tables. A small certain table over two-state variables becomes clauses again.
+  bool add_as_logic(const Table& table) {
+    if (std::ranges::any_of(scope_, [&](Var variable) { return model_.states(variable) != 2; })) return false;
+    std::array<std::size_t, 2> count{}, example{};
+    for (std::size_t row = 0; row < table.rows(); ++row) {
+      if (!table.weights.is_zero(2 * row) && !table.weights.is_zero(2 * row + 1)) return false;
+      const std::size_t result = table.weights.is_zero(2 * row) ? 1 : 0;
+      ++count[result];
+      example[result] = 2 * row + result;
+    }
+    const auto differ_from = [&](std::size_t cell) {
+      claims_.clear();
+      for (std::size_t i = 0; i < scope_.size(); ++i)
+        claims_.push_back(claim(scope_[i], ~cell >> (scope_.size() - 1 - i) & 1));
+    };
+    if (count[0] == 1 || count[1] == 1) {
+      differ_from(example[count[0] == 1 ? 0 : 1]);
+      const Claim output = claims_.back();
+      claims_.pop_back();
+      add_disjunction(output, claims_);
+      return true;
+    }
+    if (scope_.size() > 5) return false;
+    for (std::size_t cell = 0; cell < table.weights.size(); ++cell) {
+      if (!table.weights.is_zero(cell)) continue;
+      differ_from(cell);
+      add_clause(claims_);
+    }
+    return true;
+  }
+
+  Model model_;
+  std::vector<std::uint32_t> all_states_;
+  std::vector<Var> scope_;  ///< Of the vertex being added.
+  std::vector<Claim> claims_;
+};
+
+}  // namespace
+
+Model lower(const Network& network, const Evidence& evidence, std::span<const Vertex> asked,
+            const Budget& budget) {
+  const std::vector<bool> relevant = relevant_vertices(network, evidence, asked);
+  Lowering lowering(network, relevant);
+  Pacer pacer(budget);
+  for (Var variable = 0; variable < network.size(); ++variable) {
+    if (relevant[variable]) lowering.add_vertex(variable, network.nodes[variable]);
+    pacer.spend(50);
+  }
+  for (const Likelihood& likelihood : evidence.likelihoods) lowering.add_likelihood(likelihood);
+  std::vector<Exclusion> excluded;
+  for (const Finding& finding : evidence.findings) {
+    exclude_others(lowering.model(), index(finding.vertex), index(finding.state), excluded);
+  }
+  return propagate(lowering.model(), excluded, budget);
+}
+
+}  // namespace bayesat::eliminate

@@ -1,0 +1,59 @@
+// A partial assignment that can be taken back, and what follows from it: a clause with one open claim forces
+// it, and so does a table with one open variable and one non-zero entry left.
+#pragma once
+
+#include <utility>
+
+#include "bayesat/eliminate/model/model.hpp"
+
+namespace bayesat::eliminate {
+
+class Trail {
+ public:
+  enum Truth : std::uint8_t { open = 0, holds = 1, refuted = 2 };
+
+  explicit Trail(const Model& model);
+
+  bool is_open(Var variable) const { return states_[variable] == absent; }
+  Truth truth(Claim member) const { return truths_[member]; }
+  std::uint32_t open_variables(std::uint32_t potential) const { return tables_[potential].open; }
+  /// The potential's first entry under the assignment.
+  Source source(std::uint32_t potential) const { return {potential, tables_[potential].offset}; }
+
+  /// Assigns an open variable and propagates. False if some factor has become zero.
+  bool assume(Var variable, std::uint32_t state);
+  std::size_t size() const { return assigned_.size(); }
+  void undo_to(std::size_t size);
+  /// The steps taken since the last call.
+  std::size_t take_steps() { return std::exchange(steps_, 0); }
+
+ private:
+  struct Watch {
+    std::uint32_t start;  ///< Of the clause in members_, where its size precedes it.
+    Claim blocker;
+  };
+  struct Use {
+    std::uint32_t potential, stride;
+  };
+  struct TableState {
+    std::uint32_t open = 0, offset = 0;
+  };
+
+  void assign(Var variable, std::uint32_t state);
+  bool require(Claim member);
+  bool visit_watches(Claim refuted_claim);
+  bool check_table(std::uint32_t potential);
+
+  const Model& model_;
+  std::vector<std::uint32_t> states_;
+  std::vector<Truth> truths_;
+  std::vector<Var> assigned_;
+  Lists<Claim> partners_;  ///< By claim: the other claim of each two-claim clause that has it.
+  std::vector<Claim> members_;
+  std::vector<std::vector<Watch>> watches_;
+  Lists<Use> uses_;
+  std::vector<TableState> tables_;
+  std::size_t steps_ = 0;
+};
+
+}  // namespace bayesat::eliminate

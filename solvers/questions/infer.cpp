@@ -1,0 +1,245 @@
+#include "bayesat/questions/infer.hpp"
+
+#include <algorithm>
+
+#include "bayesat/base/workers.hpp"
+#include "bayesat/eliminate/cases.hpp"
+#include "bayesat/eliminate/inference.hpp"
+#include "bayesat/number/decimal.hpp"
+#include "bayesat/reductions/weighted_encoding.hpp"
+#include "bayesat/search/search.hpp"
+
+namespace bayesat::questions {
+namespace {
+
+Evidence with(Evidence evidence, const Findings& more) {
+  evidence.findings.insert(evidence.findings.end(), more.begin(), more.end());
+  return evidence;
+}
+
+Rational conditional(const Rational& joint, const Rational& evidence) {
+  if (evidence == 0) throw ImpossibleEvidence();
+  return joint / evidence;
+}
+
+/// Likelihoods can lift Pr(evidence) above 1, but nothing else.
+Bounds bounds_of(const Estimate& estimate, bool at_most_one) {
+  Bounds bounds = estimate.bounds();
+  if (at_most_one && bounds.upper > 1) bounds.upper = 1;
+  return bounds;
+}
+
+bool at_most_one(const Question& question) {
+  return !question.query.empty() || question.evidence.likelihoods.empty();
+}
+
+void check_threshold(const Question& question) {
+  if (question.threshold && (question.threshold->value < 0 || question.threshold->value > 1)) {
+    throw InputError("the threshold " + shortened(question.threshold->value) + " is outside [0, 1]");
+  }
+}
+
+/// Nothing if the bounds leave the verdict open.
+std::optional<Inferred> answer_from(Bounds bounds, const std::optional<Threshold>& threshold) {
+  Inferred answer{std::move(bounds)};
+  if (!threshold) return answer;
+  const bool tie =
+      answer.probability.lower <= threshold->value && threshold->value <= answer.probability.upper;
+  if (tie && !answer.probability.is_exact()) return std::nullopt;
+  answer.verdict = {tie ? threshold->or_equal : answer.probability.lower > threshold->value, tie};
+  return answer;
+}
+
+template <class Number>
+void require_possible(const std::vector<Number>& posterior) {
+  const auto is_zero = [](const Number& number) { return Estimate(number).is_zero(); };
+  if (std::ranges::all_of(posterior, is_zero)) throw ImpossibleEvidence();
+}
+
+/// A query about one vertex takes one run. A wider one takes two, since keeping all its vertices to the end
+/// of one plan would widen the plan.
+class Ladder {
+ public:
+  Ladder(const Network& network, const Question& question, const eliminate::Options& options,
+         const Budget& budget)
+      : query_(question.query),
+        main_(network, query_.size() > 1 ? with(question.evidence, query_) : question.evidence,
+              query_.size() == 1 ? std::span(&query_[0].vertex, 1) : std::span<const Vertex>(), options,
+              budget) {
+    if (query_.size() > 1)
+      evidence_.emplace(network, question.evidence, std::span<const Vertex>(), options, budget);
+  }
+
+  bool exact_is_cheap() const {
+    return main_.exact_is_cheap() && (!evidence_ || evidence_->exact_is_cheap());
+  }
+  Estimate estimate() { return climb(&eliminate::Inference::estimate); }
+  Rational exact() { return climb(&eliminate::Inference::exact); }
+
+ private:
+  template <class Number>
+  Number climb(std::vector<std::vector<Number>> (eliminate::Inference::*rung)()) {
+    std::vector<Number> divisor{Number(1)};
+    if (evidence_) require_possible(divisor = (*evidence_.*rung)().front());
+    std::vector<Number> values = (main_.*rung)().front();
+    if (query_.size() != 1) return values[0] /= divisor[0];
+    require_possible(values);
+    return values[index(query_[0].state)];
+  }
+
+  const Findings& query_;
+  eliminate::Inference main_;
+  std::optional<eliminate::Inference> evidence_;
+};
+
+Inferred by_elimination(const Network& network, const Question& question, const InferOptions& options,
+                        const Budget& budget) {
+  Ladder ladder(network, question, options.eliminate, budget);
+  Bounds known{0, 1};
+  try {
+    if (!ladder.exact_is_cheap()) {
+      known = bounds_of(ladder.estimate(), at_most_one(question));
+      const bool wants_fraction = options.exact || options.check || ladder.exact_is_cheap();
+      std::optional<Inferred> answer = answer_from(known, question.threshold);
+      if (answer && (!wants_fraction || known.is_exact())) return std::move(*answer);
+    }
+    const Rational exact = ladder.exact();
+    return *answer_from({exact, exact}, question.threshold);
+  } catch (const Stopped& stopped) {
+    if (known.lower == 0 && !at_most_one(question)) throw;
+    throw StoppedWithBounds(stopped, known);
+  }
+}
+
+Rational by_search(const Network& network, const Evidence& evidence, const Budget& budget) {
+  return search::count(reductions::weighted_encoding(network, evidence).problem, {}, budget).value();
+}
+
+/// Puts the counter's answer in the place that the options give it.
+Inferred with_search(const Rational& counted, const std::optional<Threshold>& threshold,
+                     const InferOptions& options, const std::optional<Inferred>& eliminated) {
+  Inferred answer =
+      options.engine == InferEngine::search ? *answer_from({counted, counted}, threshold) : *eliminated;
+  if (options.engine == InferEngine::search) answer.engine = InferEngine::search;
+  if (options.check)
+    answer.by_other_engine = options.engine == InferEngine::search ? eliminated->probability.lower : counted;
+  return answer;
+}
+
+bool uses_elimination(const InferOptions& options) {
+  return options.check || options.engine != InferEngine::search;
+}
+
+bool uses_search(const InferOptions& options) {
+  return options.check || options.engine == InferEngine::search;
+}
+
+/// Estimates for all cases at once; nothing for a case whose query has impossible evidence.
+std::optional<std::vector<std::optional<Estimate>>> on_one_plan(const Network& network,
+                                                                const Question& question,
+                                                                std::span<const Findings> cases,
+                                                                const InferOptions& options,
+                                                                const Budget& budget) {
+  if (options.exact || uses_search(options) || cases.size() < 2) return std::nullopt;
+  const auto evidence =
+      eliminate::estimate_cases(network, question.evidence, cases, options.eliminate, budget);
+  if (!evidence) return std::nullopt;
+  std::vector<std::optional<Estimate>> estimates(evidence->begin(), evidence->end());
+  if (question.query.empty()) return estimates;
+  auto joint = eliminate::estimate_cases(network, with(question.evidence, question.query), cases,
+                                         options.eliminate, budget);
+  if (!joint) return std::nullopt;
+  for (std::size_t row = 0; row < cases.size(); ++row) {
+    estimates[row] =
+        (*evidence)[row].is_zero() ? std::nullopt : std::optional((*joint)[row] /= (*evidence)[row]);
+  }
+  return estimates;
+}
+
+std::vector<std::vector<Inferred>> marginals_by_elimination(const Network& network, const Evidence& evidence,
+                                                            std::span<const Vertex> vertices,
+                                                            const InferOptions& options,
+                                                            const Budget& budget) {
+  eliminate::Inference inference(network, evidence, vertices, options.eliminate, budget);
+  std::vector<std::vector<Inferred>> answers(vertices.size());
+  const auto record = [&](const auto& posteriors, auto to_bounds) {
+    for (std::size_t i = 0; i < vertices.size(); ++i) {
+      require_possible(posteriors[i]);
+      answers[i].clear();
+      for (const auto& number : posteriors[i]) answers[i].push_back({to_bounds(number)});
+    }
+  };
+  const bool exact = options.exact || options.check;
+  if (!exact)
+    record(inference.estimate(), [](const Estimate& estimate) { return bounds_of(estimate, true); });
+  if (exact || inference.exact_is_cheap())
+    record(inference.exact(), [](const Rational& value) { return Bounds{value, value}; });
+  return answers;
+}
+
+}  // namespace
+
+std::string_view name(InferEngine engine) {
+  return engine == InferEngine::automatic   ? "auto"
+         : engine == InferEngine::eliminate ? "eliminate"
+                                            : "search";
+}
+
+Inferred infer(const Network& network, const Question& question, const InferOptions& options,
+               const Budget& budget) {
+  check_threshold(question);
+  std::optional<Inferred> eliminated;
+  if (uses_elimination(options)) eliminated = by_elimination(network, question, options, budget);
+  if (!uses_search(options)) return std::move(*eliminated);
+  Rational counted = by_search(network, question.evidence, budget);
+  if (!question.query.empty())
+    counted = conditional(by_search(network, with(question.evidence, question.query), budget), counted);
+  return with_search(counted, question.threshold, options, eliminated);
+}
+
+std::vector<std::optional<Inferred>> infer_cases(const Network& network, const Question& question,
+                                                 std::span<const Findings> cases, const InferOptions& options,
+                                                 const Budget& budget) {
+  check_threshold(question);
+  const auto estimates = on_one_plan(network, question, cases, options, budget);
+  const Budget share = budget.part({.memory = budget.memory() / budget.threads(), .threads = 1});
+  std::vector<std::optional<Inferred>> answers(cases.size());
+  Workers(budget.threads()).for_each(cases.size(), [&](std::size_t row) {
+    if (estimates) {
+      if (!(*estimates)[row]) return;
+      answers[row] = answer_from(bounds_of(*(*estimates)[row], at_most_one(question)), question.threshold);
+      if (answers[row]) return;
+    }
+    try {
+      budget.check();
+      answers[row] = infer(network, {question.query, with(question.evidence, cases[row]), question.threshold},
+                           options, share);
+    } catch (const ImpossibleEvidence&) {
+      answers[row].reset();
+    } catch (const StoppedWithBounds& stopped) {
+      throw Stopped(stopped.reason());  // Those are one case's bounds.
+    }
+  });
+  return answers;
+}
+
+std::vector<std::vector<Inferred>> marginals(const Network& network, const Evidence& evidence,
+                                             std::span<const Vertex> vertices, const InferOptions& options,
+                                             const Budget& budget) {
+  std::vector<std::vector<Inferred>> answers(vertices.size());
+  if (vertices.empty()) return answers;
+  if (uses_elimination(options))
+    answers = marginals_by_elimination(network, evidence, vertices, options, budget);
+  if (!uses_search(options)) return answers;
+  const Rational total = by_search(network, evidence, budget);
+  for (std::size_t i = 0; i < vertices.size(); ++i) {
+    answers[i].resize(network[vertices[i]].state_count());
+    for (std::uint32_t state = 0; state < answers[i].size(); ++state) {
+      const Rational joint = by_search(network, with(evidence, {{vertices[i], State{state}}}), budget);
+      answers[i][state] = with_search(conditional(joint, total), std::nullopt, options, answers[i][state]);
+    }
+  }
+  return answers;
+}
+
+}  // namespace bayesat::questions

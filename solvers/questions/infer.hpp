@@ -1,0 +1,78 @@
+// Probabilities and thresholds on a network. Floating point with a proved error answers first; exact
+// arithmetic follows when it is asked for, when it is cheap, or when the threshold lies within the error.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "bayesat/base/budget.hpp"
+#include "bayesat/eliminate/options.hpp"
+#include "bayesat/network/question.hpp"
+
+namespace bayesat::questions {
+
+enum class InferEngine {
+  automatic,
+  eliminate,
+  search,  ///< Counts the weighted encoding. Always exact.
+};
+
+/// "auto", "eliminate" or "search".
+std::string_view name(InferEngine engine);
+
+struct InferOptions {
+  InferEngine engine = InferEngine::automatic;
+  bool exact = false;  ///< Find the fraction, whatever it costs.
+  bool check = false;  ///< Find the fraction with both engines.
+  eliminate::Options eliminate;
+};
+
+struct Verdict {
+  bool above = false;  ///< By the threshold's own comparison, so a tie is above for "or equal".
+  bool tie = false;
+};
+
+struct Inferred {
+  Bounds probability;              ///< Exact when the two are equal.
+  std::optional<Verdict> verdict;  ///< If the question has a threshold.
+  InferEngine engine = InferEngine::eliminate;
+  std::optional<Rational> by_other_engine;  ///< If checked.
+
+  bool engines_agree() const { return !by_other_engine || *by_other_engine == probability.lower; }
+};
+
+/// A conditional probability is undefined when the evidence has probability 0.
+class ImpossibleEvidence : public InputError {
+ public:
+  ImpossibleEvidence() : InputError("the evidence has probability 0, so nothing can be concluded from it") {}
+};
+
+/// A limit stopped the exact rung after the first had given bounds.
+class StoppedWithBounds : public Stopped {
+ public:
+  StoppedWithBounds(const Stopped& cause, Bounds proved)
+      : Stopped(cause), bounds_(std::make_shared<Bounds>(std::move(proved))) {}
+  const Bounds& bounds() const { return *bounds_; }
+
+ private:
+  std::shared_ptr<const Bounds> bounds_;
+};
+
+/// Pr(query given evidence), or with no query Pr(evidence), and the verdict on any threshold.
+Inferred infer(const Network& network, const Question& question, const InferOptions& options = {},
+               const Budget& budget = Budget());
+
+/// The question with each case's findings added to its evidence, on one plan where that pays. A case has no
+/// answer if it makes the evidence of a query impossible.
+std::vector<std::optional<Inferred>> infer_cases(const Network& network, const Question& question,
+                                                 std::span<const Findings> cases,
+                                                 const InferOptions& options = {},
+                                                 const Budget& budget = Budget());
+
+/// For each of `vertices`, its posterior by state.
+std::vector<std::vector<Inferred>> marginals(const Network& network, const Evidence& evidence,
+                                             std::span<const Vertex> vertices,
+                                             const InferOptions& options = {},
+                                             const Budget& budget = Budget());
+
+}  // namespace bayesat::questions

@@ -1,0 +1,40 @@
+#include "bayesat/number/remainders.hpp"
+
+#include <mutex>
+#include <stdexcept>
+
+namespace bayesat {
+
+std::vector<std::uint64_t> basis_primes(std::size_t count) {
+  static std::mutex mutex;
+  static std::vector<std::uint64_t> primes;
+  const std::scoped_lock lock(mutex);
+  Integer candidate = primes.empty() ? (std::uint64_t{1} << 49) + 1 : primes.back();
+  while (primes.size() < count) {
+    candidate -= 2;
+    // The theorem needs only coprime moduli, and Reconstruction checks that they are.
+    if (mpz_probab_prime_p(candidate.get_mpz_t(), 1) != 0) primes.push_back(candidate.get_ui());
+  }
+  return {primes.begin(), primes.begin() + static_cast<std::ptrdiff_t>(count)};
+}
+
+std::size_t primes_for(double bits) {
+  return bits <= 0 ? 1 : static_cast<std::size_t>(bits / bits_per_prime) + 1;
+}
+
+void Reconstruction::add(std::uint64_t prime, std::span<const double> remainders) {
+  Integer inverse = mpz_fdiv_ui(modulus_.get_mpz_t(), prime);
+  if (mpz_invert(inverse.get_mpz_t(), inverse.get_mpz_t(), Integer(prime).get_mpz_t()) == 0) {
+    throw std::logic_error("moduli are not coprime");
+  }
+  for (std::size_t i = 0; i < values_.size(); ++i) {
+    if (remainders[i] == 0 && values_[i] == 0) continue;
+    const auto wanted = static_cast<std::uint64_t>(remainders[i] + 2 * static_cast<double>(prime));
+    const __uint128_t gap = wanted - mpz_fdiv_ui(values_[i].get_mpz_t(), prime);
+    mpz_addmul_ui(values_[i].get_mpz_t(), modulus_.get_mpz_t(),
+                  static_cast<std::uint64_t>(gap * inverse.get_ui() % prime));
+  }
+  modulus_ *= prime;
+}
+
+}  // namespace bayesat

@@ -1,0 +1,36 @@
+// Integers as remainders modulo word-sized primes, and the way back by the Chinese remainder theorem.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "bayesat/number/exact.hpp"
+
+namespace bayesat {
+
+/// Every prime of the basis lies between 2^48.9 and 2^49.
+inline constexpr double bits_per_prime = 48.9;
+
+/// The first `count` primes below 2^49, from the top.
+std::vector<std::uint64_t> basis_primes(std::size_t count);
+
+/// How many primes it takes for their product to exceed 2^bits.
+std::size_t primes_for(double bits);
+
+/// Rebuilds a list of integers one prime at a time (Garner's method).
+class Reconstruction {
+ public:
+  explicit Reconstruction(std::size_t size) : values_(size) {}
+
+  /// Takes in each integer's remainder modulo a new prime. Remainders lie strictly between -prime and prime.
+  void add(std::uint64_t prime, std::span<const double> remainders);
+  /// The least non-negative integers with the remainders given so far.
+  std::vector<Integer> take() { return std::move(values_); }
+
+ private:
+  std::vector<Integer> values_;
+  Integer modulus_ = 1;
+};
+
+}  // namespace bayesat
