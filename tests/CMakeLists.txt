@@ -30,7 +30,9 @@ bayesat_test(solvers/sat enumerate)
 bayesat_test(solvers/enumerate)
 bayesat_test(solvers/eliminate enumerate reductions)
 bayesat_test(solvers/search enumerate)
+bayesat_test(solvers/independence enumerate)
 bayesat_test(solvers/questions formats)
+bayesat_test(apps/teaching)
 bayesat_test(apps/cli)
 
 # The command line is also tested as a process, and its watchdog on commands that ignore their limits.
