@@ -1,0 +1,260 @@
+"""Inference beside pyAgrum and pgmpy.
+
+A case is named SECTION/CASE, so `verdict/`, `munin1` and `exact/(link|pigs)` are all filters. The sections
+are verdict, inference, exact, marginals, mpe, map, load, any-evidence, cases and scale.
+"""
+
+import csv
+import math
+import os
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+import infer_inputs
+from harness import GIGABYTE, Bench, Run, Table, duration, factor, geometric_mean, megabytes, parser
+from infer_inputs import Query, findings
+from infer_peers import CONTESTANTS, Job, forward_samples, race, soft_weights
+
+CORES = len(os.sched_getaffinity(0))
+WORTH_COMPARING_SECONDS = 0.02
+HALF = Fraction(1, 2)
+
+
+@dataclass(frozen=True)
+class Peer:
+    name: str
+    seconds: float  # Without a value, a lower bound: the peer did not finish.
+    value: float | None = None
+
+
+class Section:
+    """A table of cases, and its line in the summary."""
+
+    def __init__(self, name: str, title: str, goal: str) -> None:
+        self.name, self.title, self.goal = name, title, goal
+        self.table = Table(title, "Case", "bayesat", "Memory", "Fastest peer", "Its time", "Ratio")
+        self.ratios: list[float] = []
+        self.times: list[float] = []
+        self.peak = 0
+
+    def add(self, case: str, ours: Run, peer: Peer | None, seconds: float | None = None) -> None:
+        """A run of ours that did not finish counts for the time that it was given."""
+        seconds = seconds or ours.seconds
+        self.times.append(seconds)
+        self.peak = max(self.peak, ours.peak_bytes)
+        if peer and peer.seconds < WORTH_COMPARING_SECONDS and seconds < WORTH_COMPARING_SECONDS:
+            return
+        cells = ["-", "-", "-"]
+        if peer:
+            self.ratios.append(peer.seconds / seconds)
+            over = "> " if peer.value is None else ""
+            cells = [peer.name, over + duration(peer.seconds), over + factor(self.ratios[-1])]
+        shown = duration(seconds) if ours.exit_code == 0 else f"no answer in {duration(seconds)}"
+        self.table.row(case, shown, megabytes(ours.peak_bytes), *cells)
+
+    def summary(self) -> list[str]:
+        ratios = [factor(geometric_mean(self.ratios)), factor(min(self.ratios, default=None))]
+        return [self.title, self.goal, *ratios, duration(max(self.times)), megabytes(self.peak)]
+
+
+class InferenceBench(Bench):
+    def __init__(self) -> None:
+        options = parser(__doc__)
+        options.add_argument("--cap", type=float, default=10, help="seconds for any one run (default: 10)")
+        super().__init__(options)
+        self.cap: float = self.options.cap
+        self.queries = infer_inputs.public_queries(self.corpus, self.scratch)
+        self.sections: list[Section] = []
+
+    def section(self, name: str, title: str, goal: str) -> Section:
+        self.sections.append(Section(name, title, goal))
+        return self.sections[-1]
+
+    def chosen(self, section: Section, networks: Sequence[str] = ()) -> Iterator[Query]:
+        for query in self.queries:
+            if (not networks or query.network.stem in networks) and self.wants(
+                f"{section.name}/{query.name}"
+            ):
+                yield query
+
+    def fastest_peer(
+        self, case: str, job: Job, names: Sequence[str], cap: float | None = None
+    ) -> Peer | None:
+        best = self.peer(f"{job.task}/{case}/{job.threads}", lambda: race(names, job, cap or self.cap))
+        return Peer(best["peer"], best["seconds"], best["value"]) if best else None
+
+    def peer_load(self, network: Path) -> Peer | None:
+        return self.fastest_peer(network.stem, Job("load", network), ["pyAgrum", "pgmpy"])
+
+    def with_load(self, network: Path, inference: Peer | None) -> Peer | None:
+        load = self.peer_load(network)
+        return replace(inference, seconds=inference.seconds + load.seconds) if inference and load else None
+
+    def peer_inference(self, query: Query) -> Peer | None:
+        names = sorted(CONTESTANTS, key=lambda name: not name.startswith(query.fastest_peer))
+        return self.fastest_peer(query.name, Job("query", query.network, query.query, query.evidence), names)
+
+    def peer_whole(self, query: Query) -> Peer | None:
+        """pyAgrum may also try on all cores."""
+        best = self.peer_inference(query)
+        if best and best.seconds > WORTH_COMPARING_SECONDS:
+            job = Job("query", query.network, query.query, query.evidence, threads=CORES)
+            threaded = self.fastest_peer(query.name, job, ["pyAgrum", "pyAgrum VE"], best.seconds)
+            best = threaded if threaded and threaded.value is not None else best
+        return self.with_load(query.network, best)
+
+    def ask(self, command: str, query: Query, *words: str | Path) -> Run:
+        evidence = findings("evidence", query.evidence)
+        return self.ours(command, query.network, *evidence, *words, timeout=self.cap)
+
+    def verdict(self, query: Query, *words: str) -> Run:
+        ours = self.ask("infer", query, *findings("query", query.query), "--threshold=1/2", *words)
+        if answer := ours.answer():
+            self.expect(encloses(answer, query) and answer["above"] == (query.truth > HALF), query.name)
+        return ours
+
+
+def encloses(answer: Any, query: Query) -> bool:
+    slack = 0 if query.truth_is_exact else Fraction(1, 10**12)
+    return Fraction(answer["lower"]) - slack <= query.truth <= Fraction(answer["upper"]) + slack
+
+
+def near(ours: float, peer: Peer | None) -> bool:
+    """pyAgrum reads a BIF file in single precision."""
+    return peer is None or peer.value is None or math.isclose(ours, peer.value, rel_tol=1e-4, abs_tol=1e-6)
+
+
+def bench_queries(bench: InferenceBench) -> None:
+    section = bench.section("verdict", "Proved verdict", "5×, slower on none")
+    for query in bench.chosen(section):
+        section.add(query.name, bench.verdict(query), bench.peer_whole(query))
+    section = bench.section("inference", "Proved verdict, inference alone on one thread", "2×")
+    for query in bench.chosen(section):
+        ours = bench.verdict(query, "--threads=1", "--timings")
+        seconds = ours.answer()["timings"]["inference"] if ours.answer() else None
+        section.add(query.name, ours, bench.peer_inference(query), seconds)
+    section = bench.section("exact", "Exact fraction", "2×, each in 10 s")
+    for query in bench.chosen(section):
+        ours = bench.ask("infer", query, *findings("query", query.query), "--exact")
+        if answer := ours.answer():
+            matches = Fraction(answer["exact"]) == query.truth or not query.truth_is_exact
+            bench.expect(matches and encloses(answer, query), f"exact/{query.name}")
+        section.add(query.name, ours, bench.peer_whole(query))
+
+
+def bench_marginals(bench: InferenceBench, soft: bool) -> None:
+    kind = "soft" if soft else "hard"
+    section = bench.section(f"marginals/{kind}", f"All marginals, {kind} evidence", "5×")
+    for query in (query for query in bench.chosen(section) if query.name.endswith("-3")):
+        job = Job("marginals", query.network, query.query, query.evidence, soft, threads=CORES)
+        peer = bench.with_load(
+            query.network, bench.fastest_peer(f"{kind}/{query.name}", job, ["pyAgrum", "pgmpy"])
+        )
+        words = findings("evidence", query.evidence)
+        if soft:
+            states = bench.ours("info", query.network, "--states", repeats=1).answer()["states"]
+            weights = {name: soft_weights(states[name], state) for name, state in query.evidence.items()}
+            words = findings("likelihood", {name: ":".join(map(str, row)) for name, row in weights.items()})
+        ours = bench.ours("infer", query.network, "--marginals", *words, timeout=bench.cap)
+        if answer := ours.answer():
+            [(target, state)] = query.query.items()
+            entry = answer["marginals"][target][state]
+            holds = near(float(entry["approx"]), peer) if soft else encloses(entry, query)
+            bench.expect(holds, f"{section.name}/{query.name}")
+        section.add(query.name, ours, peer)
+
+
+def bench_explanations(bench: InferenceBench) -> None:
+    networks = ["andes", "pigs", "munin"]
+    section = bench.section("mpe", "`mpe`", "2×")
+    for query in bench.chosen(section, networks):
+        job = Job("mpe", query.network, evidence=query.evidence, threads=CORES)
+        peer = bench.with_load(query.network, bench.fastest_peer(query.name, job, ["pyAgrum"]))
+        ours = bench.ask("mpe", query)
+        if (answer := ours.answer()) and query.evidence_probability:
+            posterior = Fraction(answer["exact"]) / Fraction(query.evidence_probability)
+            log2 = math.log2(posterior.numerator) - math.log2(posterior.denominator)
+            bench.expect(near(log2, peer), f"mpe/{query.name}")
+        section.add(query.name, ours, peer)
+    section = bench.section("map", "`map` over 10 variables", "under 2 s")
+    for query in bench.chosen(section, networks):
+        names = bench.ours("info", query.network, "--states", repeats=1).answer()["states"]
+        over = random.Random(query.name).sample([name for name in names if name not in query.evidence], 10)
+        section.add(query.name, bench.ask("map", query, "--over", ",".join(over)), None)
+
+
+def bench_load(bench: InferenceBench) -> None:
+    section = bench.section("load", "Loading", "5×")
+    for network in (bench.scratch / f"{name}.bif" for name in ("munin", "barley", "diabetes")):
+        if bench.wants(f"load/{network.stem}"):
+            section.add(network.stem, bench.ours("infer", network), bench.peer_load(network))
+
+
+def bench_any_evidence(bench: InferenceBench) -> None:
+    """Findings on vertices of every kind, from seeded forward samples."""
+    section = bench.section("any-evidence", "link and munin1, any evidence", "1 s, 1 GB")
+    percentages = (2, 5, 10, 20, 35, 50)
+    for name in (name for name in ("link", "munin1") if bench.wants(f"any-evidence/{name}")):
+        network = bench.scratch / f"{name}.bif"
+        for percentage, sample in zip(percentages, forward_samples(network, len(percentages)), strict=True):
+            target, *seen = random.Random(percentage).sample(sorted(sample), len(sample) * percentage // 100)
+            words = findings("query", {target: sample[target]})
+            words += findings("evidence", {vertex: sample[vertex] for vertex in seen})
+            words += ["--threshold=1/2", f"--memory-limit={GIGABYTE}"]
+            section.add(
+                f"{name}, {percentage}% seen", bench.ours("infer", network, *words, timeout=bench.cap), None
+            )
+
+
+def bench_cases(bench: InferenceBench) -> None:
+    """Each row observes every leaf, as the network's last public query does."""
+    section = bench.section("cases", "10,000 evidence rows", "20×")
+    for query in (query for query in bench.chosen(section, ["alarm", "hepar2"]) if query.name.endswith("-4")):
+        samples = forward_samples(query.network, 10_000)
+        rows = [{name: sample[name] for name in query.evidence} for sample in samples]
+        with (bench.scratch / "cases.csv").open("w", newline="") as file:
+            csv.writer(file).writerows([query.evidence, *(row.values() for row in rows)])
+        job = Job("cases", query.network, query.query, cases=rows)
+        peer = bench.with_load(
+            query.network, bench.fastest_peer(query.name, job, ["pyAgrum", "pyAgrum VE", "pgmpy"], 60)
+        )
+        ours = bench.ours("infer", query.network, *findings("query", query.query), "--cases", file.name)
+        if answer := ours.answer():
+            bench.expect(
+                near(sum(float(case["approx"]) for case in answer["cases"]), peer), f"cases/{query.name}"
+            )
+        section.add(query.network.stem, ours, peer)
+
+
+def bench_scale(bench: InferenceBench) -> None:
+    section = bench.section("scale", "Scale", "each in 2 s")
+    for make in (infer_inputs.chain, infer_inputs.star, infer_inputs.noisy_or):
+        if bench.wants(f"scale/{make.__name__}"):
+            query = make(bench.scratch)
+            load = bench.peer_load(query.network)
+            peer = bench.peer_whole(query) if load and load.value is not None else None
+            if peer and not near(float(query.truth), peer):
+                peer = replace(peer, name=f"{peer.name}, which answers {peer.value:.3g}")
+            section.add(query.name, bench.verdict(query), peer)
+
+
+def main() -> None:
+    bench = InferenceBench()
+    bench_queries(bench)
+    bench_marginals(bench, soft=False)
+    bench_marginals(bench, soft=True)
+    for part in (bench_explanations, bench_load, bench_any_evidence, bench_cases, bench_scale):
+        part(bench)
+    summary = Table("Summary", "Work", "Goal", "Mean ratio", "Worst ratio", "Longest", "Most memory")
+    for section in bench.sections:
+        if section.times:
+            summary.row(*section.summary())
+    bench.finish()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,185 @@
+"""`verify` beside pyAgrum on the same Cooper networks, and beside Ganak on the same formulas.
+
+A case is named SECTION/CASE, so `corpus/`, `satlib` and `peers/random` are all filters. The sections are
+peers, corpus and scale.
+"""
+
+import math
+import os
+import random
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from harness import (
+    ROOT,
+    Bench,
+    CorpusFormula,
+    Run,
+    Table,
+    corpus_formulas,
+    duration,
+    factor,
+    geometric_mean,
+    megabytes,
+    parser,
+    python_peer,
+)
+from infer_peers import Job, race
+
+PEER_SECONDS = 10
+EASY_FOR_A_PEER_SECONDS = 0.3
+INDEPENDENT_WITHIN_SECONDS = 5
+
+Clauses = Sequence[Sequence[int]]
+
+
+def write_cnf(path: Path, variables: int, clauses: Clauses) -> Path:
+    lines = [f"p cnf {variables} {len(clauses)}", *(" ".join(map(str, [*clause, 0])) for clause in clauses)]
+    path.write_text("\n".join(lines) + "\n")
+    return path
+
+
+def random_3cnf(variables: int, clauses: int) -> Clauses:
+    draw = random.Random(variables)
+    return [
+        [v * draw.choice((1, -1)) for v in draw.sample(range(1, variables + 1), 3)] for _ in range(clauses)
+    ]
+
+
+def grid(side: int) -> Clauses:
+    """The independent sets of a square grid."""
+    cells = range(1, side * side + 1)
+    return [[-c, -c - 1] for c in cells if c % side] + [[-c, -c - side] for c in cells[:-side]]
+
+
+def fibonacci(position: int) -> int:
+    previous, current = 0, 1
+    for _ in range(position):
+        previous, current = current, previous + current
+    return previous
+
+
+def time_ganak(formula: Path) -> Any:
+    return python_peer("ganak_peer.py", formula, timeout=PEER_SECONDS).answer()
+
+
+def time_agrum(bench: Bench, formula: Path) -> Any:
+    network = bench.scratch / "cooper.bif"
+    bench.ours("reduce", formula, "--to", "sti", "-o", network, repeats=1)
+    cores = len(os.sched_getaffinity(0))
+    load = race(["pyAgrum"], Job("load", network), PEER_SECONDS)
+    best = race(
+        ["pyAgrum", "pyAgrum VE"], Job("query", network, {"formula": "true"}, threads=cores), PEER_SECONDS
+    )
+    if not load or not best or best["value"] is None:
+        return None
+    return {"seconds": load["seconds"] + best["seconds"], "value": best["value"]}
+
+
+def bench_peers(bench: Bench) -> None:
+    title = "Beside pyAgrum and Ganak"
+    table = Table(title, "Formula", "`verify`", "pyAgrum", "Ratio", "Ganak", "Ratio")
+    formulas = {f"random-3-{n}-{3 * n}": (n, random_3cnf(n, 3 * n)) for n in (16, 20, 24, 28, 32, 50, 70)}
+    formulas |= {f"grid-{side}": (side * side, grid(side)) for side in (8, 10, 12, 14)}
+    formulas["chain-2000"] = (2000, [[v, v + 1] for v in range(1, 2000)])
+    slow_ratios = []
+    for name, (variables, clauses) in formulas.items():
+        if not bench.wants(f"peers/{name}"):
+            continue
+        path = write_cnf(bench.scratch / "formula.cnf", variables, clauses)
+        ours = bench.ours("verify", path)
+        answer = ours.answer()
+        network = bench.peer(f"pyAgrum/{name}", partial(time_agrum, bench, path))
+        ganak = bench.peer(f"Ganak/{name}", partial(time_ganak, path))
+        bench.expect(answer is not None and answer["independent"], name)
+        if answer and ganak:
+            bench.expect(answer["models"] == ganak["count"], f"{name}, by Ganak")
+        if answer and network:
+            bench.expect(
+                math.isclose(Fraction(answer["probability"]), network["value"]), f"{name}, by pyAgrum"
+            )
+        if network and network["seconds"] > 1:
+            slow_ratios.append(network["seconds"] / ours.seconds)
+        cells = []
+        for peer in (network, ganak):
+            cells += (
+                [duration(peer["seconds"]), factor(peer["seconds"] / ours.seconds)]
+                if peer
+                else ["no answer", "-"]
+            )
+        table.row(name, duration(ours.seconds), *cells)
+    if slow_ratios:
+        mean, least = factor(geometric_mean(slow_ratios)), factor(min(slow_ratios))
+        print(f"\nWhere pyAgrum answers in over a second: {mean} in the mean, {least} at least (goal: 100×).")
+
+
+def verify_public(bench: Bench, formula: CorpusFormula) -> tuple[Run, bool]:
+    """The run, and whether it was independent."""
+    seconds = 120 if bench.options.to_the_end else INDEPENDENT_WITHIN_SECONDS
+    ours = bench.ours("verify", formula.path, timeout=seconds, repeats=3)
+    answer = ours.answer()
+    bench.expect(Fraction(answer["models"]) == formula.count if answer else ours.timed_out, formula.name)
+    return ours, answer is not None and answer["independent"]
+
+
+def bench_corpus(bench: Bench) -> None:
+    table = Table("The corpus", "Formula", "Best peer's count", "`verify`", "Memory", "Independent")
+    easy = quick = answered = tried = 0
+    for formula in corpus_formulas(bench.corpus):
+        is_easy = formula.best_peer_seconds < EASY_FOR_A_PEER_SECONDS
+        if formula.kind != "mc" or not bench.wants(f"corpus/{formula.name}"):
+            continue
+        if not is_easy and not bench.options.to_the_end:
+            continue
+        ours, independent = verify_public(bench, formula)
+        tried += 1
+        answered += ours.exit_code == 0
+        easy += is_easy
+        quick += is_easy and independent and ours.seconds <= INDEPENDENT_WITHIN_SECONDS
+        shown = ("> " if ours.timed_out else "") + duration(ours.seconds)
+        verdict = "yes" if independent else "no" if ours.exit_code == 0 else "-"
+        table.row(
+            formula.name, duration(formula.best_peer_seconds), shown, megabytes(ours.peak_bytes), verdict
+        )
+    if tried:
+        print(f"\nAnswered: {answered} of {tried}. Of the {easy} that a peer counts in under 0.3 s, {quick}")
+        print("verify independently within 5 s (goal: nine in ten).")
+
+
+def bench_scale(bench: Bench) -> None:
+    table = Table("Start-up and scale", "Formula", "Goal", "`verify`", "Memory")
+    if bench.wants("scale/start-up"):
+        ours = bench.ours("verify", ROOT / "instances/formulas/yes.cnf", repeats=100)
+        bench.expect(ours.exit_code == 0, "start-up")
+        table.row("4 variables", "10 ms", duration(ours.seconds), "-")
+    for variables, goal in ((20_000, "1 s"), (200_000, "2 GB")):
+        if bench.wants(f"scale/chain-{variables}"):
+            path = write_cnf(
+                bench.scratch / "chain.cnf", variables, [[v, v + 1] for v in range(1, variables)]
+            )
+            ours = bench.ours("verify", path, timeout=60)
+            answer = ours.answer()
+            right = answer and answer["independent"] and int(answer["models"]) == fibonacci(variables + 2)
+            bench.expect(bool(right), f"chain-{variables}")
+            table.row(f"Chain of {variables:,}", goal, duration(ours.seconds), megabytes(ours.peak_bytes))
+
+
+def main() -> None:
+    options = parser(__doc__)
+    options.add_argument(
+        "--to-the-end",
+        action="store_true",
+        help="give every plain formula two minutes, not the easy ones 5 s",
+    )
+    bench = Bench(options)
+    bench_scale(bench)
+    bench_peers(bench)
+    bench_corpus(bench)
+    bench.finish()
+
+
+if __name__ == "__main__":
+    main()
