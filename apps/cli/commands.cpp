@@ -6,9 +6,11 @@ namespace bayesat::cli {
 Command count_command();
 Command majsat_command();
 Command sat_command();
+Command verify_command();
 
 const std::vector<Command>& commands() {
   static const std::vector<Command> table{
+      verify_command(),  //
       count_command(),   //
       sat_command(),     //
       majsat_command(),  //

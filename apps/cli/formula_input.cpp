@@ -4,6 +4,11 @@
 
 namespace bayesat::cli {
 
+reductions::Shape read_shape(const Arguments& arguments) {
+  return static_cast<reductions::Shape>(
+      arguments.choice("shape", {"ordered", "chain", "balanced"}).value_or(0));
+}
+
 DimacsFile& load_formula(Call& call, const Input& input) {
   DimacsFile& file = call.keep(read_dimacs(input, {call.arguments().has("ignore-header")}, call.budget()));
   call.warn(file.warnings);

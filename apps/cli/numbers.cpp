@@ -23,6 +23,14 @@ std::string rounded(const Rational& bound, Rounding rounding, const std::optiona
   return scientific(bound, usual_digits, rounding);
 }
 
+/// Fractions of all assignments have a power of two below the line, which says more than its digits do.
+std::string fraction(const Rational& value) {
+  constexpr std::size_t largest_spelt_out = 32;
+  const std::size_t exponent = bit_length(value.get_den()) - 1;
+  if (exponent <= largest_spelt_out || value.get_den() != power_of_two(exponent)) return shortened(value);
+  return fmt::format("{} / 2^{}", shortened(value.get_num()), exponent);
+}
+
 }  // namespace
 
 DecimalBounds rounded_outward(const Bounds& bounds, const std::optional<Rational>& threshold) {
@@ -41,7 +49,7 @@ std::string with_decimal(const Rational& value) {
   if (value.get_den() == 1) return shortened(value);
   constexpr unsigned digits = 10;
   const bool exact = scientific(value, digits, Rounding::down) == scientific(value, digits, Rounding::up);
-  return fmt::format("{}{} {}", shortened(value), exact ? " =" : ", about",
+  return fmt::format("{}{} {}", fraction(value), exact ? " =" : ", about",
                      everyday(scientific(value, digits)));
 }
 

@@ -1,0 +1,132 @@
+#include "bayesat/cli/verify_command.hpp"
+
+#include <fmt/core.h>
+
+#include "bayesat/cli/command.hpp"
+#include "bayesat/cli/formula_input.hpp"
+#include "bayesat/cli/numbers.hpp"
+#include "bayesat/number/decimal.hpp"
+
+namespace bayesat::cli {
+namespace {
+
+using questions::Verification;
+
+Json as_json(const Formula& formula, const Verification& check) {
+  const auto if_finished = [&](bool value) { return check.stopped ? Json() : value; };
+  const bool agree = !check.stopped && check.agree();
+  Json json = Json::Object{{"variables", formula.variables}, {"clauses", formula.clauses.size()}};
+  json.add("models", check.models.is_exact() ? Json(check.models.lower) : Json());
+  if (check.stopped) json.add("lower", check.models.lower).add("upper", check.models.upper);
+  json.add("probability", check.probability);
+  json.add("majority", agree ? check.margin() > 0 : Json()).add("tie", agree ? check.margin() == 0 : Json());
+  json.add("agree", if_finished(agree)).add("independent", if_finished(check.independent()));
+  json.add("satisfiable", check.satisfiable);
+  if (check.vertices > 0) json.add("vertices", check.vertices).add("edges", check.edges);
+  return json;
+}
+
+void add_inference(Rows& rows, const Formula& formula, const Verification& check) {
+  if (check.vertices == 0) return;
+  rows.emplace_back("Network",
+                    fmt::format("Cooper's, with {}: {}, {}", counted(formula.variables, "fair root"),
+                                counted(check.vertices, "vertex", "vertices"), counted(check.edges, "edge")));
+  if (!check.probability) return;
+  rows.emplace_back("Inference", "Pr(formula = true) = " + with_decimal(*check.probability));
+  rows.emplace_back("", check.independent() ? "by variable elimination on the network"
+                                            : "by search on the network's weighted encoding");
+}
+
+void add_count(Rows& rows, const Formula& formula, const Verification& check) {
+  const std::string models =
+      check.models.is_exact()
+          ? shortened(check.models.lower)
+          : fmt::format("between {} and {}", shortened(check.models.lower), shortened(check.models.upper));
+  rows.emplace_back("Models", fmt::format("{} of the 2^{} assignments", models, formula.variables));
+  rows.emplace_back("", "by search on the formula");
+}
+
+std::string minisat_line(const Verification& check) {
+  if (!check.satisfiable) return "MiniSat did not finish in time to confirm whether there is a model";
+  return fmt::format("MiniSat {} that there is {} model", check.minisat_objects() ? "OBJECTS" : "confirms",
+                     *check.satisfiable ? "a" : "no");
+}
+
+void add_check(Rows& rows, const Formula& formula, const Verification& check) {
+  rows.emplace_back("Check",
+                    check.probability_matches()
+                        ? fmt::format("Pr(formula = true) * 2^{} is exactly that count", formula.variables)
+                        : fmt::format("FAILED: Pr(formula = true) * 2^{} is {}", formula.variables,
+                                      shortened(*check.probability * check.assignments)));
+  rows.emplace_back("", minisat_line(check));
+  if (check.independent()) return;
+  rows.emplace_back("",
+                    fmt::format("not independent: variable elimination needed more {}, so search gave both",
+                                check.fallback == StopReason::memory_limit ? "memory" : "time"));
+  rows.emplace_back("", "numbers. The two reductions were checked; the counter itself was not");
+}
+
+void add_verdict(Rows& rows, const Verification& check) {
+  const Rational margin = check.margin();
+  if (margin == 0) {
+    rows.emplace_back("Margin", "none: exactly half of the assignments are models");
+    rows.emplace_back("MAJSAT", "no, a tie: Pr(formula = true) = 1/2");
+    return;
+  }
+  rows.emplace_back("Margin", fmt::format("{} {} than half of the assignments", shortened(abs(margin)),
+                                          margin > 0 ? "more" : "fewer"));
+  rows.emplace_back("MAJSAT", margin > 0 ? "yes: Pr(formula = true) > 1/2" : "no: Pr(formula = true) < 1/2");
+}
+
+std::string as_proof(const Formula& formula, const Verification& check) {
+  Rows rows{
+      {"Formula", counted(formula.variables, "variable") + ", " + counted(formula.clauses.size(), "clause")}};
+  add_inference(rows, formula, check);
+  add_count(rows, formula, check);
+  if (check.stopped) {
+    rows.emplace_back("Check", "unfinished: no number above has been confirmed");
+  } else {
+    add_check(rows, formula, check);
+    if (check.agree()) add_verdict(rows, check);
+  }
+  return aligned(rows);
+}
+
+}  // namespace
+
+Report run_verify(Call& call, const questions::Verifiers& verifiers) {
+  const questions::VerifyOptions options{read_shape(call.arguments()), call.arguments().seconds("patience"),
+                                         verifiers};
+  call.if_stopped({.json = Json::Object{{"models", nullptr}, {"agree", nullptr}}});
+  const Formula& formula = plain_formula(call, load_formula(call));
+  const Verification check = questions::verify(formula, options, call.budget());
+  Report report =
+      call.wants_json() ? Report{.json = as_json(formula, check)} : Report{as_proof(formula, check)};
+  if (check.stopped) return stopped(std::move(report), Stopped(*check.stopped));
+  if (!check.agree()) {
+    report.exit = Exit::check_failed;
+    report.complaint =
+        "the engines disagree. That is a fault in bayesat: please report it, with this formula";
+  }
+  return report;
+}
+
+Command verify_command() {
+  return {
+      .name = "verify",
+      .operands = "F.cnf",
+      .summary = "Reduce MAJSAT to inference, and check it against a count",
+      .description =
+          "Builds Cooper's network for the formula and infers Pr(formula = true). A second engine counts "
+          "the formula's models. The two must agree exactly, or the exit code is 1; together they decide "
+          "MAJSAT.",
+      .options = {shape_option,
+                  {"patience", "SECONDS",
+                   "How long to wait for inference, once the count is known, before answering the network "
+                   "by the counter too (default: 10, or four times as long as the count took)"},
+                  ignore_header_option},
+      .examples = {"instances/formulas/one-above.cnf", "formula.cnf.xz --shape chain --json"},
+      .run = [](Call& call) { return run_verify(call, {}); }};
+}
+
+}  // namespace bayesat::cli

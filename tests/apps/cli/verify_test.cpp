@@ -1,0 +1,106 @@
+#include <filesystem>
+
+#include "bayesat/cli/verify_command.hpp"
+#include "bayesat/support/catch.hpp"
+#include "bayesat/support/paths.hpp"
+#include "outcome.hpp"
+
+namespace bayesat::testing {
+namespace {
+
+using namespace cli;
+using questions::Verifiers;
+
+/// What follows "c KEY: " in a formula's comments.
+std::string stated(const std::string& path, const std::string& key) {
+  const std::string content = content_of(path);
+  const std::size_t start = content.find(": ", content.find("c " + key + ": ")) + 2;
+  return content.substr(start, content.find('\n', start) - start);
+}
+
+template <void (*tamper)(Verifiers&)>
+Outcome verify_with(const Words& options) {
+  const std::vector<Command> table{{.name = "verify", .operands = "F", .run = [](Call& call) {
+                                      Verifiers verifiers;
+                                      tamper(verifiers);
+                                      return run_verify(call, verifiers);
+                                    }}};
+  Words words{"verify", source_path("instances/formulas/one-above.cnf")};
+  words.insert(words.end(), options.begin(), options.end());
+  return run(words, table);
+}
+
+void round_the_probability(Verifiers& verifiers) {
+  verifiers.infer = [honest = verifiers.infer](auto&&... arguments) {
+    return Rational(honest(arguments...).get_d());
+  };
+}
+
+void lose_a_model(Verifiers& verifiers) {
+  verifiers.count = [honest = verifiers.count](auto&&... arguments) {
+    search::Result result = honest(arguments...);
+    result.bounds.upper = --result.bounds.lower;
+    return result;
+  };
+}
+
+void deny_any_model(Verifiers& verifiers) {
+  verifiers.solve = [](auto&&...) { return std::nullopt; };
+}
+
+void starve_inference(Verifiers& verifiers) {
+  verifiers.infer = [](auto&&...) -> Rational { throw std::bad_alloc(); };
+}
+
+}  // namespace
+
+TEST_CASE("each example formula has the answer that its comments state") {
+  std::size_t examples = 0;
+  for (const auto& file : std::filesystem::directory_iterator(source_path("instances/formulas"))) {
+    const std::string path = file.path();
+    if (!path.ends_with(".cnf")) continue;
+    ++examples;
+    const std::string majority = stated(path, "majority");
+    CAPTURE(path);
+    for (const char* shape : {"ordered", "chain", "balanced"}) {
+      const Json verified = answer({"verify", path, "--shape", shape});
+      CHECK(text(verified["models"]) == stated(path, "models"));
+      CHECK(verified["majority"] == Json(majority == "yes"));
+      CHECK(verified["tie"] == Json(majority == "tie"));
+      CHECK(verified["independent"] == Json(true));
+    }
+    CHECK(answer({"majsat", path})["majority"] == Json(majority == "yes"));
+    CHECK(run({"sat", path}).exit == (stated(path, "models") == "0" ? 20 : 10));
+  }
+  CHECK(examples >= 7);
+}
+
+TEST_CASE("the report reads as a proof") {
+  CHECK_THAT(run({"verify", source_path("instances/formulas/yes.cnf")}).out,
+             Mentions("4 variables, 3 clauses") && Mentions("Pr(formula = true) = 5/8 = 0.625") &&
+                 Mentions("10 of the 2^4") && Mentions("MiniSat confirms") && Mentions("2 more than half") &&
+                 Mentions("yes: Pr(formula = true) > 1/2"));
+}
+
+TEST_CASE("an engine that is wrong by one model in 2^200 gives exit code 1, and no verdict") {
+  const std::string threads = GENERATE("--threads=1", "--threads=2");
+  for (const auto verify :
+       {verify_with<round_the_probability>, verify_with<lose_a_model>, verify_with<deny_any_model>}) {
+    const Outcome for_a_person = verify({threads});
+    CHECK(for_a_person.exit == 1);
+    CHECK_THAT(for_a_person.out, (Mentions("FAILED") || Mentions("objects")) && !Mentions("MAJSAT"));
+    CHECK_THAT(for_a_person.err, Mentions("disagree"));
+    const Json json = Json::parse(verify({threads, "--json"}).out);
+    CHECK(json["agree"] == Json(false));
+    CHECK(json["majority"].is_null());
+  }
+}
+
+TEST_CASE("a check that is not independent says so") {
+  const Outcome outcome = verify_with<starve_inference>({});
+  CHECK(outcome.exit == 0);
+  CHECK_THAT(outcome.out, Mentions("not independent") && Mentions("more memory"));
+  CHECK(Json::parse(verify_with<starve_inference>({"--json"}).out)["independent"] == Json(false));
+}
+
+}  // namespace bayesat::testing
