@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "bayesat/formats/allowance.hpp"
 #include "bayesat/formats/text.hpp"
 #include "bayesat/number/decimal.hpp"
 
@@ -33,7 +34,7 @@ class Interpreter {
         input_(input),
         file_(file),
         variables_(file.problem.formula.variables),
-        budget_(budget) {}
+        allowance_(input, budget) {}
 
   void run() {
     const auto& weight_lines = lines_.weights.empty() ? lines_.cachet_weights : lines_.weights;
@@ -110,19 +111,13 @@ class Interpreter {
     return file_.problem.shown && !std::ranges::binary_search(*file_.problem.shown, variable);
   }
 
-  void claim_memory(std::size_t bytes) {
-    if ((memory_ += bytes) <= budget_.memory()) return;
-    throw Stopped(StopReason::memory_limit,
-                  located({input_.name}, "the weights do not fit the memory limit"));
-  }
-
   Rational weight_named(std::string_view word) {
     if (word.empty()) refuse(word, "the weight is missing");
     try {
       Rational weight = parse_rational(word);
       const std::size_t bits = bit_length(weight.get_num()) + bit_length(weight.get_den());
-      claim_memory(bits / 4);
-      pacer_.spend(100 + bits);
+      allowance_.claim(bits / 4);
+      allowance_.spend(100 + bits);
       return weight;
     } catch (const InputError& error) {
       refuse(word, std::string("the weight ") + error.what());
@@ -147,10 +142,10 @@ class Interpreter {
     }
     constexpr std::size_t bytes_a_rational = 96;
     const std::size_t literals = 2 * std::size_t{variables_};
-    claim_memory(literals * bytes_a_rational);
+    allowance_.claim(literals * bytes_a_rational);
     std::vector<Rational>& weights = file_.problem.weights.emplace();
     weights.reserve(literals);
-    for (const Rational unlisted(1, cachet ? 2 : 1); weights.size() < literals; pacer_.spend(20))
+    for (const Rational unlisted(1, cachet ? 2 : 1); weights.size() < literals; allowance_.spend(20))
       weights.push_back(unlisted);
     given_.resize(literals);
     std::optional<std::string_view> hidden;
@@ -206,9 +201,7 @@ class Interpreter {
   const Input& input_;
   DimacsFile& file_;
   std::uint32_t variables_;
-  const Budget& budget_;
-  Pacer pacer_{budget_};
-  std::size_t memory_ = 0;
+  Allowance allowance_;
   std::vector<bool> given_;  ///< By literal code.
 };
 

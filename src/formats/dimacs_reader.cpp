@@ -77,11 +77,7 @@ class DimacsReader {
   void read_comment(std::string_view comment) {
     if (comment.empty() || !is_space(comment.front())) return;
     directives_.add_comment(comment);
-    auto property = parse_property(comment);
-    if (property && property->key == later_version) {
-      input_.refuse(comment.data(),
-                    "this note was written by a later release of bayesat; upgrade, or delete the line");
-    }
+    auto property = input_.at(comment.data(), [&] { return parse_property(comment); });
     if (property) file_.properties.push_back(std::move(*property));
   }
 

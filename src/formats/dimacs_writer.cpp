@@ -15,7 +15,8 @@ void write_comment(Output& output, std::string_view comment) {
     const std::string_view line = take_line(comment);
     std::string_view words = line;
     const std::string_view first = take_word(words);
-    const bool has_meaning = first == "t" || first == "p" || first == "ind" || parse_property(line);
+    const bool has_meaning = first == "t" || first == "p" || first == "ind" ||
+                             (first == "bayesat" && take_word(words).starts_with('v'));
     output << (line.empty() ? "c" : has_meaning ? "c - " : "c ") << line << '\n';
     comment.remove_prefix(comment.empty() ? 0 : 1);
   } while (!comment.empty());

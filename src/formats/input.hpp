@@ -22,6 +22,16 @@ struct Input {
   /// The file and line of a place in `text`. Takes time in proportion to the text before it.
   Position position(const char* place) const;
   [[noreturn]] void refuse(const char* place, const std::string& cause) const;
+
+  /// The result of `work`, any InputError of which gets the file and line of `place`.
+  template <class Work>
+  auto at(const char* place, Work work) const {
+    try {
+      return work();
+    } catch (const InputError& error) {
+      refuse(place, error.what());
+    }
+  }
 };
 
 /// Reads a file, or standard input for `-`. gzip, xz and bzip2 are told by content and undone.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "bayesat/base/error.hpp"
 #include "bayesat/formats/text.hpp"
 
 namespace bayesat {
@@ -60,7 +61,8 @@ std::optional<Property> parse_property(std::string_view comment) {
   if (take_word(comment) != "bayesat") return std::nullopt;
   const std::string_view version = take_word(comment);
   if (!version.starts_with('v') || !parse_count(version.substr(1))) return std::nullopt;
-  if (version != "v1") return Property{std::string(later_version), {std::string(version)}};
+  if (version != "v1")
+    throw InputError("this note is from a later release of bayesat; upgrade, or delete the line");
   Property property{unescaped(take_word(comment)), {}};
   for (auto word = take_word(comment); !word.empty(); word = take_word(comment)) {
     property.words.push_back(unescaped(word));

@@ -25,9 +25,8 @@ const Property* find_property(const Properties& properties, std::string_view key
 
 std::string property_text(const Property& property);
 
-/// Nothing if the comment is not a property. One of a later version has the key `later_version`.
+/// Nothing if the comment is not a property. Throws InputError for one of a later version, which may change
+/// what the file means.
 std::optional<Property> parse_property(std::string_view comment);
-
-inline constexpr std::string_view later_version = "later-version";
 
 }  // namespace bayesat
