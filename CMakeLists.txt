@@ -16,7 +16,7 @@ bayesat_folder(src/base LIBRARIES fmt::fmt TBB::tbb Threads::Threads)
 bayesat_folder(src/number USES base LIBRARIES PkgConfig::GMP)
 bayesat_folder(src/formula USES number)
 bayesat_folder(src/network USES number)
-bayesat_folder(src/formats USES formula network LIBRARIES Boost::iostreams pugixml::pugixml)
+bayesat_folder(src/formats USES formula network LIBRARIES Boost::iostreams pugixml::pugixml nlohmann_json::nlohmann_json)
 
 # Floor 2: polynomial-time maps.
 bayesat_folder(reductions USES formula network)
@@ -31,8 +31,8 @@ bayesat_folder(solvers/independence USES network)
 bayesat_folder(solvers/questions USES reductions eliminate search enumerate independence)
 
 # Floor 4: programs.
-bayesat_folder(apps/teaching USES questions formats LIBRARIES nlohmann_json::nlohmann_json)
-bayesat_folder(apps/cli USES teaching LIBRARIES Boost::program_options nlohmann_json::nlohmann_json)
+bayesat_folder(apps/teaching USES questions formats)
+bayesat_folder(apps/cli USES teaching LIBRARIES Boost::program_options)
 target_compile_definitions(bayesat_cli PRIVATE BAYESAT_VERSION="${PROJECT_VERSION}")
 add_executable(bayesat apps/main.cpp)
 target_link_libraries(bayesat PRIVATE bayesat_cli)

@@ -6,9 +6,11 @@
 #include <vector>
 
 #include "bayesat/base/error.hpp"
-#include "bayesat/cli/json.hpp"
+#include "bayesat/formats/json.hpp"
 
-namespace bayesat::cli {
+namespace bayesat {
+
+using bayesat::Json;
 
 enum class Exit {
   answered = 0,
@@ -40,4 +42,4 @@ std::string aligned(const Rows& rows);
 /// "1 clause", "20,000 clauses". `plural` defaults to the noun with an s.
 std::string counted(std::size_t count, std::string_view noun, std::string_view plural = {});
 
-}  // namespace bayesat::cli
+}  // namespace bayesat

@@ -1,11 +1,11 @@
-#include "bayesat/cli/json.hpp"
+#include "bayesat/formats/json.hpp"
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "bayesat/base/error.hpp"
 
-namespace bayesat::cli {
+namespace bayesat {
 namespace {
 
 using Library = nlohmann::ordered_json;
@@ -94,4 +94,4 @@ const Json& Json::operator[](std::string_view key) const {
 
 bool Json::operator==(const Json&) const = default;
 
-}  // namespace bayesat::cli
+}  // namespace bayesat

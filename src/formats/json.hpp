@@ -12,7 +12,7 @@
 
 #include "bayesat/number/exact.hpp"
 
-namespace bayesat::cli {
+namespace bayesat {
 
 class Json {
  public:
@@ -51,6 +51,11 @@ class Json {
   const Kind& as() const {
     return std::get<Kind>(value_);
   }
+  /// The value, or null if it is of another kind.
+  template <class Kind>
+  const Kind* if_is() const {
+    return std::get_if<Kind>(&value_);
+  }
   /// An object's member. Throws std::out_of_range if there is none.
   const Json& operator[](std::string_view key) const;
 
@@ -62,4 +67,4 @@ class Json {
   std::variant<std::monostate, bool, std::int64_t, double, std::string, Array, Object> value_;
 };
 
-}  // namespace bayesat::cli
+}  // namespace bayesat
