@@ -12,16 +12,21 @@
 namespace bayesat::eliminate {
 namespace {
 
+double slenderness(const Piece& piece, const plan::Order& order) {
+  return static_cast<double>(piece.variables.size()) / (order.width + 1);
+}
+
 /// Separators come first to the degree that they are small beside the piece; otherwise the clauses decide.
 std::vector<double> branching_priorities(const Model& model, const Piece& piece, const plan::Order& order,
                                          std::span<const Fate> fates) {
   const std::vector<std::uint32_t> depths = plan::separator_depths(piece.graph, order);
-  const double slenderness = static_cast<double>(piece.variables.size()) / (order.width + 1);
-  const double step = std::clamp((slenderness - 2.5) * 0.5, 0.0, 8.0);
+
+  const double step = std::clamp(slenderness(piece, order) - 2, 0.0, 8.0);
   std::vector<double> priorities(model.size());
   for (std::size_t i = 0; i < depths.size(); ++i) {
     // No summed variable may be branched on while a maximised one shares its component.
-    priorities[piece.variables[i]] = std::exp2((fates[i] == Fate::maximised ? 600 : 0) - step * depths[i]);
+    priorities[piece.variables[i]] = (fates[i] == Fate::maximised ? Signposts::first_rank : 1) *
+                                     std::exp2(-step * std::min(depths[i], 40U));
   }
   return priorities;
 }
@@ -84,7 +89,7 @@ typename Algebra::Value evaluate(const Model& model, const Algebra& algebra, con
     // A new order scatters what the memo holds, so it must be clearly better.
     if (!commons || best.order.log2_work < guiding_work - 2) {
       if (!commons) commons.emplace(model, algebra, context.budget.memory() / 3);
-      commons->priorities = branching_priorities(model, piece, best.order, wanted.fates);
+      commons->signposts.reset(branching_priorities(model, piece, best.order, wanted.fates));
       guiding_work = best.order.log2_work;
     }
     const bool mostly_tables = model.mostly_tables();
@@ -95,6 +100,8 @@ typename Algebra::Value evaluate(const Model& model, const Algebra& algebra, con
       return std::move(*value);
     }
     spent += seconds;
+    // No better order would make a dense, wide piece fit, or give it useful separators.
+    if (!best.plan && slenderness(piece, best.order) < 1.8 && best.order.width > 45) continue;
     Quote next = quote(piece, wanted, rates, std::min(allowance / 4, 2.0), context);
     if (next.order.log2_work < best.order.log2_work) best = std::move(next);
   }

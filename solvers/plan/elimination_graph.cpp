@@ -1,6 +1,7 @@
 #include "bayesat/plan/elimination_graph.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <utility>
 
@@ -8,6 +9,10 @@ namespace bayesat::plan {
 namespace {
 
 constexpr std::size_t largest_matrix = 4096;
+
+std::uint64_t bit(std::uint32_t variable) {
+  return std::uint64_t{1} << (variable % 64);
+}
 
 /// The widest edges are the ones left out, until the rest have a number of pairs linear in the graph's size.
 std::size_t widest_affordable_edge(const Hypergraph& graph) {
@@ -34,8 +39,8 @@ std::size_t EdgeSet::slot(std::uint64_t key) const {
 
 void EdgeSet::insert(std::uint32_t a, std::uint32_t b) {
   if (row_words_ != 0) {
-    words_[a * row_words_ + b / 64] |= std::uint64_t{1} << (b % 64);
-    words_[b * row_words_ + a / 64] |= std::uint64_t{1} << (a % 64);
+    words_[a * row_words_ + b / 64] |= bit(b);
+    words_[b * row_words_ + a / 64] |= bit(a);
     return;
   }
   if (2 * ++pairs_ > words_.size()) {
@@ -51,6 +56,8 @@ void EdgeSet::insert(std::uint32_t a, std::uint32_t b) {
 EliminationGraph::EliminationGraph(const Hypergraph& graph, Fill fill, Pacer& pacer)
     : variables_(graph.states.size()),
       edges_(graph.states.size()),
+      unchanged_bits_(graph.states.size() / 64 + 1, ~std::uint64_t{0}),
+      present_bits_(unchanged_bits_),
       tracks_fill_(fill != Fill::untracked),
       steps_(100 * graph.states.size()),
       pacer_(pacer) {
@@ -86,28 +93,48 @@ std::span<const std::uint32_t> EliminationGraph::neighbours(std::uint32_t variab
 }
 
 void EliminationGraph::note_change(std::uint32_t variable) {
-  if (!std::exchange(variables_[variable].changed, true)) changed_.push_back(variable);
+  if ((unchanged_bits_[variable / 64] & bit(variable)) == 0) return;
+  unchanged_bits_[variable / 64] ^= bit(variable);
+  changed_.push_back(variable);
 }
 
 void EliminationGraph::forget_changes() {
-  for (const std::uint32_t variable : changed_) variables_[variable].changed = false;
+  for (const std::uint32_t variable : changed_) unchanged_bits_[variable / 64] |= bit(variable);
   changed_.clear();
 }
 
-void EliminationGraph::join(std::uint32_t a, std::uint32_t b) {
+/// Credits a new edge to the neighbours that its ends share, and returns their weight.
+std::int64_t EliminationGraph::close_triangles(std::uint32_t a, std::uint32_t b) {
   if (degree(a) > degree(b)) std::swap(a, b);
+  const std::int64_t edge_weight = variables_[a].weight * variables_[b].weight;
   std::int64_t shared_weight = 0;
-  if (tracks_fill_) {
-    const std::int64_t edge_weight = variables_[a].weight * variables_[b].weight;
+  const auto credit = [&](std::size_t other) {
+    variables_[other].linked += edge_weight;
+    shared_weight += variables_[other].weight;
+  };
+  const auto first = edges_.row(a), second = edges_.row(b);
+  if (first.empty() || 3 * std::size_t{degree(a)} < first.size()) {
     for (const std::uint32_t other : neighbours(a)) {
       if (!edges_.contains(b, other)) continue;
-      variables_[other].linked += edge_weight;
-      shared_weight += variables_[other].weight;
+      credit(other);
       note_change(other);
     }
-    steps_ += degree(a);
+    steps_ += 2 * std::size_t{degree(a)};
+    return shared_weight;
   }
-  steps_ += 10;
+  for (std::uint32_t word = 0; word < first.size(); ++word) {
+    std::uint64_t shared = first[word] & second[word] & present_bits_[word];
+    for (std::uint64_t fresh = shared & unchanged_bits_[word]; fresh != 0; fresh &= fresh - 1)
+      note_change(64 * word + std::countr_zero(fresh));
+    for (; shared != 0; shared &= shared - 1) credit(64 * word + std::countr_zero(shared));
+  }
+  steps_ += first.size() + degree(a) / 2;
+  return shared_weight;
+}
+
+void EliminationGraph::join(std::uint32_t a, std::uint32_t b) {
+  const std::int64_t shared_weight = tracks_fill_ ? close_triangles(a, b) : 0;
+  steps_ += 20;
   edges_.insert(a, b);
   for (const auto& [from, to] : {std::pair(a, b), std::pair(b, a)}) {
     Entry& entry = variables_[from];
@@ -138,6 +165,7 @@ std::span<const std::uint32_t> EliminationGraph::eliminate(std::uint32_t variabl
   if (!tracks_fill_ || fill(variable) != 0) join_all(around);
   Entry& gone = variables_[variable];
   gone.eliminated = true;
+  present_bits_[variable / 64] ^= bit(variable);
   for (const std::uint32_t other : around) {
     Entry& entry = variables_[other];
     entry.linked -= gone.weight * (gone.weight_sum - entry.weight);

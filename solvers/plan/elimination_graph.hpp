@@ -20,6 +20,10 @@ class EdgeSet {
     return words_[slot(pair(a, b))] != 0;
   }
   void insert(std::uint32_t a, std::uint32_t b);
+  /// A variable's row of the matrix; empty if there is no matrix.
+  std::span<const std::uint64_t> row(std::uint32_t variable) const {
+    return {&words_[variable * row_words_], row_words_};
+  }
 
  private:
   static std::uint64_t pair(std::uint64_t a, std::uint64_t b) { return a < b ? a << 32 | b : b << 32 | a; }
@@ -63,18 +67,20 @@ class EliminationGraph {
     std::int64_t weight = 1, weight_sum = 0, square_sum = 0, linked = 0;
     double log2_states = 0, log2_bag = 0;
     std::uint32_t degree = 0;
-    bool pinned = false, eliminated = false, changed = false;
+    bool pinned = false, eliminated = false;
   };
 
   std::span<const std::uint32_t> neighbours(std::uint32_t variable);
   void join_all(std::span<const std::uint32_t> variables);
   void join(std::uint32_t a, std::uint32_t b);
+  std::int64_t close_triangles(std::uint32_t a, std::uint32_t b);
   void note_change(std::uint32_t variable);
   void forget_changes();
 
   std::vector<Entry> variables_;
   EdgeSet edges_;
   std::vector<std::uint32_t> changed_;
+  std::vector<std::uint64_t> unchanged_bits_, present_bits_;
   bool tracks_fill_;
   std::size_t steps_ = 0;
   Pacer& pacer_;

@@ -22,6 +22,7 @@ struct Attempt {
   double noise = 0;  ///< Each variable's score is raised by a random share of up to this.
   std::uint64_t seed = 0;
   std::optional<double> log2_work_to_beat;
+  double log2_largest_of_use = Effort().log2_largest_of_use;
 };
 
 /// An order with its sequence, separators and figures but no forest; nothing if it does not beat the given

@@ -121,7 +121,9 @@ class Search {
       : graph_(graph), effort_(effort), last_(last), pacer_(budget), random_(effort.seed) {}
 
   Order run() {
-    best_ = with_forest(*greedy_order(graph_, last_, {.seed = random_.next()}, pacer_, steps_));
+    best_ = with_forest(*greedy_order(
+        graph_, last_, {.seed = random_.next(), .log2_largest_of_use = effort_.log2_largest_of_use}, pacer_,
+        steps_));
     for (std::size_t round = 0; worth_more(); ++round) {
       Attempt attempt =
           round < rules.size() - 1 ? Attempt{rules[round], 0, random_.next()} : random_attempt();
@@ -131,13 +133,15 @@ class Search {
       if (fresh) refine(with_forest(std::move(*fresh)));
       if (round % 4 == 3) refine(best_);
     }
+    best_.search_seconds = static_cast<double>(steps_) * seconds_per_step;
     return std::move(best_);
   }
 
  private:
   bool worth_more() const {
     const double spent = static_cast<double>(steps_) * seconds_per_step;
-    return best_.width > 1 && spent < effort_.seconds &&
+    return best_.width > 1 && best_.log2_largest < effort_.log2_largest_of_use + 8 &&
+           spent < effort_.seconds &&
            spent < effort_.seconds_per_entry * std::exp2(std::min(best_.log2_work, 200.0));
   }
 

@@ -32,6 +32,7 @@ struct Order {
   /// False when a dense core was too costly to order well. It then forms one bag, the least connected
   /// variable first, so the figures above are upper bounds.
   bool complete = true;
+  double search_seconds = 0;  ///< The steps that it took to find, as seconds.
   /// By position in the sequence, each bag without its own variable. The list ends where the core begins.
   Lists<std::uint32_t> separators;
 };
@@ -43,6 +44,8 @@ struct Effort {
   /// They also end once they have cost this many seconds for each entry of the best order's tables.
   double seconds_per_entry = 1e-9;
   std::uint64_t seed = 0;
+  /// For a caller with no use for larger tables: what is left when they cannot be avoided becomes the core.
+  double log2_largest_of_use = 1e9;
 };
 
 /// The cheapest order found. Time is near-linear in the hypergraph's size, plus the effort. The variables in

@@ -21,9 +21,9 @@ char* write_number(char* out, std::uint32_t number) {
 
 }  // namespace
 
-Components::Components(const Model& model, std::span<const double> priorities)
+Components::Components(const Model& model)
     : model_(model),
-      priorities_(priorities),
+
       scratch_(model.size()),
       members_(model.size() + std::size_t{1}) {
   for (Var variable = 0; variable < model.size(); ++variable) {
@@ -131,7 +131,7 @@ const Components::Remainder& Components::split(std::size_t parent, const Trail& 
   scan_potentials(stack_[parent].potentials, trail);
 
   const std::size_t first = stack_.size();
-  best_scores_.clear();
+
   for (const Var variable : open_) {
     Scratch& own = scratch_[variable];
     if (own.pressure[0] + own.pressure[1] == 0) {
@@ -139,19 +139,11 @@ const Components::Remainder& Components::split(std::size_t parent, const Trail& 
       continue;
     }
     if (own.leader == variable) {
-      own.group = static_cast<std::uint32_t>(best_scores_.size());
-      best_scores_.push_back(-1);
+      own.group = static_cast<std::uint32_t>(stack_.size() - first);
       stack_.emplace_back();
     }
     own.group = scratch_[own.leader].group;  // A leader precedes its followers.
-    Component& component = stack_[first + own.group];
-    ++component.variables.end;
-    // Both branches should shrink the component, hence the product.
-    const double score = priorities_[variable] * (own.pressure[0] + 0.5) * (own.pressure[1] + 0.5);
-    if (score > best_scores_[own.group]) {
-      best_scores_[own.group] = score;
-      component.best_branch = variable;
-    }
+    ++stack_[first + own.group].variables.end;
   }
   distribute(first, trail);
   std::ranges::sort(std::span(stack_).subspan(first), {}, [](const Component& component) {
@@ -166,6 +158,10 @@ void Components::pop_to(std::size_t count) {
     clauses_.resize(std::min(clauses_.size(), stack_.back().clauses.begin));
     potentials_.resize(std::min(potentials_.size(), stack_.back().potentials.begin));
   }
+}
+
+std::span<const Var> Components::variables(const Component& component) const {
+  return part(variables_, component.variables);
 }
 
 std::size_t Components::bytes() const {

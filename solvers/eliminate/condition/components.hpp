@@ -16,7 +16,6 @@ struct Component {
     std::size_t begin = 0, end = 0;
   };
   Range variables, clauses, potentials;
-  Var best_branch = absent;
 
   std::size_t size() const {
     return variables.end - variables.begin + clauses.end - clauses.begin + potentials.end - potentials.begin;
@@ -26,8 +25,7 @@ struct Component {
 /// A stack of components. The one at the bottom is the whole model, which need not be connected.
 class Components {
  public:
-  /// `priorities` weigh each variable's claim to be branched on, beside the factors that it is in.
-  Components(const Model& model, std::span<const double> priorities);
+  explicit Components(const Model& model);
 
   /// What a split leaves outside every component.
   struct Remainder {
@@ -41,6 +39,9 @@ class Components {
 
   std::size_t count() const { return stack_.size(); }
   const Component& operator[](std::size_t position) const { return stack_[position]; }
+  std::span<const Var> variables(const Component& component) const;
+  /// By state, how much setting a variable would shorten. Valid until the variable's component is split.
+  std::array<float, 2> pressure(Var variable) const { return scratch_[variable].pressure; }
   std::size_t bytes() const;
 
   /// Equal only for components with the same variables and the same factors over them.
@@ -65,7 +66,7 @@ class Components {
   void distribute(std::size_t first, const Trail& trail);
 
   const Model& model_;
-  std::span<const double> priorities_;
+
   std::vector<Component> stack_;
   std::vector<Var> variables_;
   std::vector<std::uint32_t> clauses_;  ///< Twice the clause, plus 1 if it is shortened.
@@ -74,7 +75,7 @@ class Components {
   std::vector<Scratch> scratch_;
   std::vector<Var> open_, members_;
   std::vector<Kept> kept_clauses_, kept_potentials_;
-  std::vector<double> best_scores_;
+
   std::size_t groups_ = 0;
   Remainder remainder_;
 };

@@ -10,6 +10,7 @@ constexpr double seconds_between_reviews = 50e-6;
 
 /// Pricing a component costs about as much as splitting it this many times.
 constexpr double splits_per_quote = 60;
+constexpr double quoting_share = 0.1;
 
 }  // namespace
 
@@ -18,7 +19,8 @@ Walker<Algebra>::Walker(Commons<Algebra>& commons, const Context& context)
     : commons_(commons),
       context_(context),
       trail_(commons.model),
-      components_(commons.model, commons.priorities),
+      components_(commons.model),
+      brancher_(commons.signposts, components_, trail_),
       builder_(commons.model),
       eager_(context.options.contract_up_to || commons.model.mostly_tables()) {}
 
@@ -28,6 +30,7 @@ std::optional<typename Algebra::Value> Walker<Algebra>::walk(double seconds) {
   depth_ = 1;
   split();
   for (double next_review = 0;;) {
+    now_ += seconds_per_step * static_cast<double>(trail_.take_steps());
     if (now_ >= next_review) {
       if (now_ > seconds) return std::nullopt;
       review();
@@ -39,8 +42,12 @@ std::optional<typename Algebra::Value> Walker<Algebra>::walk(double seconds) {
       continue;
     }
     if (depth_ == 1) return std::move(frame.product);
-    Algebra::add(frame.total, frame.product, commons_.algebra.fate(frame.variable));
-    if (++frame.states_done < commons_.model.states(frame.variable)) {
+    if (frame.states_done == 0) {
+      std::swap(frame.total, frame.product);
+    } else {
+      Algebra::add(frame.total, frame.product, commons_.algebra.fate(frame.variable));
+    }
+    if (++frame.states_done < frame.states) {
       trail_.undo_to(frame.trail_size);
       components_.pop_to(frame.first_child);
       start_branch();
@@ -62,31 +69,34 @@ void Walker<Algebra>::enter(std::size_t component) {
     return;
   ++depth_;
   frame.component = component;
-  frame.variable = components_[component].best_branch;
+  frame.variable = absent;
   frame.states_done = 0;
   frame.trail_size = trail_.size();
   frame.first_child = components_.count();
-  frame.total = Value();
+
   frame.start = now_;
   frame.next_review =
       4 * splits_per_quote * seconds_per_step * static_cast<double>(components_[component].size() + 20);
   if (eager_ && consider_contracting(depth_ - 1)) return;
-  frame.first_state =
-      commons_.visits[frame.hash % commons_.visits.size()].fetch_add(1, std::memory_order_relaxed);
-  start_branch();
+  const Branch branch = brancher_.choose(components_[component], frame.hash, frame.variable);
+  frame.variable = branch.variable;
+  frame.first_state = branch.first_state;
+  frame.states = branch.variable == absent ? 1 : commons_.model.states(branch.variable);
+  if (branch.variable != absent) return start_branch();
+  if (branch.possible) return split();
+  frame.product = Value();
 }
 
 template <class Algebra>
 void Walker<Algebra>::start_branch() {
   Frame& frame = top();
   ++context_.statistics.branches;
-  const std::uint32_t state = (frame.first_state + frame.states_done) % commons_.model.states(frame.variable);
+  const std::uint32_t state = (frame.first_state + frame.states_done) % frame.states;
   if (trail_.assume(frame.variable, state)) {
     split();
   } else {
     frame.product = Value();
   }
-  now_ += seconds_per_step * static_cast<double>(trail_.take_steps());
 }
 
 template <class Algebra>
@@ -114,7 +124,7 @@ void Walker<Algebra>::review() {
   context_.budget.check();
   if (components_.bytes() > context_.budget.memory() / 2) throw Stopped(StopReason::memory_limit);
   report_progress();
-  for (std::size_t depth = 1; depth < depth_; ++depth) {
+  for (std::size_t depth = 1; depth < depth_ && quoting_ < quoting_share * now_; ++depth) {
     if (now_ - frames_[depth].start >= frames_[depth].next_review && consider_contracting(depth)) return;
   }
 }
@@ -128,17 +138,22 @@ bool Walker<Algebra>::consider_contracting(std::size_t depth) {
   const double spent = now_ - frame.start;
   const Algebra& algebra = commons_.algebra;
   const Piece piece = components_.piece(components_[frame.component], builder_);
-  const Wanted wanted = wanted_by(algebra, piece);
+  Wanted wanted = wanted_by(algebra, piece);
+  wanted.only_if_it_fits = !eager_;
   const Quote offer = quote(piece, wanted, algebra.rates(piece), eager_ ? 0.02 : spent / 32, context_);
   // With one branch done, about half of the conditioning is paid for.
   const double rent = rent_seconds(piece, offer, context_.options) * (frame.states_done > 0 ? 4 : 1);
   frame.next_review = std::max(frame.next_review, std::min(rent, 8 * spent));
-  if (!offer.plan && trail_.size() == frame.trail_size && piece.sources.size() > 1) {
-    const Fate fate = algebra.fate(frame.variable);
+  if (!offer.plan && spent == 0) {
+    const Fate fate = std::ranges::max(wanted.fates);
     frame.variable = piece.variables[best_slice(
         piece, offer.order, [&](std::uint32_t variable) { return wanted.fates[variable] == fate; })];
   }
-  if (spent < rent) return false;
+  if (spent < rent) {
+    quoting_ += offer.order.search_seconds +
+                (offer.plan ? 0.3e-6 * static_cast<double>(offer.plan->schedule.entries.size()) : 0);
+    return false;
+  }
 
   frame.next_review = 2 * spent;
   if (const std::scoped_lock lock(commons_.mutex); !commons_.being_contracted.insert(frame.hash).second)
@@ -162,7 +177,7 @@ void Walker<Algebra>::report_progress() const {
   if (now_ < 0.5) return;
   double done = 0, share = 1;
   for (std::size_t depth = 1; depth < depth_ && share > 1e-3; ++depth) {
-    share /= commons_.model.states(frames_[depth].variable);
+    share /= frames_[depth].states;
     done += share * frames_[depth].states_done;
   }
   context_.budget.report("conditioning", done);

@@ -5,10 +5,9 @@
 // different branch, and what one finishes the others find in the memo.
 #pragma once
 
-#include <atomic>
 #include <unordered_set>
 
-#include "bayesat/eliminate/condition/components.hpp"
+#include "bayesat/eliminate/condition/brancher.hpp"
 #include "bayesat/eliminate/condition/memo.hpp"
 #include "bayesat/eliminate/contract/planner.hpp"
 
@@ -23,9 +22,7 @@ struct Commons {
   const Model& model;
   const Algebra& algebra;
   Memo<Algebra> memo;
-  std::vector<double> priorities;
-  std::vector<std::atomic<std::uint8_t>> visits =
-      std::vector<std::atomic<std::uint8_t>>(std::size_t{1} << 16);
+  Signposts signposts;
   std::mutex mutex;
   std::unordered_set<std::size_t> being_contracted;
 };
@@ -46,7 +43,7 @@ class Walker {
     std::string key;
     std::size_t hash = 0;
     Var variable = absent;
-    std::uint32_t first_state = 0, states_done = 0;
+    std::uint32_t first_state = 0, states = 1, states_done = 0;
     std::size_t trail_size = 0, first_child = 0, next_child = 0;
     Value total, product;
     double start = 0;        ///< The walk's time when the frame was entered.
@@ -66,11 +63,13 @@ class Walker {
   const Context& context_;
   Trail trail_;
   Components components_;
+  Brancher brancher_;
   PieceBuilder builder_;
   std::vector<Frame> frames_;  ///< Kept past depth_, for their allocations. The first is the whole model.
   std::size_t depth_ = 0;
-  double now_ = 0;  ///< Counted steps, as seconds.
-  bool eager_;      ///< Whether each component is priced on sight, as tables prune too little to wait.
+  double now_ = 0;      ///< Counted steps, as seconds.
+  double quoting_ = 0;  ///< The part of that spent on quotes which led to nothing.
+  bool eager_;          ///< Whether each component is priced on sight, as tables prune too little to wait.
 };
 
 }  // namespace bayesat::eliminate

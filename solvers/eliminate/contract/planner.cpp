@@ -33,14 +33,16 @@ bool is_long_and_thin(const Piece& piece, const plan::Order& order, Rates rates)
 Quote quote(const Piece& piece, const Wanted& wanted, Rates rates, double effort, const Context& context) {
   const double passes = wanted.marginals.empty() ? 1 : 3;
   const std::vector<std::uint32_t> last = last_variables(wanted);
-  const plan::Effort spend{effort, planning_share * passes * rates.seconds_per_multiply_add};
+  plan::Effort spend{effort, planning_share * passes * rates.seconds_per_multiply_add};
+  if (wanted.only_if_it_fits) spend.log2_largest_of_use = 30;
   Quote quote{plan::find_order(piece.graph, spend, context.budget, last), std::nullopt, never};
   if (is_long_and_thin(piece, quote.order, rates)) {
     plan::Order shallow = plan::find_shallow_order(piece.graph, context.budget, last);
     if (shallow.log2_largest <= 9) quote.order = std::move(shallow);
   }
   const double room = static_cast<double>(context.budget.memory()) * 0.7 / rates.bytes_per_entry;
-  if (quote.order.log2_largest > std::min(std::log2(room) + 6, 45.0)) return quote;
+  if (quote.order.log2_largest > std::min({std::log2(room) + 6, 45.0, spend.log2_largest_of_use}))
+    return quote;
 
   Program program = compile(piece, quote.order.sequence, wanted.fates);
   if (!wanted.marginals.empty()) {

@@ -14,6 +14,8 @@ struct Wanted {
   std::vector<std::uint32_t> marginals;  ///< Each gets an output of its own.
   /// Lets maximised variables go before summed ones, which keeps the plan narrow and gives an upper bound.
   bool relaxed = false;
+  /// The order is of no use unless the plan fits, so the search may give up early.
+  bool only_if_it_fits = false;
 };
 
 struct Quote {

@@ -14,6 +14,7 @@ class Trail {
 
   explicit Trail(const Model& model);
 
+  std::uint32_t states(Var variable) const { return model_.states(variable); }
   bool is_open(Var variable) const { return states_[variable] == absent; }
   Truth truth(Claim member) const { return truths_[member]; }
   std::uint32_t open_variables(std::uint32_t potential) const { return tables_[potential].open; }
