@@ -1,0 +1,35 @@
+// The lecture's diagrams. Box i is vertex i, so a caller can change tones and notes afterwards.
+#pragma once
+
+#include "bayesat/independence/pruning.hpp"
+#include "bayesat/independence/valves.hpp"
+#include "bayesat/network/question.hpp"
+#include "bayesat/teaching/draw/diagram.hpp"
+
+namespace bayesat::teaching {
+
+/// The graph. X is blue, Y is amber, and Z is shaded.
+Diagram graph_diagram(const Dag& graph, const independence::Triple& triple = {});
+
+/// Each vertex with its table, cut short after `most_rows` rows. A gate shows its formula instead.
+Diagram network_diagram(const Network& network, std::size_t most_rows = 16);
+
+/// The graph with one path in bold, and each of its valves named and marked open or closed.
+Diagram path_diagram(const Dag& graph, const independence::Triple& triple,
+                     const independence::JudgedPath& path);
+
+/// The graph with what the pruning test deletes faded, and the connection that remains in bold.
+Diagram pruning_diagram(const Dag& graph, const independence::Triple& triple,
+                        const independence::PruningTest& test);
+
+/// Each vertex with a bar for each state. `marginals` holds a probability for each state of each vertex.
+Diagram marginals_diagram(const Network& network, const std::vector<std::vector<Rational>>& marginals,
+                          const Findings& evidence);
+
+/// A network of roots and gates, such as Cooper's, in layers: the roots, the clauses, then the ANDs.
+Diagram gates_diagram(const Network& network);
+
+/// Whether every vertex with parents is a gate, and there is one.
+bool is_gate_network(const Network& network);
+
+}  // namespace bayesat::teaching

@@ -1,0 +1,36 @@
+// The lecture's notation as plain text, for explanations and pictures alike.
+#pragma once
+
+#include <string>
+
+#include "bayesat/formula/circuit.hpp"
+#include "bayesat/network/dag.hpp"
+#include "bayesat/network/question.hpp"
+
+namespace bayesat::teaching {
+
+std::string joined(std::span<const std::string> items, std::string_view separator);
+
+/// "1 vertex", "2 vertices". The plural defaults to an added s.
+std::string counted(std::size_t count, std::string_view one, std::string_view many = {});
+
+/// "A, B". A long list ends in "and 7 more".
+std::string list_text(const Dag& graph, std::span<const Vertex> vertices);
+/// "{A, B}", shortened likewise.
+std::string set_text(const Dag& graph, std::span<const Vertex> vertices);
+/// "A -> B <- C".
+std::string path_text(const Dag& graph, std::span<const Vertex> path);
+/// "A=a, B=b".
+std::string findings_text(const Network& network, const Findings& findings);
+
+/// "x1 ∨ ¬x2", for a vertex whose rule is a gate.
+std::string gate_text(const Network& network, Vertex gate);
+/// "¬x2".
+std::string literal_text(Literal literal, const Vocabulary& vocabulary = {});
+/// "(x1 ∨ ¬x2)".
+std::string clause_text(Clause clause, const Vocabulary& vocabulary = {});
+
+/// A decimal if a short one is exact, and else the fraction.
+std::string entry_text(const Rational& value);
+
+}  // namespace bayesat::teaching
