@@ -8,7 +8,7 @@
 #include "bayesat/base/error.hpp"
 #include "bayesat/formats/json.hpp"
 
-namespace bayesat {
+namespace bayesat::cli {
 
 using bayesat::Json;
 
@@ -42,4 +42,4 @@ std::string aligned(const Rows& rows);
 /// "1 clause", "20,000 clauses". `plural` defaults to the noun with an s.
 std::string counted(std::size_t count, std::string_view noun, std::string_view plural = {});
 
-}  // namespace bayesat
+}  // namespace bayesat::cli
