@@ -16,7 +16,7 @@ bayesat_folder(src/base LIBRARIES fmt::fmt TBB::tbb Threads::Threads)
 bayesat_folder(src/number USES base LIBRARIES PkgConfig::GMP)
 bayesat_folder(src/formula USES number)
 bayesat_folder(src/network USES number)
-bayesat_folder(src/formats USES formula network LIBRARIES Boost::iostreams pugixml::pugixml nlohmann_json::nlohmann_json)
+bayesat_folder(src/formats USES formula network LIBRARIES Boost::iostreams PkgConfig::DEFLATE pugixml::pugixml nlohmann_json::nlohmann_json)
 
 # Floor 2: polynomial-time maps.
 bayesat_folder(reductions USES formula network)

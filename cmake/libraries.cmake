@@ -2,6 +2,7 @@
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(GMP REQUIRED IMPORTED_TARGET gmpxx)
+pkg_check_modules(DEFLATE REQUIRED IMPORTED_TARGET libdeflate)
 find_package(Boost REQUIRED CONFIG COMPONENTS iostreams program_options)
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)

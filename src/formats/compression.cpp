@@ -1,11 +1,15 @@
 #include "bayesat/formats/compression.hpp"
 
+#include <libdeflate.h>
+
+#include <algorithm>
 #include <array>
 #include <boost/iostreams/device/array.hpp>
 #include <boost/iostreams/filter/bzip2.hpp>
 #include <boost/iostreams/filter/gzip.hpp>
 #include <boost/iostreams/filter/lzma.hpp>
 #include <boost/iostreams/filtering_streambuf.hpp>
+#include <memory>
 
 namespace bayesat {
 namespace {
@@ -38,6 +42,26 @@ std::string filtered(io::filtering_istreambuf& filters, std::string_view bytes, 
   return result;
 }
 
+/// The usual gzip file is one small member, whose last four bytes give its size. libdeflate undoes that in
+/// one call, several times faster than a stream, but cannot be stopped midway.
+std::optional<std::string> gunzipped_at_once(std::string_view bytes, const Budget& budget) {
+  constexpr std::size_t size_bytes = 4, best_ratio = 1032, largest = std::size_t{1} << 27;
+  if (bytes.size() < size_bytes) return std::nullopt;
+  std::size_t size = 0;
+  for (std::size_t i = 1; i <= size_bytes; ++i)
+    size = size << 8 | static_cast<unsigned char>(bytes[bytes.size() - i]);
+  if (size > std::min({largest, best_ratio * bytes.size(), budget.memory() / 4})) return std::nullopt;
+  const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> decompressor(
+      libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
+  if (!decompressor) throw std::bad_alloc();
+  std::string text(size, '\0');
+  std::size_t consumed = 0;
+  const libdeflate_result result = libdeflate_gzip_decompress_ex(
+      decompressor.get(), bytes.data(), bytes.size(), text.data(), size, &consumed, nullptr);
+  if (result != LIBDEFLATE_SUCCESS || consumed != bytes.size()) return std::nullopt;
+  return text;
+}
+
 }  // namespace
 
 std::optional<Compression> compression_of_content(std::string_view bytes) {
@@ -55,6 +79,9 @@ std::optional<Compression> compression_of_path(std::string_view path) {
 }
 
 std::string decompressed(const Input& input, Compression compression, const Budget& budget) {
+  if (compression == Compression::gzip) {
+    if (auto text = gunzipped_at_once(input.text, budget)) return std::move(*text);
+  }
   io::filtering_istreambuf filters;
   if (compression == Compression::gzip) filters.push(io::gzip_decompressor(), chunk);
   if (compression == Compression::xz) filters.push(io::lzma_decompressor(), chunk);
