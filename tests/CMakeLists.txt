@@ -41,3 +41,10 @@ target_link_libraries(unruly PRIVATE bayesat_cli)
 add_dependencies(test_cli bayesat unruly)
 set_source_files_properties(apps/cli/process.cpp PROPERTIES COMPILE_DEFINITIONS
   "BAYESAT_PROGRAM=\"$<TARGET_FILE:bayesat>\";BAYESAT_UNRULY=\"$<TARGET_FILE:unruly>\"")
+
+# libFuzzer comes with clang.
+if(BAYESAT_SANITIZE MATCHES fuzzer-no-link)
+  add_executable(fuzz_readers fuzz/fuzz_readers.cpp)
+  target_link_libraries(fuzz_readers PRIVATE bayesat_formats)
+  target_link_options(fuzz_readers PRIVATE -fsanitize=fuzzer)
+endif()

@@ -63,13 +63,13 @@ Rational infer(const std::string& path, const std::string& query, const std::str
 /// Enumerates over the variables up to the last one in use.
 Rational count(const std::string& path) {
   CountingProblem problem = read_dimacs(read_input(path)).problem;
-  if (beyond_plain(problem)) return enumerate::count(problem);
+  if (beyond_plain(problem)) return enumerate::count(problem).count;
   std::uint32_t used = 0;
   for (const Literal literal : problem.formula.clauses.items())
     used = std::max(used, index(literal.variable()) + 1);
   const std::uint32_t unused = problem.formula.variables - used;
   problem.formula.variables = used;
-  return enumerate::count(problem) * power_of_two(unused);
+  return enumerate::count(problem.formula) * power_of_two(unused);
 }
 
 Rational average_blanket(const Network& network) {
