@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+
+#include "bayesat/base/budget.hpp"
+
+namespace bayesat::search {
+
+/// The steps that optional work may take. Steps are counted, not timed, so that runs repeat.
+class Allowance {
+ public:
+  Allowance(std::uint64_t steps, const Budget& budget) : steps_(steps), pacer_(budget) {}
+
+  /// Throws Stopped when the budget runs out.
+  void spend(std::uint64_t steps) {
+    spent_ += steps;
+    pacer_.spend(steps);
+  }
+  /// For work that keeps its own running total.
+  void spend_up_to(std::uint64_t total) { spend(total - spent_); }
+  bool remains() const { return spent_ < steps_; }
+  std::uint64_t spent() const { return spent_; }
+
+ private:
+  std::uint64_t steps_;
+  std::uint64_t spent_ = 0;
+  Pacer pacer_;
+};
+
+}  // namespace bayesat::search

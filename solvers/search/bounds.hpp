@@ -1,0 +1,25 @@
+// Proved bounds on a count that is not finished.
+#pragma once
+
+#include <list>
+
+#include "bayesat/search/instance.hpp"
+#include "bayesat/search/job.hpp"
+
+namespace bayesat::search {
+
+/// Both ends are included.
+struct Interval {
+  Integer lower;
+  Integer upper;
+};
+
+Interval operator*(const Interval& left, const Interval& right);
+
+/// From the clauses alone, in about linear time. The problem must be tidy, or have no clauses.
+Interval bounds_from_clauses(const Problem& problem);
+
+/// From the branches that a paused search has finished, and the clauses of those that it has not.
+Interval bounds_from_search(const Instance& instance, const std::list<Job>& jobs);
+
+}  // namespace bayesat::search

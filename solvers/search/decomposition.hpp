@@ -1,0 +1,25 @@
+// A tree decomposition as advice on where to branch (Korhonen and Jarvisalo, 2021). A search that works down
+// the tree meets at most 2^bag components at each bag, and the cache sees to it that none is counted twice.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "bayesat/search/problem.hpp"
+
+namespace bayesat::search {
+
+struct Decomposition {
+  /// Each subtree's variables lie together, with its root last.
+  std::vector<Variable> order;
+  /// By position in that order: what a variable's nearness to the root adds to its branching score.
+  std::vector<float> bonus;
+  std::uint32_t width = 0;
+  /// Of the steps that a search would take with no help from propagation.
+  double log2_cost = 0;
+};
+
+Decomposition decompose(const Formula& formula, std::uint64_t steps, std::uint64_t seed,
+                        const Budget& budget);
+
+}  // namespace bayesat::search

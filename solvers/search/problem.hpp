@@ -1,0 +1,64 @@
+// The counter's own form of a problem, in which every weight is an integer, so that nothing needs a gcd
+// until the end. A simplification rewrites the clauses, marks the variables that it has removed as hidden,
+// and calls tidy().
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "bayesat/base/budget.hpp"
+#include "bayesat/formula/counting_problem.hpp"
+
+namespace bayesat::search {
+
+struct Problem {
+  Formula formula;
+  std::vector<bool> hidden;
+  /// By literal code, and 1 for hidden variables. Empty: all 1.
+  std::vector<Integer> weights;
+  /// Multiplies the count. Once the formula is known to have no model, this is 0 and the formula is empty.
+  Integer scale = 1;
+
+  bool is_hidden(Variable variable) const { return hidden[index(variable)]; }
+  bool has_weights(Variable variable) const {
+    return !weights.empty() &&
+           (weights[positive(variable).code()] != 1 || weights[negative(variable).code()] != 1);
+  }
+  Integer weight(Literal literal) const { return weights.empty() ? Integer(1) : weights[literal.code()]; }
+  /// Variables and literals.
+  std::size_t size() const { return formula.variables + formula.clauses.items().size(); }
+
+  Variable add_variable(bool is_hidden);
+  void refute() { *this = {.scale = 0}; }
+};
+
+/// A caller's problem, by reference.
+struct Input {
+  const Formula& formula;
+  const std::vector<Rational>* weights = nullptr;
+  const std::vector<Variable>* shown = nullptr;
+};
+
+/// The input's count is the problem's over the denominator.
+struct Scaled {
+  Problem problem;
+  Integer denominator = 1;
+};
+
+/// Clears the denominators, forbids the literals of weight 0, and keeps the clauses as they are.
+Scaled scale_to_integers(const Input& input);
+
+/// Propagates units and drops the variables that no clause has left, keeping the order of the rest.
+/// Afterwards each clause is sorted and has at least two literals, of distinct variables.
+void tidy(Problem& problem, const Budget& budget);
+
+/// The problem in which variable i is the old `order[i]`. The clauses must have no other variable.
+Problem renumbered(const Problem& problem, std::span<const Variable> order);
+
+/// For each literal, the positions of its clauses that have at least `shortest` literals.
+Lists<std::uint32_t> occurrences(const Formula& formula, std::size_t shortest = 0);
+
+/// For each literal, those that it implies through one binary clause.
+Lists<Literal> implications(const Formula& formula);
+
+}  // namespace bayesat::search

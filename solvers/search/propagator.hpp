@@ -1,0 +1,126 @@
+// A partial assignment under unit propagation, with clause learning: two watched literals, first unique
+// implication points, and deletion by glue (Audemard and Simon, 2009). It makes no decision of its own.
+//
+// A learned literal may be asserted above the level at which its clause became unit. Backtracking can then
+// lose an implication of a learned clause, which costs time only; the formula's own clauses lose none.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "bayesat/formula/formula.hpp"
+
+namespace bayesat::search {
+
+class Propagator {
+ public:
+  /// A position in the arena of clauses.
+  using Reference = std::uint32_t;
+
+  /// The formula must be tidy. Without `remembers`, a learned clause lasts only while it is a reason.
+  Propagator(const Formula& formula, bool remembers);
+
+  bool is_true(Literal literal) const { return values_[literal.code()] > 0; }
+  bool is_false(Literal literal) const { return values_[literal.code()] < 0; }
+  bool is_open(Literal literal) const { return values_[literal.code()] == 0; }
+  std::span<const Literal> trail() const { return {trail_.data(), assigned_}; }
+  std::uint32_t level() const { return static_cast<std::uint32_t>(level_starts_.size()); }
+  /// The trail's length when `level` ended. It must be below the current level.
+  std::size_t level_end(std::uint32_t level) const { return level_starts_[level]; }
+  bool remembers() const { return remembers_; }
+
+  /// Opens a level on a literal that is not false, and propagates. False at a conflict.
+  bool decide(Literal literal);
+  /// At level 0, adds an open literal as a fact, and propagates. False at a conflict.
+  bool fix(Literal literal);
+  void backtrack(std::uint32_t level);
+
+  /// After a conflict above level 0, derives a clause with one literal of the current level. Returns the
+  /// level at which it is unit.
+  std::uint32_t analyse();
+  /// The variables that the analysis met.
+  std::span<const Variable> involved() const { return involved_; }
+  /// After backtracking from the conflict, adds the derived clause.
+  Reference learn();
+  /// Also asserts its open literal, and propagates. False at a conflict.
+  bool learn_and_propagate();
+
+  /// The formula's clauses of three or more literals, in order, until the first call of learn().
+  std::vector<Reference> long_clauses() const;
+  /// At level 0, takes a clause out of propagation.
+  void detach(Reference clause);
+  /// At level 0, adds a clause of at least two open literals.
+  void add(Clause literals) { store(literals, 0); }
+  /// After a conflict, or for a literal that is true, the decisions that led to it.
+  std::vector<Literal> decisions_behind(Clause literals);
+  Clause conflict() { return literals_of(conflict_, conflict_literal_); }
+
+  /// Work done, in units of a few nanoseconds.
+  std::uint64_t steps() const { return steps_; }
+  void spend(std::uint64_t steps) { steps_ += steps; }
+  std::size_t bytes() const;
+
+ private:
+  struct Watch {
+    Literal blocker;
+    Reference clause;
+  };
+  /// Twice a Reference, or twice the code of the other literal of a binary clause plus one.
+  using Reason = std::uint32_t;
+  static constexpr Reason decided = ~Reason{0};
+  struct Origin {
+    Reason reason = decided;
+    std::uint32_t level = 0;
+  };
+
+  // In the arena a clause is its size, its glue (0 for the formula's own), the number of the last conflict
+  // that used it, and its literals, the watched two first.
+  static constexpr std::uint32_t header = 3;
+  std::uint32_t size(Reference clause) const { return arena_[clause].code(); }
+  std::uint32_t glue(Reference clause) const { return arena_[clause + 1].code(); }
+  std::uint32_t last_use(Reference clause) const { return arena_[clause + 2].code(); }
+  Literal* literals(Reference clause) { return &arena_[clause + header]; }
+  const Origin& origin(Literal literal) const { return origins_[index(literal.variable())]; }
+
+  void assign(Literal literal, Reason reason);
+  bool propagate();
+  bool visit_watches(Literal falsified);
+  Reference store(Clause literals, std::uint32_t glue);
+  void watch(Reference clause);
+  /// The clause through which `reason` implied a literal.
+  Clause literals_of(Reason reason, Literal implied);
+  void minimise();
+  bool is_redundant(Literal literal, std::uint32_t depth);
+  void forget();
+
+  Lists<Literal> implications_;
+  std::vector<Literal> arena_;
+  std::vector<std::vector<Watch>> watches_;  ///< By the literal that is watched.
+  std::vector<std::int8_t> values_;          ///< By literal.
+  std::vector<Origin> origins_;
+  std::vector<Literal> trail_;
+  std::size_t assigned_ = 0;
+  std::size_t propagated_ = 0;
+  std::vector<std::size_t> level_starts_;
+  Literal never_;  ///< Of a spare variable, and always false: it pads a learned unit to a clause.
+
+  Reason conflict_ = decided;
+  Literal conflict_literal_;
+  Literal binary_[2];
+  std::vector<Literal> derived_;
+  std::uint32_t derived_glue_ = 0;
+  enum class Mark : std::uint8_t { none, seen, needed };
+  std::vector<Mark> marks_;
+  std::vector<Variable> involved_;
+  std::vector<Variable> marked_;
+
+  bool remembers_;
+  Reference first_learned_ = 0;
+  std::uint32_t conflicts_ = 0;
+  std::size_t learned_ = 0;
+  std::size_t learned_limit_;
+  std::uint64_t steps_ = 0;
+};
+
+}  // namespace bayesat::search

@@ -1,0 +1,69 @@
+// One thread's search: branch, propagate, split into components, and remember their counts.
+#pragma once
+
+#include <functional>
+
+#include "bayesat/search/branching.hpp"
+#include "bayesat/search/cache.hpp"
+#include "bayesat/search/job.hpp"
+#include "bayesat/search/splitter.hpp"
+#include "bayesat/search/statistics.hpp"
+#include "bayesat/search/tabulator.hpp"
+#include "bayesat/search/witness.hpp"
+
+namespace bayesat::search {
+
+class Searcher {
+ public:
+  enum class Halt {
+    finished,
+    paused,
+    needs_helper,  ///< For the second branch of the top frame.
+  };
+
+  /// `persist` is asked every so many steps whether to go on.
+  Searcher(const Instance& instance, Cache& cache, std::function<bool()> persist);
+
+  Halt run(Job& job);
+  /// From within `persist`: makes `helper` a job for the largest second branch that is yet to start, if one
+  /// looks worth it.
+  bool share(Job& helper);
+
+  std::uint64_t steps() const;
+  void add_to(Statistics& statistics) const;
+  std::size_t bytes() const;
+
+ private:
+  void take_up(Job& job);
+  Halt search();
+  bool persists();
+  Frame& top() { return job_->frames[job_->depth - 1]; }
+
+  void open(const Part& part);
+  bool try_second_branch(Frame& frame);
+  void expand(Frame& frame);
+  void weigh(Product& product);
+  bool count_at_sight(Component component, Product& product);
+  void close_branch(Frame& frame);
+  void close();
+
+  const Instance& instance_;
+  const Options& options_;
+  Cache& cache_;
+  std::function<bool()> persist_;
+  Propagator propagator_;
+  Witness witness_;
+  Splitter splitter_;
+  Brancher brancher_;
+  Tabulator tabulator_;
+  Key key_;
+  Tally found_;
+  Job* job_ = nullptr;
+  std::uint64_t next_poll_ = 0;
+  Statistics statistics_;
+};
+
+/// The job of counting the whole instance.
+Job whole_job(const Instance& instance);
+
+}  // namespace bayesat::search

@@ -1,0 +1,79 @@
+#include "bayesat/search/simplify.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+
+#include "bayesat/search/tune.hpp"
+
+namespace bayesat::search {
+namespace {
+
+constexpr std::size_t widest_clause = 128;
+constexpr std::size_t gate_inputs = 8;
+
+struct Pass {
+  Technique technique;
+  void (*apply)(Problem&, Allowance&);
+};
+
+constexpr std::array passes{
+    Pass{Technique::equivalences, merge_equivalences},
+    Pass{Technique::definitions, eliminate_variables},
+    Pass{Technique::backbone, fix_backbone},
+    Pass{Technique::vivification, drop_transitive_implications},
+    Pass{Technique::vivification, vivify},
+};
+
+/// A new variable that is the disjunction of `inputs`.
+Literal define_or(Problem& problem, Clause inputs, Lists<Literal>& clauses) {
+  const auto is_hidden = [&](Literal input) { return problem.is_hidden(input.variable()); };
+  const Literal output = positive(problem.add_variable(std::ranges::any_of(inputs, is_hidden)));
+  std::vector<Literal> some_input(inputs.begin(), inputs.end());
+  some_input.push_back(~output);
+  clauses.add(some_input);
+  for (const Literal input : inputs) clauses.add({~input, output});
+  return output;
+}
+
+}  // namespace
+
+bool simplify(Problem& problem, const Options& options, std::uint64_t steps, const Budget& budget) {
+  std::array<std::uint64_t, passes.size()> spent{};
+  for (std::size_t before = 2 * problem.size(); problem.size() < TUNE(progress, 0.97) * before;) {
+    before = problem.size();
+    for (std::size_t i = 0; i < passes.size() && problem.formula.variables > 0; ++i) {
+      if (!options.uses(passes[i].technique) || spent[i] >= steps || (TUNE(skip, 0) >> i & 1)) continue;
+      Allowance allowance(steps - spent[i], budget);
+      passes[i].apply(problem, allowance);
+      tidy(problem, budget);
+      spent[i] += allowance.spent();
+      if (TUNE(verbose, 0) > 1)
+        fprintf(stderr, "  %.4f pass %zu steps %lu vars %u hidden %zu clauses %zu size %zu\n",
+                budget.elapsed_seconds(), i, allowance.spent(), problem.formula.variables,
+                std::count(problem.hidden.begin(), problem.hidden.end(), true),
+                problem.formula.clauses.size(), problem.size());
+    }
+  }
+  return std::ranges::max(spent) < steps;
+}
+
+void split_wide_clauses(Problem& problem) {
+  const auto is_wide = [](Clause clause) { return clause.size() > widest_clause; };
+  if (std::ranges::none_of(problem.formula.clauses, is_wide)) return;
+  Lists<Literal> clauses;
+  std::vector<Literal> outputs;
+  for (const Clause clause : problem.formula.clauses) {
+    outputs.assign(clause.begin(), clause.end());
+    Clause rest = outputs;
+    for (std::size_t first = 0; is_wide(clause) && rest.size() > gate_inputs;) {
+      const Literal output = define_or(problem, rest.first(gate_inputs), clauses);
+      outputs.push_back(output);
+      rest = Clause(outputs).subspan(first += gate_inputs);
+    }
+    clauses.add(rest);
+  }
+  problem.formula.clauses = std::move(clauses);
+}
+
+}  // namespace bayesat::search

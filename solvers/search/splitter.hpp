@@ -1,0 +1,62 @@
+// Splits what a branch leaves of a component into components.
+//
+// Other counters walk the whole component at each branch. But it was connected, so each of its pieces touches
+// the border: the open neighbours of the variables just assigned. Once a walk has reached all that is left of
+// the border, everything that remains is one piece, and needs no visit.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "bayesat/search/incidence.hpp"
+
+namespace bayesat::search {
+
+class Splitter {
+ public:
+  /// Unless it `separates`, all that is not free stays in one piece.
+  Splitter(const Incidence& incidence, bool separates);
+
+  /// Splits a connected component. `assigned` must be closed under unit propagation, and may hold literals
+  /// from outside the component.
+  void split(Component component, std::span<const Literal> assigned);
+  /// The same for a set of nodes that need not be connected.
+  void split_whole(Component whole, std::span<const Literal> assigned);
+
+  /// The assigned literals from inside the component.
+  std::span<const Literal> fixed() const { return fixed_; }
+  /// The open variables that are left in no clause.
+  std::span<const Variable> freed() const { return freed_; }
+  std::size_t pieces() const { return piece_starts_.size() - 1; }
+  Component piece(std::size_t i) const {
+    return {blocks_.data() + piece_starts_[i], blocks_.data() + piece_starts_[i + 1]};
+  }
+  std::uint64_t steps() const { return steps_; }
+
+ private:
+  void assign(Literal literal);
+  void release_free_variables(Component variables);
+  bool walk_from(std::uint32_t variable);
+  void take_walked();
+  void take_rest(Component component);
+
+  const Incidence& incidence_;
+  bool separates_;
+  // By word. Between calls, `open_`, `border_` and `walked_` are zero.
+  std::vector<std::uint64_t> open_;
+  std::vector<std::uint64_t> shortened_;
+  std::vector<std::uint64_t> border_;
+  std::vector<std::uint64_t> walked_;
+  std::size_t border_words_ = 0;  ///< That are not zero.
+  std::vector<Mask> queue_;
+  std::size_t queued_ = 0;
+
+  std::vector<Literal> fixed_;
+  std::vector<Variable> freed_;
+  std::vector<Block> blocks_;
+  std::vector<std::size_t> piece_starts_;
+  std::uint64_t steps_ = 0;
+};
+
+}  // namespace bayesat::search
