@@ -16,6 +16,7 @@ bayesat_folder(src/base LIBRARIES fmt::fmt TBB::tbb Threads::Threads)
 bayesat_folder(src/number USES base LIBRARIES PkgConfig::GMP)
 bayesat_folder(src/formula USES number)
 bayesat_folder(src/network USES number)
+bayesat_folder(src/generate USES formula network)
 bayesat_folder(src/formats USES formula network LIBRARIES Boost::iostreams PkgConfig::DEFLATE pugixml::pugixml nlohmann_json::nlohmann_json)
 
 # Floor 2: polynomial-time maps.
@@ -28,7 +29,7 @@ bayesat_folder(solvers/enumerate USES formula network)
 bayesat_folder(solvers/eliminate USES network plan LIBRARIES highway)
 bayesat_folder(solvers/search USES formula plan sat LIBRARIES highway)
 bayesat_folder(solvers/independence USES network)
-bayesat_folder(solvers/questions USES reductions eliminate search enumerate independence)
+bayesat_folder(solvers/questions USES generate reductions eliminate search enumerate independence)
 
 # Floor 4: programs.
 bayesat_folder(apps/teaching USES questions formats)

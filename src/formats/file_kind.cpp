@@ -4,6 +4,7 @@
 #include <array>
 
 #include "bayesat/formats/compression.hpp"
+#include "bayesat/formats/expression.hpp"
 #include "bayesat/formats/text.hpp"
 
 namespace bayesat {
@@ -54,7 +55,8 @@ FileKind kind_of_xml(std::string_view text) {
 }  // namespace
 
 std::string_view name(FileKind kind) {
-  constexpr std::array names{"DIMACS CNF", "BIF", "XMLBIF", "Hugin NET", "GeNIe XDSL", "UAI"};
+  constexpr std::array names{"DIMACS CNF", "BIF", "XMLBIF",       "Hugin NET",
+                             "GeNIe XDSL", "UAI", "typed formula"};
   return names[static_cast<std::size_t>(kind)];
 }
 
@@ -62,6 +64,7 @@ FileKind kind_of(const Input& input) {
   std::string_view text = trimmed(input.content());
   if (text.empty()) throw InputError({input.name}, "the file is empty");
   if (text.starts_with('<')) return kind_of_xml(text);
+  if (is_expression(text)) return expression;
   bool dimacs_comment = false;
   for (; !text.empty(); text = trimmed(text)) {
     const char first = text.front();

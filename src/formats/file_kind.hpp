@@ -7,10 +7,10 @@
 
 namespace bayesat {
 
-enum class FileKind { cnf, bif, xmlbif, net, xdsl, uai };
+enum class FileKind { cnf, bif, xmlbif, net, xdsl, uai, expression };
 
 constexpr bool is_network(FileKind kind) {
-  return kind != FileKind::cnf;
+  return kind != FileKind::cnf && kind != FileKind::expression;
 }
 
 /// Such as "DIMACS CNF" or "Hugin NET".

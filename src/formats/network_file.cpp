@@ -32,6 +32,7 @@ NetworkFile read_network(const Input& input, const Budget& budget) {
     case FileKind::uai:
       return reading::read_uai(input, budget);
     case FileKind::cnf:
+    case FileKind::expression:
       break;
   }
   throw InputError({input.name}, "this looks like a DIMACS formula, and a network is needed");
@@ -57,6 +58,7 @@ Warnings write_network(Output& output, FileKind kind, const NetworkFile& file) {
     case FileKind::uai:
       return writing::write_uai(output, file);
     case FileKind::cnf:
+    case FileKind::expression:
       break;
   }
   throw InputError("a network cannot be written as DIMACS CNF; reduce it to a formula instead");

@@ -37,9 +37,38 @@ void for_each_model(const Formula& formula, const std::function<void(const Assig
 }
 
 Integer plain_count(const Formula& formula) {
-  Integer count;
-  for_each_model(formula, [&](const Assignment&) { ++count; });
-  return count;
+  // The last variable goes first, since a reduction to MAJSAT puts its switch there.
+  const std::uint32_t count = formula.variables;
+  const auto turn = [&](Literal literal) { return (index(literal.variable()) + 1) % count; };
+  struct Open {
+    std::vector<unsigned char> satisfied_by;  ///< For each turn: 1 for true, 2 for false, 3 for either.
+    std::uint32_t last_turn = 0;
+  };
+  std::vector<Open> clauses;
+  for (const Clause clause : formula.clauses) {
+    if (clause.empty()) return 0;
+    Open& open = clauses.emplace_back(Open{std::vector<unsigned char>(count)});
+    for (const Literal literal : clause) {
+      open.satisfied_by[turn(literal)] |= literal.is_positive() ? 1 : 2;
+      open.last_turn = std::max(open.last_turn, turn(literal));
+    }
+  }
+  using Opens = std::vector<const Open*>;
+  const std::function<Integer(const Opens&, std::uint32_t)> extend = [&](const Opens& open,
+                                                                         std::uint32_t now) {
+    if (open.empty()) return power_of_two(count - now);
+    Integer models;
+    for (const int value : {1, 2}) {
+      const auto is_met = [&](const Open* each) { return (each->satisfied_by[now] & value) != 0; };
+      Opens rest = open;
+      std::erase_if(rest, is_met);
+      if (std::ranges::count(rest, now, &Open::last_turn) == 0) models += extend(rest, now + 1);
+    }
+    return models;
+  };
+  Opens all;
+  for (const Open& open : clauses) all.push_back(&open);
+  return extend(all, 0);
 }
 
 Rational plain_weighted_count(const CountingProblem& problem) {

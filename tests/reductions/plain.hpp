@@ -11,6 +11,7 @@ namespace bayesat::testing {
 /// whose later variables are mostly fixed by earlier ones.
 void for_each_model(const Formula& formula, const std::function<void(const Assignment&)>& visit);
 
+/// Tries the assignments in order, but counts at once all that extend one which satisfies every clause.
 Integer plain_count(const Formula& formula);
 Rational plain_weighted_count(const CountingProblem& problem);
 

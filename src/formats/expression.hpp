@@ -1,0 +1,34 @@
+// Formulas as people type them, such as `(a | !b) & (b | c)`. docs/reductions.md lists the spellings.
+#pragma once
+
+#include "bayesat/formats/dimacs.hpp"
+#include "bayesat/formula/circuit.hpp"
+
+namespace bayesat {
+
+/// Of parentheses.
+inline constexpr std::size_t max_expression_depth = 1000;
+
+/// Whether the text opens as a typed formula does, and not as DIMACS or a network.
+bool is_expression(std::string_view text);
+
+/// The inputs are the names, in natural order: x2 before x10. A CNF gives just its clauses, and anything
+/// nested deeper becomes gates. Throws InputError, with line and column.
+Circuit read_expression(const Input& input, const Budget& budget = Budget());
+
+/// A formula from either kind of file. For a typed one, `problem` is its CNF: that has the same number of
+/// models, but a variable more for each gate.
+struct FormulaFile : DimacsFile {
+  std::optional<Circuit> typed;
+
+  FormulaFile(DimacsFile file) : DimacsFile(std::move(file)) {}
+  FormulaFile(Circuit circuit) : DimacsFile{{to_cnf(circuit)}}, typed(std::move(circuit)) {}
+
+  /// The user's own variables, which come first.
+  std::uint32_t inputs() const { return typed ? typed->inputs() : problem.formula.variables; }
+  std::uint32_t gates() const { return problem.formula.variables - inputs(); }
+  /// The formula as it was written, without any weights or projection.
+  Circuit circuit() const { return typed ? *typed : Circuit{problem.formula, {}}; }
+};
+
+}  // namespace bayesat

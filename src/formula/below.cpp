@@ -1,0 +1,49 @@
+#include "bayesat/formula/below.hpp"
+
+#include <fmt/core.h>
+
+#include "bayesat/base/error.hpp"
+
+namespace bayesat {
+namespace {
+
+/// The digits of `largest`, the most significant first.
+std::vector<bool> digits_of(const Integer& largest, std::size_t count) {
+  std::vector<bool> digits(count);
+  for (std::size_t i = 0; i < count; ++i) digits[i] = mpz_tstbit(largest.get_mpz_t(), count - 1 - i) != 0;
+  return digits;
+}
+
+void check_size(const std::vector<bool>& largest) {
+  std::size_t ones = 0;
+  std::size_t literals = 0;
+  for (const bool one : largest) {
+    ones += one ? 1 : 0;
+    literals += one ? 0 : ones + 1;
+  }
+  if (literals > max_below_literals) {
+    throw Stopped(
+        StopReason::declined,
+        fmt::format("comparing a number of {} binary digits would take {} literals; the limit is {}",
+                    largest.size(), literals, max_below_literals));
+  }
+}
+
+}  // namespace
+
+// A number exceeds bound - 1 exactly when, at some 0 of bound - 1, it has a 1, and it has every 1 of
+// bound - 1 before that.
+void require_below(Formula& formula, std::span<const Literal> digits, const Integer& bound, Clause unless) {
+  if (bound == 0) return formula.clauses.add(unless);
+  const std::vector<bool> largest = digits_of(bound - 1, digits.size());
+  check_size(largest);
+  std::vector<Literal> clause(unless.begin(), unless.end());
+  for (std::size_t i = 0; i < digits.size(); ++i) {
+    clause.push_back(~digits[i]);
+    if (largest[i]) continue;
+    formula.clauses.add(clause);
+    clause.pop_back();
+  }
+}
+
+}  // namespace bayesat

@@ -1,0 +1,155 @@
+// PP's neighbours: E-MAJSAT, counting by MAJSAT, the membership machine, and whole routes on the real
+// engines.
+#include <map>
+
+#include "bayesat/enumerate/models.hpp"
+#include "bayesat/enumerate/outcomes.hpp"
+#include "bayesat/questions/balanced_majsat.hpp"
+#include "bayesat/questions/best_choice.hpp"
+#include "bayesat/questions/check_route.hpp"
+#include "bayesat/questions/count_by_majsat.hpp"
+#include "bayesat/questions/machine.hpp"
+#include "bayesat/reductions/route.hpp"
+#include "bayesat/support/catch.hpp"
+#include "bayesat/support/random_models.hpp"
+
+using namespace bayesat;
+using namespace bayesat::questions;
+using namespace bayesat::reductions;
+
+namespace {
+
+Integer models_with(Formula formula, const std::vector<Literal>& choice) {
+  for (const Literal literal : choice) formula.clauses.add({literal});
+  return enumerate::count(formula);
+}
+
+/// The probability that the majority of an odd number of runs is right.
+Rational majority_chance(const Rational& right, unsigned long runs) {
+  std::vector<Rational> chances{1};
+  for (unsigned long run = 0; run < runs; ++run) {
+    chances.emplace_back(0);
+    for (std::size_t k = chances.size() - 1; k > 0; --k)
+      chances[k] = chances[k] * (1 - right) + chances[k - 1] * right;
+    chances[0] *= 1 - right;
+  }
+  Rational total;
+  for (std::size_t k = runs / 2 + 1; k <= runs; ++k) total += chances[k];
+  return total;
+}
+
+}  // namespace
+
+TEST_CASE("the best choice leaves as many models as any") {
+  Random random(1);
+  for (int round = 0; round < 400; ++round) {
+    const Formula formula = round % 2 == 0
+                                ? testing::random_formula(random, 10)
+                                : generate::random_cnf(random, 11, random.between(5, 25), 3).formula;
+    std::vector<Variable> chosen;
+    for (std::uint32_t i = 0; i < formula.variables && chosen.size() < 5; ++i) {
+      if (random.coin()) chosen.push_back(Variable{i});
+    }
+    Integer most = 0;
+    for (unsigned bits = 0; bits < 1U << chosen.size(); ++bits) {
+      std::vector<Literal> choice(chosen.size());
+      for (std::size_t i = 0; i < chosen.size(); ++i) choice[i] = {chosen[i], (bits >> i & 1) != 0};
+      most = std::max(most, models_with(formula, choice));
+    }
+    const BestChoice best = best_choice({formula, {}}, chosen);
+    CAPTURE(round);
+    REQUIRE(best.models == most);
+    REQUIRE(models_with(formula, best.choice) == most);
+  }
+}
+
+TEST_CASE("a hundred chosen variables along a chain take far fewer branches than choices") {
+  Formula formula{300, {}};
+  std::vector<Variable> chosen;
+  for (std::uint32_t i = 0; i + 3 < formula.variables; i += 3) {
+    chosen.push_back(Variable{i});
+    formula.clauses.add({positive(Variable{i}), positive(Variable{i + 1}), positive(Variable{i + 3})});
+    formula.clauses.add({negative(Variable{i}), positive(Variable{i + 2}), negative(Variable{i + 3})});
+  }
+  chosen.push_back(Variable{297});
+  const BestChoice best = best_choice({formula, {}}, chosen);
+  CHECK(best.models == power_of_two(200));
+  CHECK(best.branches < 2000);
+}
+
+TEST_CASE("at most n + 1 MAJSAT questions give the count") {
+  Random random(2);
+  for (int round = 0; round < 100; ++round) {
+    const Formula formula = testing::random_formula(random, 8);
+    const MajsatCount result = count_by_majsat({formula, {}});
+    REQUIRE(result.models.is_exact());
+    REQUIRE(result.models.lower == enumerate::count(formula));
+    REQUIRE(result.questions <= formula.variables + 1);
+  }
+}
+
+TEST_CASE("a balanced no is its yes with one clause more") {
+  for (std::uint64_t seed = 0; seed < 10; ++seed) {
+    Random first(seed);
+    Random second(seed);
+    const auto yes = balanced_majsat(first, 10, 5, true);
+    const auto no = balanced_majsat(second, 10, 5, false);
+    CHECK(no.formula.clauses.size() == yes.formula.clauses.size() + 1);
+    CHECK(enumerate::count(yes.formula) == *yes.models);
+    CHECK(*yes.models > 512);
+    CHECK(enumerate::count(no.formula) <= 512);
+  }
+}
+
+TEST_CASE("the number of votes is the least that reaches the confidence") {
+  for (const Rational& right : {ratio(9, 10), ratio(2, 3), ratio(3, 5), Rational(1)}) {
+    for (const Rational& confidence : {ratio(1, 2), ratio(9, 10), ratio(972, 1000)}) {
+      const Votes votes = *votes_needed(right, confidence);
+      const unsigned long runs = votes.runs.get_ui();
+      CHECK(votes.least);
+      CHECK(majority_chance(right, runs) >= confidence);
+      CHECK((runs == 1 || majority_chance(right, runs - 2) < confidence));
+      CHECK(votes_needed(1 - right, confidence)->runs == runs);
+    }
+  }
+  CHECK_FALSE(votes_needed(ratio(1, 2), ratio(9, 10)));
+  // ln(100) / 2 = 2.302585...
+  const Votes many = *votes_needed(ratio(1, 2) + ratio(1, power_of_ten(20)), ratio(99, 100));
+  CHECK(many.runs / power_of_ten(34) == 2302585);
+  CHECK_FALSE(many.least);
+}
+
+TEST_CASE("the machine accepts as often as inference says") {
+  Random random(3);
+  constexpr int runs = 4000;
+  for (int round = 0; round < 40; ++round) {
+    NetworkInstance instance{testing::random_network(random, 4), {}};
+    instance.question = {.evidence = testing::random_evidence(random, instance.network),
+                         .threshold = Threshold{ratio(random.below(5), 4)}};
+    const Rational chance = enumerate::probability(instance.network, instance.question.evidence);
+    const MachineRun run = run_machine(instance, runs, round);
+    REQUIRE(run.above == (chance > instance.question.threshold->value));
+    REQUIRE(abs(ratio(run.accepted, runs) - run.acceptance) < ratio(4, 100));
+  }
+}
+
+TEST_CASE("the check of a route passes, and fails when the target is off by one model") {
+  Random random(4);
+  const std::vector<std::pair<Problem, Problem>> pairs{{Problem::majsat, Problem::ti},
+                                                       {Problem::sat, Problem::mpe},
+                                                       {Problem::e_majsat, Problem::map},
+                                                       {Problem::unsat, Problem::majsat},
+                                                       {Problem::count, Problem::weighted_count}};
+  for (const auto& [from, to] : pairs) {
+    for (int round = 0; round < 20; ++round) {
+      FormulaInstance instance{{testing::random_formula(random, 6), {}}};
+      if (from == Problem::e_majsat && instance.circuit.inputs() > 2)
+        instance.chosen = {Variable{2}, Variable{0}};
+      const Instance source{from, instance};
+      Journey journey = follow(route_for(source, to), source, {});
+      REQUIRE(check_route(source, journey).agree());
+      journey.back.offset += 1;
+      REQUIRE_FALSE(check_route(source, journey).agree());
+    }
+  }
+}
