@@ -12,6 +12,7 @@ using Minisat::lbool;  // The l_True macros name it unqualified.
 using Minisat::Lit;
 
 constexpr std::int64_t propagations_per_slice = 500'000;
+constexpr std::int64_t conflicts_per_slice = 3'000;
 constexpr std::size_t bytes_per_variable = 128;
 constexpr std::size_t bytes_per_clause = 32;
 
@@ -51,9 +52,10 @@ class Solver : Minisat::Solver {
     while (true) {
       // A slice must outlast one descent, or no model could ever be reached.
       setPropBudget(propagations_per_slice + 4 * std::int64_t{nVars()});
+      setConfBudget(conflicts_per_slice);
       const std::uint64_t before = propagations;
       const lbool answer = solveLimited(assumed);
-      pacer_.spend(10 * (propagations - before));
+      pacer_.spend(100 * (propagations - before));
       if (answer == l_False) return false;
       if (answer == l_True) break;
       // The next slice keeps as many learned clauses, where it would start small again.

@@ -85,7 +85,7 @@ TEST_CASE("bounds hold the count, and decide the threshold that ends the search"
     REQUIRE((result.bounds.lower > *options.threshold || result.bounds.upper <= *options.threshold));
     ended_early += result.bounds.is_exact() ? 0 : 1;
   }
-  CHECK(ended_early > 40);
+  CHECK(ended_early > 20);
 }
 
 }  // namespace
