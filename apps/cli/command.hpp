@@ -28,4 +28,9 @@ const std::vector<Option>& common_options();
 inline constexpr Option output_option{"output", "FILE", "Where to write; the extension chooses the format",
                                       'o'};
 
+/// A model written there must not be followed by a report.
+inline bool is_standard_output(std::string_view path) {
+  return path == "-" || path == "/dev/stdout";
+}
+
 }  // namespace bayesat::cli

@@ -3,17 +3,27 @@
 
 namespace bayesat::cli {
 
+Command convert_command();
 Command count_command();
+Command infer_command();
+Command info_command();
 Command majsat_command();
+Command map_command();
+Command mpe_command();
 Command sat_command();
 Command verify_command();
 
 const std::vector<Command>& commands() {
   static const std::vector<Command> table{
-      verify_command(),  //
-      count_command(),   //
-      sat_command(),     //
-      majsat_command(),  //
+      verify_command(),   //
+      count_command(),    //
+      sat_command(),      //
+      majsat_command(),   //
+      infer_command(),    //
+      mpe_command(),      //
+      map_command(),      //
+      info_command(),     //
+      convert_command(),  //
   };
   return table;
 }

@@ -10,17 +10,21 @@ namespace {
 constexpr unsigned usual_digits = 17;
 constexpr unsigned most_digits = usual_digits * 128;
 
-/// Rounds one bound, with more digits while rounding would carry it onto the threshold or across it.
-std::string rounded(const Rational& bound, Rounding rounding, const std::optional<Rational>& threshold) {
-  const auto side = [&](const Rational& value) { return sgn(Rational(value - *threshold)); };
-  const bool matters = threshold && (bound != *threshold || exact_decimal(bound));
-  for (unsigned digits = usual_digits; matters && digits <= most_digits; digits *= 2) {
-    std::string text = scientific(bound, digits, rounding);
-    // A bound this small is past what can be read back, and far from any threshold that can be typed.
-    if (std::abs(std::stol(text.substr(text.find('e') + 1))) > max_decimal_exponent) break;
-    if (side(parse_rational(text)) == side(bound)) return text;
-  }
-  return scientific(bound, usual_digits, rounding);
+long exponent_of(const std::string& scientific) {
+  return std::stol(scientific.substr(scientific.find('e') + 1));
+}
+
+/// Whether rounding has carried a bound onto the threshold, off it, or across it.
+bool misleads(const std::string& rounded, const Rational& bound, const Rational& threshold) {
+  // What is too small to be read back is far from any threshold that can be typed.
+  if (std::abs(exponent_of(rounded)) > max_decimal_exponent) return false;
+  if (bound == threshold && !exact_decimal(bound)) return false;
+  return sgn(Rational(parse_rational(rounded) - threshold)) != sgn(Rational(bound - threshold));
+}
+
+DecimalBounds to_digits(const Bounds& bounds, unsigned digits) {
+  return {scientific(bounds.lower, digits, Rounding::down), scientific(bounds.upper, digits, Rounding::up),
+          digits};
 }
 
 /// Fractions of all assignments have a power of two below the line, which says more than its digits do.
@@ -34,13 +38,20 @@ std::string fraction(const Rational& value) {
 }  // namespace
 
 DecimalBounds rounded_outward(const Bounds& bounds, const std::optional<Rational>& threshold) {
-  return {rounded(bounds.lower, Rounding::down, threshold), rounded(bounds.upper, Rounding::up, threshold)};
+  for (unsigned digits = usual_digits; threshold && digits <= most_digits; digits *= 2) {
+    DecimalBounds decimals = to_digits(bounds, digits);
+    if (!misleads(decimals.lower, bounds.lower, *threshold) &&
+        !misleads(decimals.upper, bounds.upper, *threshold)) {
+      return decimals;
+    }
+  }
+  return to_digits(bounds, usual_digits);
 }
 
 std::string everyday(const std::string& scientific) {
   constexpr long smallest_plain = -5;
   constexpr long largest_plain = 5;
-  const long exponent = std::stol(scientific.substr(scientific.find('e') + 1));
+  const long exponent = exponent_of(scientific);
   if (exponent < smallest_plain || exponent > largest_plain) return scientific;
   return *exact_decimal(parse_rational(scientific));
 }

@@ -11,6 +11,7 @@ namespace bayesat::cli {
 struct DecimalBounds {
   std::string lower;
   std::string upper;
+  unsigned digits = 0;
 };
 
 /// Rounded outward to 17 digits, or to as many more, up to 2,176, as keep them clear of a threshold.

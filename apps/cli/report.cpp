@@ -15,6 +15,11 @@ Report stopped(Report so_far, const Stopped& stop) {
   return so_far;
 }
 
+void mark_disagreement(Report& report) {
+  report.exit = Exit::check_failed;
+  report.complaint = "the engines disagree. That is a fault in bayesat: please report it, with this input";
+}
+
 std::string aligned(const Rows& rows) {
   constexpr std::size_t widest_aligned = 60;
   std::size_t width = 0;

@@ -35,6 +35,9 @@ struct Report {
 /// Marks what was proved so far as unfinished: exit code 3, the cause on stderr, and the key `stopped`.
 Report stopped(Report so_far, const Stopped& stop);
 
+/// Exit code 1, and the reason on stderr.
+void mark_disagreement(Report& report);
+
 /// Rows of a label and a text, with the texts aligned. An empty label continues the row above.
 using Rows = std::vector<std::pair<std::string, std::string>>;
 std::string aligned(const Rows& rows);

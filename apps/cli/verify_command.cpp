@@ -103,11 +103,7 @@ Report run_verify(Call& call, const questions::Verifiers& verifiers) {
   Report report =
       call.wants_json() ? Report{.json = as_json(formula, check)} : Report{as_proof(formula, check)};
   if (check.stopped) return stopped(std::move(report), Stopped(*check.stopped));
-  if (!check.agree()) {
-    report.exit = Exit::check_failed;
-    report.complaint =
-        "the engines disagree. That is a fault in bayesat: please report it, with this formula";
-  }
+  if (!check.agree()) mark_disagreement(report);
   return report;
 }
 

@@ -43,10 +43,8 @@ void check_threshold(const Question& question) {
 std::optional<Inferred> answer_from(Bounds bounds, const std::optional<Threshold>& threshold) {
   Inferred answer{std::move(bounds)};
   if (!threshold) return answer;
-  const bool tie =
-      answer.probability.lower <= threshold->value && threshold->value <= answer.probability.upper;
-  if (tie && !answer.probability.is_exact()) return std::nullopt;
-  answer.verdict = {tie ? threshold->or_equal : answer.probability.lower > threshold->value, tie};
+  answer.verdict = decide(answer.probability, *threshold);
+  if (!answer.verdict) return std::nullopt;
   return answer;
 }
 
@@ -178,6 +176,12 @@ std::vector<std::vector<Inferred>> marginals_by_elimination(const Network& netwo
 }
 
 }  // namespace
+
+std::optional<Verdict> decide(const Bounds& bounds, const Threshold& threshold) {
+  const bool tie = bounds.lower <= threshold.value && threshold.value <= bounds.upper;
+  if (tie && !bounds.is_exact()) return std::nullopt;
+  return Verdict{tie ? threshold.or_equal : bounds.lower > threshold.value, tie};
+}
 
 std::string_view name(InferEngine engine) {
   return engine == InferEngine::automatic   ? "auto"

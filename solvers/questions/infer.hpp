@@ -32,6 +32,9 @@ struct Verdict {
   bool tie = false;
 };
 
+/// Nothing if the bounds leave the verdict open.
+std::optional<Verdict> decide(const Bounds& bounds, const Threshold& threshold);
+
 struct Inferred {
   Bounds probability;              ///< Exact when the two are equal.
   std::optional<Verdict> verdict;  ///< If the question has a threshold.

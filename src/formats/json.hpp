@@ -45,7 +45,11 @@ class Json {
   /// Appends a member to an object. Null becomes an object first.
   Json& add(std::string key, Json value);
 
-  bool is_null() const { return value_.index() == 0; }
+  bool is_null() const { return is<std::monostate>(); }
+  template <class Kind>
+  bool is() const {
+    return std::holds_alternative<Kind>(value_);
+  }
   /// The value, which must be a bool, std::int64_t, double, std::string, Array or Object, as asked.
   template <class Kind>
   const Kind& as() const {

@@ -1,0 +1,56 @@
+#include <fmt/core.h>
+
+#include "bayesat/cli/command.hpp"
+#include "bayesat/cli/formula_input.hpp"
+#include "bayesat/cli/network_input.hpp"
+
+namespace bayesat::cli {
+namespace {
+
+FileKind convert_network(Call& call, const Input& input, const std::string& path) {
+  if (kind_of_path(path) == FileKind::cnf) {
+    throw InputError("a network becomes a formula by a reduction: see 'bayesat reduce --help'");
+  }
+  const FileKind kind = network_kind_of_path(path);
+  call.warn(write_network(path, load_network(call, input), call.budget()));
+  return kind;
+}
+
+FileKind convert_formula(Call& call, const Input& input, const std::string& path) {
+  if (is_network(kind_of_path(path).value_or(FileKind::cnf))) {
+    throw InputError("a formula becomes a network by a reduction: use 'bayesat reduce --to sti'");
+  }
+  const DimacsFile& file = load_formula(call, input);
+  write_file(
+      path, [&](Output& output) { write_dimacs(output, file.problem, {{}, file.properties}); },
+      call.budget());
+  return FileKind::cnf;
+}
+
+Report run(Call& call) {
+  const std::string path = call.arguments().required(output_option.name);
+  const Input input = read_input(call.operand(), call.budget());
+  const FileKind kind =
+      is_network(kind_of(input)) ? convert_network(call, input, path) : convert_formula(call, input, path);
+  if (is_standard_output(path)) return {};
+  return {fmt::format("Wrote {} as {}\n", path, name(kind)),
+          Json::Object{{"output", path}, {"format", name(kind)}}};
+}
+
+}  // namespace
+
+Command convert_command() {
+  return {
+      .name = "convert",
+      .operands = "FILE",
+      .summary = "Write the same model in another format",
+      .description =
+          "Writes a network as .bif, .xmlbif or .xml, .net, .xdsl or .uai, or a formula as clean DIMACS in "
+          "the Model Counting Competition's dialect. The exact meaning is kept. A further .gz, .xz or .bz2 "
+          "compresses the file, which appears whole or not at all.",
+      .options = {output_option, ignore_header_option},
+      .examples = {"student.bif -o student.xdsl", "cachet.cnf -o clean.cnf.xz"},
+      .run = run};
+}
+
+}  // namespace bayesat::cli
