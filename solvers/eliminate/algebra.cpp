@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "bayesat/eliminate/contract/buffer.hpp"
 #include "bayesat/eliminate/contract/floating.hpp"
 #include "bayesat/eliminate/contract/plain.hpp"
 #include "bayesat/number/remainders.hpp"

@@ -68,10 +68,8 @@ std::optional<std::vector<Estimate>> estimate_cases(const Network& network, cons
   Wanted wanted{std::vector(piece.variables.size(), Fate::summed)};
   wanted.fates.back() = Fate::kept;
 
-  const Budget share = budget.part({.memory = budget.memory() / budget.threads()});
-  const Workers alone(1);
-  Statistics statistics;
-  const Context planning{options, share, alone, statistics};
+  const Budget share = budget.part({.memory = budget.memory() / budget.threads(), .threads = 1});
+  const Context planning(options, share);
   const Quote offer = quote(piece, wanted, Approximate(blank, planning).rates(piece), 0.05, planning);
   const std::size_t batches = (cases.size() + cases_per_batch - 1) / cases_per_batch;
   if (!offer.plan || offer.plan->cost.multiply_adds * static_cast<double>(batches) >
@@ -87,8 +85,7 @@ std::optional<std::vector<Estimate>> estimate_cases(const Network& network, cons
       const std::size_t count = std::min<std::size_t>(cases_per_batch, cases.size() - first);
       Model model = blank;
       fill_masks(model, masks, cases.subspan(first, count));
-      Statistics own;
-      const Context context{options, share, alone, own};
+      const Context context(options, share);
       Tables<Estimate> tables = Approximate(model, context).contract(piece, *offer.plan, context);
       for (std::size_t row = 0; row < count; ++row) estimates[first + row] = tables[0][row] *= constant;
       budget.report("answering cases", static_cast<double>(batch) / static_cast<double>(batches));

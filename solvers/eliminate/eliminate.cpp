@@ -10,10 +10,7 @@ namespace bayesat::eliminate {
 namespace {
 
 Price price_of(const Model& model, const Budget& budget) {
-  const Options options;
-  const Workers workers(1);
-  Statistics statistics;
-  const Context context{options, budget, workers, statistics};
+  const Context context({}, budget);
   const Piece piece = PieceBuilder(model).whole();
   const Quote offer = quote(piece, {}, Exact(model, context).rates(piece), first_effort(piece), context);
   return {offer.order.width, offer.order.log2_largest,

@@ -35,22 +35,22 @@ template <class Algebra>
 std::optional<typename Algebra::Value> condition(Commons<Algebra>& commons, double seconds, unsigned walkers,
                                                  const Context& context) {
   const Budget team = context.budget.part();
-  const Workers alone(1);
+
   std::optional<typename Algebra::Value> result;
-  (walkers > 1 ? context.workers : alone).for_each(walkers, [&](std::size_t) {
-    const Budget own = team.part({.memory = context.budget.memory() / 2 / walkers});
-    Statistics statistics;
-    const Context own_context{context.options, own, walkers > 1 ? alone : context.workers, statistics};
+  context.pool.release();
+  context.workers.for_each(walkers, [&](std::size_t) {
+    const Context own(context.options, team.part({.memory = context.budget.memory() / 2 / walkers,
+                                                  .threads = context.budget.threads() / walkers}));
     std::optional<typename Algebra::Value> value;
     try {
-      value = Walker<Algebra>(commons, own_context).walk(seconds);
+      value = Walker<Algebra>(commons, own).walk(seconds);
     } catch (const Stopped& stopped) {
       team.stop(stopped.reason());
       if (stopped.reason() != StopReason::cancelled) throw;
     }
     team.stop(StopReason::cancelled);
     const std::scoped_lock lock(commons.mutex);
-    context.statistics.add_work(statistics);
+    context.statistics.add_work(own.statistics);
     if (value) result = std::move(value);
   });
   if (!result) context.budget.check();

@@ -22,11 +22,7 @@ bool is_zero(const Rational& value) {
 struct Inference::State {
   const Network& network;
   std::vector<Var> asked;
-  Options options;
-  Budget budget;
-  Workers workers{budget.threads()};
-  Statistics statistics;
-  Context context{options, budget, workers, statistics};
+  Context context;
   Model model;
   bool estimated = false;
   bool known_possible = false;
@@ -40,7 +36,7 @@ struct Inference::State {
     }
     const Tables<Result> weights = joint_weights<Algebra>(part, asked, context);
     Tables<Result> posteriors;
-    Pacer pacer(budget);
+    Pacer pacer(context.budget);
     for (std::size_t i = 0; i < asked.size(); ++i) {
       std::vector<Result>& posterior = posteriors.emplace_back(network.nodes[asked[i]].state_count());
       Result total;
@@ -63,7 +59,7 @@ struct Inference::State {
 
 Inference::Inference(const Network& network, const Evidence& evidence, std::span<const Vertex> asked,
                      const Options& options, const Budget& budget)
-    : state_(new State{network, {}, options, budget}) {
+    : state_(new State{network, {}, {options, budget}}) {
   for (const Vertex vertex : asked) state_->asked.push_back(index(vertex));
   budget.report("propagating");
   state_->model = simplify(lower(network, evidence, asked, budget), state_->asked, state_->context);
@@ -91,19 +87,19 @@ bool Inference::exact_is_cheap() const {
   // Pure logic under fair roots is a count, which conditioning finds as quickly as it finds an estimate.
   if (model.potentials.empty() && model.constants.size() < 1000 && bits < 50'000 && state_->asked.size() < 2)
     return true;
-  if (!state_->estimated || state_->statistics.branches > 0) return false;
+  if (!state_->estimated || state_->context.statistics.branches > 0) return false;
 
   const auto tables = static_cast<double>(model.potentials.size() + model.constants.size());
-  bits += 16 * tables + static_cast<double>(state_->statistics.variables);
+  bits += 16 * tables + static_cast<double>(state_->context.statistics.variables);
   for (const Var variable : state_->asked) answers += model.states(variable);
   const double nanoseconds = 4000 * tables + 30 * cells +
-                             state_->statistics.multiply_adds * (1 + bits / 200) +
+                             state_->context.statistics.multiply_adds * (1 + bits / 200) +
                              answers * bits * (10 + bits / 200);
   return nanoseconds < 1.5e6;
 }
 
 const Statistics& Inference::statistics() const {
-  return state_->statistics;
+  return state_->context.statistics;
 }
 
 }  // namespace bayesat::eliminate

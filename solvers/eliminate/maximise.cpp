@@ -142,9 +142,7 @@ Maximum maximise(const Network& network, const Evidence& evidence, std::span<con
   for (const Vertex vertex : over) variables.push_back(index(vertex));
   std::ranges::sort(variables);
   variables.erase(std::ranges::unique(variables).begin(), variables.end());
-  const Workers workers(budget.threads());
-  Statistics statistics;
-  const Context context{options, budget, workers, statistics};
+  const Context context(options, budget);
   return Search(variables, context).run(simplify(lower(network, evidence, over, budget), variables, context));
 }
 

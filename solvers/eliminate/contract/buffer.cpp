@@ -2,52 +2,66 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <new>
 
 namespace bayesat::eliminate {
 namespace {
 
-constexpr std::size_t huge_page = (std::size_t{2} << 20) / sizeof(double);
-constexpr std::size_t smallest_large = huge_page / 4 * 3;
+// All in doubles.
+constexpr std::size_t huge_page = std::size_t{1} << 18;
+constexpr std::size_t smallest_pooled = std::size_t{1} << 12;
+constexpr std::size_t cache_line = 8;
+constexpr std::size_t most_buffers = 1024;
+
+std::size_t round_up(std::size_t size, std::size_t unit) {
+  return (size + unit - 1) / unit * unit;
+}
 
 }  // namespace
 
 void Buffer::Return::operator()(double* block) const {
-  if (capacity < smallest_large) {
+  if (pool == nullptr) {
     delete[] block;
   } else {
-    pool->idle_.emplace_back(block, capacity);
+    pool->taken_.erase(std::ranges::lower_bound(pool->taken_, block, {}, &std::span<double>::data));
   }
+}
+
+void BufferPool::prepare(double peak_entries) {
+  const auto wanted = static_cast<std::size_t>(peak_entries * bytes_per_entry / sizeof(double));
+  if (wanted < huge_page / 2 || (wanted <= block_.size() && block_.size() <= 2 * wanted + 8 * huge_page))
+    return;
+  release();
+  const std::size_t size = round_up(wanted, huge_page);
+  void* const pages =
+      mmap(nullptr, size * sizeof(double), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (pages == MAP_FAILED) throw std::bad_alloc();
+  madvise(pages, size * sizeof(double), MADV_HUGEPAGE);
+  block_ = {static_cast<double*>(pages), size};
 }
 
 Buffer BufferPool::take(std::size_t size) {
-  const std::span<double> block =
-      size < smallest_large ? std::span(new double[size], size) : take_large(size);
   Buffer buffer;
-  buffer.block_ = {block.data(), Buffer::Return{this, block.size()}};
   buffer.size_ = size;
+  if (size >= smallest_pooled && taken_.size() < most_buffers) {
+    double* start = block_.data();
+    const auto fits_before = [&](const double* end) { return size <= static_cast<std::size_t>(end - start); };
+    auto next = taken_.begin();
+    for (; next != taken_.end() && !fits_before(next->data()); ++next) start = next->data() + next->size();
+    if (fits_before(block_.data() + block_.size())) {
+      taken_.emplace(next, start, round_up(size, cache_line));
+      buffer.block_ = {start, Buffer::Return{this}};
+      return buffer;
+    }
+  }
+  buffer.block_ = {new double[size], Buffer::Return{nullptr}};
   return buffer;
 }
 
-std::span<double> BufferPool::take_large(std::size_t size) {
-  const std::size_t capacity = (size + huge_page - 1) / huge_page * huge_page;
-  for (auto idle = idle_.begin(); idle != idle_.end(); ++idle) {
-    if (idle->size() < capacity || idle->size() > capacity / 2 * 3) continue;
-    const std::span<double> block = *idle;
-    idle_.erase(idle);
-    return block;
-  }
-  release_idle();
-  void* const pages =
-      mmap(nullptr, capacity * sizeof(double), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (pages == MAP_FAILED) throw std::bad_alloc();
-  madvise(pages, capacity * sizeof(double), MADV_HUGEPAGE);
-  return {static_cast<double*>(pages), capacity};
-}
-
-void BufferPool::release_idle() {
-  for (const std::span<double> block : idle_) munmap(block.data(), block.size_bytes());
-  idle_.clear();
+void BufferPool::release() {
+  if (!block_.empty()) munmap(block_.data(), block_.size_bytes());
+  block_ = {};
 }
 
 }  // namespace bayesat::eliminate

@@ -1,5 +1,5 @@
-// Storage for tables. Touching a fresh page costs more than the arithmetic that fills it, so large blocks
-// ask for huge pages and are used again.
+// Storage for tables. Touching a fresh page costs more than the arithmetic that fills it, so large tables
+// are carved from one block of huge pages, lowest address first, and the block serves plan after plan.
 #pragma once
 
 #include <cstddef>
@@ -20,8 +20,7 @@ class Buffer {
  private:
   friend BufferPool;
   struct Return {
-    BufferPool* pool;
-    std::size_t capacity;
+    BufferPool* pool;  ///< Null for a block from the heap.
     void operator()(double* block) const;
   };
 
@@ -32,22 +31,24 @@ class Buffer {
 /// For one thread. It must outlive its buffers.
 class BufferPool {
  public:
-  /// The most memory that the pool holds for each entry in use.
-  static constexpr double bytes_per_entry = 12;
+  /// What the pool may hold for each entry in use, gaps included.
+  static constexpr double bytes_per_entry = 11;
 
   BufferPool() = default;
   BufferPool(const BufferPool&) = delete;
   BufferPool& operator=(const BufferPool&) = delete;
-  ~BufferPool() { release_idle(); }
+  ~BufferPool() { release(); }
 
+  /// Makes room for a pass that has this many entries alive at once. No buffer may be out.
+  void prepare(double peak_entries);
   Buffer take(std::size_t size);
+  void release();
 
  private:
   friend Buffer;
-  std::span<double> take_large(std::size_t size);
-  void release_idle();
 
-  std::vector<std::span<double>> idle_;
+  std::span<double> block_;
+  std::vector<std::span<double>> taken_;  ///< By address.
 };
 
 }  // namespace bayesat::eliminate

@@ -23,9 +23,13 @@ bool is_safe(Range range) {
 
 class Pass {
  public:
-  Pass(const Piece& piece, const Program& program, std::span<const std::optional<RealTable>> inputs,
+  Pass(const Piece& piece, const Plan& plan, std::span<const std::optional<RealTable>> inputs,
        const Context& context, bool measures)
-      : piece_(piece), program_(program), inputs_(inputs), measures_(measures), stepper_(context) {}
+      : piece_(piece),
+        program_(plan.program),
+        inputs_(inputs),
+        measures_(measures),
+        stepper_(context, plan.cost.peak_entries) {}
 
   Stored load(TableId table) {
     Stored stored{stepper_.allocate(program_.size(table))};
@@ -93,7 +97,7 @@ double log2_bound(const Stored& stored) {
 std::optional<Tables<Estimate>> contract_floating(const Piece& piece, const Plan& plan,
                                                   std::span<const std::optional<RealTable>> inputs,
                                                   const Context& context, std::vector<double>* log2_bounds) {
-  Pass pass(piece, plan.program, inputs, context, log2_bounds != nullptr);
+  Pass pass(piece, plan, inputs, context, log2_bounds != nullptr);
   context.statistics.multiply_adds += plan.cost.multiply_adds;
   try {
     const std::vector<Stored> outputs =

@@ -138,7 +138,7 @@ void multiply_dense(const Tile& shared) {
 template <bool ScalarB>
 void multiply_lanes(const Tile& shared) {
   const Tile tile = shared;
-  std::array<Offsets, 64> live;
+  std::array<Offsets, 32> live;
   for (const Offsets& at : tile.rows) {
     bool started = tile.accumulate && tile.out_live[at.out] != 0;
     for (auto term = tile.terms.begin(); term != tile.terms.end();) {

@@ -39,8 +39,12 @@ struct Stored {
 class Pass {
  public:
   Pass(const Region& region, const DigitsByTable& digits, std::span<const std::uint64_t> primes,
-       const Context& context)
-      : region_(region), digits_(digits), lanes_(primes.size()), stepper_(context), powers_(lanes_, 1) {
+       double peak_entries, const Context& context)
+      : region_(region),
+        digits_(digits),
+        lanes_(primes.size()),
+        stepper_(context, peak_entries * static_cast<double>(lanes_)),
+        powers_(lanes_, 1) {
     for (const std::uint64_t prime : primes) {
       primes_.push_back(static_cast<double>(prime));
       inverses_.push_back(1 / primes_.back());
@@ -147,20 +151,30 @@ struct Batching {
   bool side_by_side = false;  ///< Whether passes run on separate threads, or share them step by step.
 };
 
-Batching choose_batching(std::size_t primes, const Cost& cost, const Context& context) {
+/// Lanes save on index arithmetic and on zeros, and pay in memory: for large tables, one prime at a time
+/// wins.
+Batching choose_batching(std::size_t primes, const Cost& cost, std::size_t steps, const Context& context) {
   const double pass_bytes = cost.peak_entries * BufferPool::bytes_per_entry;
-  const auto room = static_cast<std::size_t>(static_cast<double>(context.budget.memory()) / 2 / pass_bytes);
+  const auto room = static_cast<std::size_t>(0.7 * static_cast<double>(context.budget.memory()) / pass_bytes);
   const bool large = cost.multiply_adds * static_cast<double>(primes) > 1e6;
   const std::size_t threads = large && room >= context.workers.threads() ? context.workers.threads() : 1;
-  if (primes < fewest_primes_for_lanes || room < lane_multiple * threads)
-    return {1, threads > 1 && primes % threads == 0};
-  // Fewer lanes keep the tables in cache; the passes are then made even.
-  const auto cached = static_cast<std::size_t>(32e6 / pass_bytes);
-  const std::size_t widest = std::min({std::max(cached, 2 * lane_multiple), room / threads, most_lanes}) /
-                             lane_multiple * lane_multiple;
   const auto up = [](std::size_t value, std::size_t step) { return (value + step - 1) / step; };
-  const std::size_t passes = up(up(primes, widest), threads) * threads;
-  return {up(up(primes, passes), lane_multiple) * lane_multiple, threads > 1};
+
+  Batching best{1, threads > 1 && (primes % threads == 0 || primes > 4 * threads)};
+  const auto nanoseconds = [&](std::size_t lanes, double per_multiply_add) {
+    const auto passes_each = static_cast<double>(up(primes, lanes * threads));
+    return passes_each * (cost.multiply_adds * per_multiply_add + 400 * static_cast<double>(steps)) +
+           0.5 * pass_bytes * static_cast<double>(lanes);
+  };
+  double least = nanoseconds(1, cost.multiply_adds < 3000 * static_cast<double>(steps) ? 0.8 : 0.5);
+  for (std::size_t lanes = lane_multiple; lanes <= most_lanes && lanes * threads <= room;
+       lanes += lane_multiple) {
+    const double time = nanoseconds(lanes, 2 + 0.2 * static_cast<double>(lanes));
+    if (time >= least) continue;
+    least = time;
+    best = {lanes, threads > 1};
+  }
+  return best;
 }
 
 }  // namespace
@@ -173,18 +187,25 @@ Tables<Integer> contract_residues(const Region& region, std::size_t primes, cons
     }
   }
   const Cost cost = cost_of(region.program, region.schedule);
-  const Batching batching = choose_batching(primes, cost, context);
+  const Batching batching = choose_batching(primes, cost, region.schedule.entries.size(), context);
   std::vector<Tables<double>> remainders((primes + batching.lanes - 1) / batching.lanes);
   const std::vector<std::uint64_t> basis = basis_primes(remainders.size() * batching.lanes);
-  const Workers alone(1);
-  const Context each{context.options, context.budget,
-                     batching.side_by_side && remainders.size() > 1 ? alone : context.workers,
-                     context.statistics};
-  (batching.side_by_side ? context.workers : alone).for_each(remainders.size(), [&](std::size_t pass) {
-    remainders[pass] =
-        Pass(region, digits, std::span(basis).subspan(pass * batching.lanes, batching.lanes), each)
-            .remainders();
-  });
+  const std::size_t teams =
+      batching.side_by_side ? std::min<std::size_t>(context.workers.threads(), remainders.size()) : 1;
+  const auto run_passes = [&](std::size_t team, const Context& own) {
+    for (std::size_t pass = team; pass < remainders.size(); pass += teams) {
+      const auto lanes = std::span(basis).subspan(pass * batching.lanes, batching.lanes);
+      remainders[pass] = Pass(region, digits, lanes, cost.peak_entries, own).remainders();
+    }
+  };
+  if (teams == 1) {
+    run_passes(0, context);
+  } else {
+    context.pool.release();
+    context.workers.for_each(teams, [&](std::size_t team) {
+      run_passes(team, Context(context.options, context.budget.part({.threads = 1})));
+    });
+  }
   context.statistics.multiply_adds += cost.multiply_adds * static_cast<double>(primes);
   context.statistics.primes = std::max(context.statistics.primes, primes);
 

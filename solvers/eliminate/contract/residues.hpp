@@ -23,7 +23,6 @@ struct Region {
 };
 
 inline constexpr double log2_largest_plain = 48;
-inline constexpr std::size_t fewest_primes_for_lanes = 6;
 
 Tables<Integer> contract_residues(const Region& region, std::size_t primes, const Context& context);
 

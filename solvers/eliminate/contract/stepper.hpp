@@ -6,17 +6,19 @@
 #pragma once
 
 #include "bayesat/eliminate/context.hpp"
-#include "bayesat/eliminate/contract/buffer.hpp"
+
 #include "bayesat/eliminate/contract/kernel.hpp"
 
 namespace bayesat::eliminate {
 
 class Stepper {
  public:
-  explicit Stepper(const Context& context)
-      : context_(context), kernel_(kernel_for(context.options.instructions)), pacer_(context.budget) {}
+  Stepper(const Context& context, double peak_entries)
+      : context_(context), kernel_(kernel_for(context.options.instructions)), pacer_(context.budget) {
+    context.pool.prepare(peak_entries);
+  }
 
-  Buffer allocate(std::size_t size) { return pool_.take(size); }
+  Buffer allocate(std::size_t size) { return context_.pool.take(size); }
   Range range(std::span<const double> values) const { return kernel_.range(values); }
 
   /// Takes the ring, the three tables and any prime from `tile`. `axes` is scratch afterwards.
@@ -35,7 +37,7 @@ class Stepper {
   const Context& context_;
   Kernel kernel_;
   Pacer pacer_;
-  BufferPool pool_;
+
   Loops loops_;
   std::vector<std::size_t> places_;  ///< For each place in the run, the place in a table's own part of it.
 };
