@@ -54,7 +54,8 @@ std::optional<std::string> gunzipped_at_once(std::string_view bytes, const Budge
   const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> decompressor(
       libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
   if (!decompressor) throw std::bad_alloc();
-  std::string text(size, '\0');
+  std::string text = with_room_for(size);
+  text.resize(size);
   std::size_t consumed = 0;
   const libdeflate_result result = libdeflate_gzip_decompress_ex(
       decompressor.get(), bytes.data(), bytes.size(), text.data(), size, &consumed, nullptr);

@@ -2,9 +2,11 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <memory>
 
 #include "bayesat/formats/compression.hpp"
 #include "bayesat/formats/descriptor.hpp"
@@ -18,8 +20,7 @@ std::string read_bytes(const Descriptor& file, const std::string& name, const Bu
   if (S_ISDIR(status.st_mode)) throw InputError({name}, "this is a directory, not a file");
   const auto expected = static_cast<std::size_t>(S_ISREG(status.st_mode) ? status.st_size : 0);
   check_input_size(expected, name, budget);
-  std::string bytes;
-  bytes.reserve(expected + 1);
+  std::string bytes = with_room_for(expected + 1);
   for (std::size_t size = 0;;) {
     // One byte more than a regular file holds is enough to see its end.
     const std::size_t step = size <= expected && expected > 0 ? expected + 1 - size : 1 << 16;
@@ -70,6 +71,17 @@ Input read_input(const std::string& path, const Budget& budget) {
     throw InputError({input.name}, "this is binary data or UTF-16 text; save it as UTF-8 text");
   }
   return input;
+}
+
+std::string with_room_for(std::size_t bytes) {
+  std::string text;
+  text.reserve(bytes);
+  // A fault for every small page costs as much as decompressing it. This is only advice, and may fail.
+  constexpr std::size_t huge_page = std::size_t{1} << 21;
+  void* start = text.data();
+  if (std::align(huge_page, huge_page, start, bytes) != nullptr)
+    ::madvise(start, bytes - bytes % huge_page, MADV_HUGEPAGE);
+  return text;
 }
 
 void check_input_size(std::size_t bytes, const std::string& name, const Budget& budget) {

@@ -37,6 +37,9 @@ struct Input {
 /// Reads a file, or standard input for `-`. gzip, xz and bzip2 are told by content and undone.
 Input read_input(const std::string& path, const Budget& budget = Budget());
 
+/// An empty string with room for a large text, which is about to fill it.
+std::string with_room_for(std::size_t bytes);
+
 /// Throws unless an input of so many bytes is within max_input_bytes and the budget's memory.
 void check_input_size(std::size_t bytes, const std::string& name, const Budget& budget);
 

@@ -14,8 +14,11 @@ namespace {
 
 constexpr std::size_t longest_searched = 32;
 
+/// Names that differ only in their last character, as x10 to x19 do, share a cache line or two.
 std::uint32_t hash_of(std::string_view name) {
-  return static_cast<std::uint32_t>(std::hash<std::string_view>()(name));
+  if (name.empty()) return 0;
+  const std::size_t stem = std::hash<std::string_view>()(name.substr(0, name.size() - 1));
+  return static_cast<std::uint32_t>(stem + static_cast<unsigned char>(name.back()));
 }
 
 std::string listed(const std::vector<std::string>& states) {

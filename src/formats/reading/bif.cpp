@@ -130,6 +130,7 @@ class BifReader {
     const std::size_t rows = builder_.rows(), states = builder_.child().state_count();
     std::optional<Listed> flat, fallback;
     listed_.clear();
+    builder_.entries().reserve(std::min(rows * states, scanner_.rest().size() / 2));
     labels_.assign(builder_.child().parents.size(), 0);
     while (!scanner_.take('}')) {
       const char* const place = scanner_.place();

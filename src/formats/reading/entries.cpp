@@ -44,27 +44,37 @@ bool Entries::take_exponent(const char*& at, std::ptrdiff_t& places) {
 
 void Entries::add(std::string_view word) {
   const Rational& value = unusual_.emplace_back(parse_rational(word));
-  entries_.push_back({unusual_.size() - 1, unusual});
+  entries_.emplace_back(unusual_.size() - 1, unusual);
   const std::size_t bits = bit_length(value.get_num()) + bit_length(value.get_den());
   allowance_.claim(bits / 8);
   allowance_.spend(100 + bits);
 }
 
-Fit Entries::append_weights(Row row, Naturals& weights) {
-  std::uint64_t places = 0;
-  for (std::size_t i = 0; i < row.size; ++i) places = std::max(places, entries_[row[i]].places);
-  if (places >= powers_of_ten.size()) return append_large_weights(row, weights);
-  const auto padding = [&](const Entry& entry) { return powers_of_ten[places - entry.places]; };
-  Wide sum = 0;
+std::optional<Entries::SmallRow> Entries::small(Row row) const {
+  std::uint64_t places = 0, sum = 0;
+  for (std::size_t i = 0; i < row.size; ++i) places = std::max(places, entries_[row[i]].places());
+  if (places >= powers_of_ten.size()) return std::nullopt;
   for (std::size_t i = 0; i < row.size; ++i) {
-    const Entry& entry = entries_[row[i]];
-    sum += Wide{entry.digits} * padding(entry);
-    if (sum > UINT64_MAX) return append_large_weights(row, weights);
+    const Entry entry = entries_[row[i]];
+    std::uint64_t weight = 0;
+    if (__builtin_mul_overflow(entry.digits(), powers_of_ten[places - entry.places()], &weight) ||
+        __builtin_add_overflow(sum, weight, &sum)) {
+      return std::nullopt;
+    }
   }
-  const auto weight = [&](std::size_t i) { return entries_[row[i]].digits * padding(entries_[row[i]]); };
+  return SmallRow{places, sum};
+}
+
+Fit Entries::append_weights(Row row, Naturals& weights) {
+  const auto measured = small(row);
+  if (!measured) return append_large_weights(row, weights);
+  const std::uint64_t places = measured->places, sum = measured->sum;
+  const auto weight = [places, row, entries = entries_.data()](std::size_t i) {
+    return entries[row[i]].digits() * powers_of_ten[places - entries[row[i]].places()];
+  };
   const Fit fit = fit_of<Wide>(sum, powers_of_ten[places]);
   // Thirds typed as 0.3333333 become 1, 1, 1.
-  std::uint64_t common = fit == Fit::exact || fit == Fit::zero ? 1 : static_cast<std::uint64_t>(sum);
+  std::uint64_t common = fit == Fit::exact || fit == Fit::zero ? 1 : sum;
   for (std::size_t i = 0; i < row.size && common != 1; ++i) common = std::gcd(common, weight(i));
   if (common == 1) {
     for (std::size_t i = 0; i < row.size; ++i) weights.push_back(weight(i));
@@ -92,10 +102,10 @@ Entries::Scaled Entries::scaled(Row row) {
   Integer denominator = 1;
   for (std::size_t i = 0; i < row.size; ++i) {
     const Entry& entry = entries_[row[i]];
-    if (entry.places != unusual) {
-      places = std::max(places, entry.places);
+    if (entry.places() != unusual) {
+      places = std::max(places, entry.places());
     } else {
-      denominator = lcm(denominator, unusual_[entry.digits].get_den());
+      denominator = lcm(denominator, unusual_[entry.digits()].get_den());
       allowance_.spend(bit_length(denominator));
     }
   }
@@ -104,10 +114,10 @@ Entries::Scaled Entries::scaled(Row row) {
   std::vector<Integer> numerators(row.size);
   for (std::size_t i = 0; i < row.size; ++i) {
     const Entry& entry = entries_[row[i]];
-    if (entry.places == unusual) {
-      numerators[i] = denominator / unusual_[entry.digits].get_den() * unusual_[entry.digits].get_num();
-    } else if (entry.digits != 0) {
-      numerators[i] = power_of_ten(places - entry.places) * entry.digits * unit;
+    if (entry.places() == unusual) {
+      numerators[i] = denominator / unusual_[entry.digits()].get_den() * unusual_[entry.digits()].get_num();
+    } else if (entry.digits() != 0) {
+      numerators[i] = power_of_ten(places - entry.places()) * entry.digits() * unit;
     }
     allowance_.claim(bit_length(numerators[i]) / 8);
     allowance_.spend(50);
@@ -116,9 +126,9 @@ Entries::Scaled Entries::scaled(Row row) {
 }
 
 Fit Entries::fit(Row row) {
+  if (const auto measured = small(row)) return fit_of<Wide>(measured->sum, powers_of_ten[measured->places]);
   Naturals unused;
-  unused.reserve(row.size);
-  return append_weights(row, unused);
+  return append_large_weights(row, unused);
 }
 
 Rational Entries::sum(Row row) {

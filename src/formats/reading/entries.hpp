@@ -1,6 +1,6 @@
 // The numbers of a table as they were typed. A decimal is its digits and its number of places, so a row
 // becomes integer weights by padding with zeros: no division, and no allocation for an entry. Fractions,
-// negative numbers and more than 19 digits take a slow path.
+// negative numbers and more than 17 digits take a slow path.
 #pragma once
 
 #include <cstdint>
@@ -36,6 +36,7 @@ class Entries {
   explicit Entries(Allowance& allowance) : allowance_(allowance) {}
 
   std::size_t size() const { return entries_.size(); }
+  void reserve(std::size_t size) { entries_.reserve(size); }
   void clear() {
     entries_.clear();
     unusual_.clear();
@@ -44,6 +45,12 @@ class Entries {
   /// If an ordinary decimal starts here, and ends(c) holds of the character after it, adds it and moves on.
   template <class Ends>
   bool add_ordinary(const char*& at, Ends ends) {
+    // Most entries of the large public networks are zeros.
+    if (at[0] == '0' && at[1] == '.' && at[2] == '0' && ends(at[3])) {
+      entries_.emplace_back(0, 0);
+      at += 3;
+      return true;
+    }
     const char* end = at;
     std::uint64_t digits = 0;
     while (is_digit(*end)) digits = 10 * digits + static_cast<std::uint64_t>(*end++ - '0');
@@ -58,7 +65,8 @@ class Entries {
     if (!ends(*end) && !(take_exponent(end, places) && ends(*end))) return false;
     if (digits == 0) places = 0;
     for (; places > 0 && digits % 10 == 0; --places) digits /= 10;
-    entries_.push_back({digits, static_cast<std::uint64_t>(places)});
+    if (digits >= digits_limit || places >= unusual) return false;
+    entries_.emplace_back(digits, static_cast<std::uint64_t>(places));
     at = end;
     return true;
   }
@@ -80,12 +88,28 @@ class Entries {
 
  private:
   static constexpr std::ptrdiff_t most_digits = 19;
-  static constexpr std::uint64_t unusual = UINT64_MAX;
-  struct Entry {
-    std::uint64_t digits;  ///< Or a position in unusual_.
-    std::uint64_t places;  ///< Or `unusual`.
+  static constexpr int place_bits = 6;
+  static constexpr std::uint64_t digits_limit = std::uint64_t{1} << (64 - place_bits);
+  static constexpr std::uint32_t unusual = (1 << place_bits) - 1;
+
+  /// Digits and places in one word; or else a position in unusual_, and `unusual`.
+  class Entry {
+   public:
+    Entry(std::uint64_t digits, std::uint64_t places) : bits_(digits << place_bits | places) {}
+    std::uint64_t digits() const { return bits_ >> place_bits; }
+    std::uint64_t places() const { return bits_ & unusual; }
+
+   private:
+    std::uint64_t bits_;
   };
 
+  struct SmallRow {
+    std::uint64_t places;  ///< The most that an entry has.
+    std::uint64_t sum;     ///< In units of that place.
+  };
+
+  /// Nothing unless the row's weights and their sum fit a word.
+  std::optional<SmallRow> small(Row row) const;
   static bool fits_but_for_zeros(std::string_view decimal);
   /// Takes a short exponent that leaves `places` at 0 or more.
   static bool take_exponent(const char*& at, std::ptrdiff_t& places);

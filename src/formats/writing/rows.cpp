@@ -102,10 +102,14 @@ void TableWriter::write(Output& output, Vertex vertex) {
       return;
     }
   }
+  const std::size_t rows = row_count(network_, node.parents);
+  if (rows * node.state_count() > max_table_entries) {
+    throw InputError("the table of '" + node.name + "' has more entries than a file may hold");
+  }
   const auto* const table = std::get_if<Table>(node.rule.get());
   std::vector<State> states(node.parents.size());
   text_.clear();
-  for (std::size_t row = 0, rows = row_count(network_, node.parents); row < rows; ++row) {
+  for (std::size_t row = 0; row < rows; ++row) {
     before_(text_, node, states);
     if (table != nullptr) {
       append_row(text_, *table, row, separator_);

@@ -88,7 +88,9 @@ Warnings write_xdsl(Output& output, const NetworkFile& file) {
   };
   TableWriter tables(network, between_rows, " ", fixed(""));
   for (const Vertex vertex : writing_order(network)) write_node(output, network, vertex, tables);
-  output << "  </nodes>\n</smile>\n";
+  // pyAgrum insists on the extensions.
+  output << "  </nodes>\n  <extensions>\n    <genie version=\"1.0\" app=\"bayesat\" name=\""
+         << portable.name() << "\"></genie>\n  </extensions>\n</smile>\n";
   return portable.notices();
 }
 
