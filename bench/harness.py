@@ -171,7 +171,9 @@ def factor(ratio: float | None) -> str:
 
 
 def megabytes(size: int) -> str:
-    return f"{size / (1 << 20):,.0f} MB"
+    """A child's peak includes its parent's at the time it started, so a small one is only bounded."""
+    inherited = size <= resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
+    return f"{'≤ ' if inherited else ''}{size / (1 << 20):,.0f} MB"
 
 
 def geometric_mean(ratios: Iterable[float]) -> float | None:

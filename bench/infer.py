@@ -50,9 +50,10 @@ class Section:
             return
         cells = ["-", "-", "-"]
         if peer:
-            self.ratios.append(peer.seconds / seconds)
+            if peer.seconds >= WORTH_COMPARING_SECONDS:
+                self.ratios.append(peer.seconds / seconds)
             over = "> " if peer.value is None else ""
-            cells = [peer.name, over + duration(peer.seconds), over + factor(self.ratios[-1])]
+            cells = [peer.name, over + duration(peer.seconds), over + factor(peer.seconds / seconds)]
         shown = duration(seconds) if ours.exit_code == 0 else f"no answer in {duration(seconds)}"
         self.table.row(case, shown, megabytes(ours.peak_bytes), *cells)
 
