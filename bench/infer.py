@@ -196,19 +196,27 @@ def bench_load(bench: InferenceBench) -> None:
 
 
 def bench_any_evidence(bench: InferenceBench) -> None:
-    """Findings on vertices of every kind, from seeded forward samples."""
+    """Findings from seeded forward samples. Those on leaves are the hardest, as they cut no edge."""
     section = bench.section("any-evidence", "link and munin1, any evidence", "1 s, 1 GB")
-    percentages = (2, 5, 10, 20, 35, 50)
-    for name in (name for name in ("link", "munin1") if bench.wants(f"any-evidence/{name}")):
-        network = bench.scratch / f"{name}.bif"
-        for percentage, sample in zip(percentages, forward_samples(network, len(percentages)), strict=True):
-            target, *seen = random.Random(percentage).sample(sorted(sample), len(sample) * percentage // 100)
+    shares = [
+        ("vertices", 5),
+        ("vertices", 20),
+        ("vertices", 50),
+        ("leaves", 50),
+        ("leaves", 75),
+        ("leaves", 100),
+    ]
+    for query in (query for query in bench.chosen(section, ["link", "munin1"]) if query.name.endswith("-4")):
+        for (kind, share), sample in zip(shares, forward_samples(query.network, len(shares)), strict=True):
+            draw = random.Random(share)
+            candidates = sorted(sample if kind == "vertices" else query.evidence)
+            seen = draw.sample(candidates, len(candidates) * share // 100)
+            target = draw.choice(sorted(set(sample) - set(seen)))
             words = findings("query", {target: sample[target]})
             words += findings("evidence", {vertex: sample[vertex] for vertex in seen})
             words += ["--threshold=1/2", f"--memory-limit={GIGABYTE}"]
-            section.add(
-                f"{name}, {percentage}% seen", bench.ours("infer", network, *words, timeout=bench.cap), None
-            )
+            ours = bench.ours("infer", query.network, *words, timeout=bench.cap)
+            section.add(f"{query.network.stem}, {share}% of the {kind}", ours, None)
 
 
 def bench_cases(bench: InferenceBench) -> None:
