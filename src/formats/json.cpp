@@ -15,6 +15,12 @@ std::string spell(const Library& scalar) {
   return scalar.dump(-1, ' ', false, Library::error_handler_t::replace);
 }
 
+/// Most strings are numbers or plain names, for which setting up the library costs more than copying them.
+std::string spell_string(const std::string& text) {
+  const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
+  return std::ranges::all_of(text, is_plain) ? '"' + text + '"' : spell(text);
+}
+
 Json convert(const Library& value) {
   if (value.is_boolean()) return value.get<bool>();
   if (value.is_number_integer()) return value.get<std::int64_t>();
@@ -64,12 +70,12 @@ void Json::dump_to(std::string& text) const {
   } else if (const auto* members = std::get_if<Object>(&value_)) {
     text += '{';
     for (const auto& [key, member] : *members) {
-      text.append(std::exchange(separator, ", ")).append(spell(key)).append(": ");
+      text.append(std::exchange(separator, ", ")).append(spell_string(key)).append(": ");
       member.dump_to(text);
     }
     text += '}';
   } else if (const auto* string = std::get_if<std::string>(&value_)) {
-    text += spell(*string);
+    text += spell_string(*string);
   } else if (const auto* whole = std::get_if<std::int64_t>(&value_)) {
     text += std::to_string(*whole);
   } else if (const auto* real = std::get_if<double>(&value_)) {

@@ -130,12 +130,15 @@ std::string approximation(const Bounds& bounds, unsigned digits) {
   const long place = last_place(upper_is_larger ? bounds.upper : bounds.lower, digits);
   const Integer low = in_units(bounds.lower, place, Rounding::up);
   const Integer high = in_units(bounds.upper, place, Rounding::down);
-  const Rational middle = ratio(low + high, 2);
-  for (long dropped = static_cast<long>(digits) - 1; dropped >= 0; --dropped) {
-    const Integer units = in_units(middle, dropped, Rounding::nearest) * power_of_ten(dropped);
-    if (low <= units && units <= high) return spell(units, place);
+  if (low > high) return scientific(bounds.lower, digits);
+  // The coarsest unit with a multiple between the two; the multiple nearest to their middle is then one.
+  unsigned dropped = 0;
+  for (Integer first = low, last = high; dropped + 1 < digits; ++dropped) {
+    mpz_cdiv_q_ui(first.get_mpz_t(), first.get_mpz_t(), 10);
+    mpz_fdiv_q_ui(last.get_mpz_t(), last.get_mpz_t(), 10);
+    if (first > last) break;
   }
-  return scientific(bounds.lower, digits);
+  return spell(in_units(ratio(low + high, 2), dropped, Rounding::nearest), place + dropped);
 }
 
 std::optional<std::string> exact_decimal(const Rational& value) {
