@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "bayesat/formats/allowance.hpp"
 #include "bayesat/formats/csv.hpp"
@@ -93,6 +94,10 @@ class CaseReader {
              fmt::format("this row has {} cells, but the header has {}; leave an unobserved cell empty",
                          row.size(), named_width_));
     }
+    if (is_empty(row) && !std::exchange(met_empty_row_, true)) {
+      cases_.warnings.push_back(located({input_.name, row.front().line},
+                                        "a row of empty cells, like this one, is a case with no evidence"));
+    }
     Findings& findings = cases_.findings.emplace_back();
     cases_.lines.push_back(row.front().line);
     findings.reserve(row.size());
@@ -114,6 +119,7 @@ class CaseReader {
   std::vector<std::optional<Vertex>> columns_;
   std::size_t named_width_ = 0;
   std::vector<CsvCell> likeliest_header_;  ///< To complain about, if no row names a variable.
+  bool met_empty_row_ = false;
   Cases cases_;
 };
 

@@ -58,11 +58,13 @@ class RowScanner {
     while (at_ != end_) {
       if (take_line_break()) {
         text += '\n';
-      } else if (*at_ != '"' || *++at_ == '"') {
-        text += *at_++;
-      } else {
-        return;
+        continue;
       }
+      if (*at_ == '"') {
+        ++at_;
+        if (*at_ != '"') return;
+      }
+      text += *at_++;
     }
     open_quote_ = quote;
   }

@@ -53,10 +53,10 @@ class Interpreter {
 
  private:
   void warn(std::string_view line, const std::string& remark) {
-    file_.warnings.push_back(located(input_.position(line.data()), remark));
+    file_.warnings.push_back(located(input_.position(place_of(line)), remark));
   }
   [[noreturn]] void refuse(std::string_view line, const std::string& cause) const {
-    input_.refuse(line.data(), cause);
+    input_.refuse(place_of(line), cause);
   }
 
   std::optional<Type> declared_type() const {

@@ -67,17 +67,18 @@ class DimacsReader {
     if (first == 'c') return read_comment(take_line(rest_).substr(1));
     if (first == '%' || first == end_of_dos_file) return read_trailer();
     const std::string_view word = take_word(rest_);
-    if (word == "p") return read_header(word.data());
+    if (word == "p") return read_header(place_of(word));
     if (word == "w") return directives_.cachet_weights.push_back(take_line(rest_));
     if (first == 'x')
-      input_.refuse(word.data(), "XOR clauses ('x' lines) are not supported; encode them as plain clauses");
+      input_.refuse(place_of(word),
+                    "XOR clauses ('x' lines) are not supported; encode them as plain clauses");
     read_odd_literal(word);
   }
 
   void read_comment(std::string_view comment) {
     if (comment.empty() || !is_space(comment.front())) return;
     directives_.add_comment(comment);
-    auto property = input_.at(comment.data(), [&] { return parse_property(comment); });
+    auto property = input_.at(place_of(comment), [&] { return parse_property(comment); });
     if (property) file_.properties.push_back(std::move(*property));
   }
 

@@ -42,7 +42,7 @@ std::string_view take_line(std::string_view& text) {
 std::optional<std::uint64_t> parse_count(std::string_view word) {
   std::uint64_t count = UINT64_MAX;
   const char* const end = word.data() + word.size();
-  if (word.empty() || std::from_chars(word.data(), end, count).ptr != end) return std::nullopt;
+  if (word.empty() || std::from_chars(&word.front(), end, count).ptr != end) return std::nullopt;
   return count;
 }
 
@@ -66,6 +66,8 @@ std::string in_quotes(std::string_view text) {
     const bool printable = byte >= 0x80 ? readable : byte >= ' ' && byte != 0x7F;
     shown += printable ? std::string(1, static_cast<char>(byte)) : fmt::format("\\x{:02X}", byte);
   }
+  for (std::size_t at = 0; (at = shown.find("\xC2\xA0", at)) != shown.npos;)
+    shown.replace(at, 2, "<no-break space>");
   return shown + (size < text.size() ? "...'" : "'");
 }
 

@@ -20,6 +20,11 @@ constexpr bool is_letter(char letter) {
   return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z');
 }
 
+/// Where a piece of an input stands, for a message.
+constexpr const char* place_of(std::string_view piece) {
+  return piece.data();
+}
+
 std::string_view trimmed(std::string_view text);
 bool equal_ignoring_case(std::string_view a, std::string_view b);
 
@@ -35,6 +40,7 @@ bool is_utf8(std::string_view text);
 std::string utf8_from_latin1(std::string_view text);
 
 /// A piece of a user's text for a message: in quotes, cut short if long, and with only printable characters.
+/// A no-break space, which looks like a blank, is spelt out too.
 std::string in_quotes(std::string_view text);
 
 }  // namespace bayesat

@@ -19,9 +19,9 @@ std::vector<Number> read_numbers(const Input& input) {
     if (word.starts_with('#') || word == "c") {
       take_line(text);
     } else if (const auto value = parse_count(word)) {
-      numbers.push_back({*value, word.data()});
+      numbers.push_back({*value, place_of(word)});
     } else {
-      input.refuse(word.data(), "UAI evidence holds only whole numbers, but this is " + in_quotes(word));
+      input.refuse(place_of(word), "UAI evidence holds only whole numbers, but this is " + in_quotes(word));
     }
   }
   return numbers;

@@ -43,13 +43,14 @@ Warnings write_net(Output& output, const NetworkFile& file) {
   for (const Node& node : network.nodes) write_node(output, node);
   const auto open = [](std::string& text, const Node&, std::span<const State> states) {
     text += "\n    (";
-    for (std::size_t i = states.size(); i-- > 0 && states[i] == State{0};) text += '(';
+    for (std::size_t i = states.size(); i > 0 && states[i - 1] == State{0}; --i) text += '(';
   };
   const auto close = [&](std::string& text, const Node& node, std::span<const State> states) {
     text += ')';
-    for (std::size_t i = states.size();
-         i-- > 0 && index(states[i]) + 1 == network[node.parents[i]].state_count();)
+    for (std::size_t i = states.size(); i > 0; --i) {
+      if (index(states[i - 1]) + 1 < network[node.parents[i - 1]].state_count()) break;
       text += ')';
+    }
   };
   TableWriter tables(network, open, " ", close);
   for (std::uint32_t i = 0; i < network.size(); ++i) {
