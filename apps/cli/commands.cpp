@@ -11,19 +11,25 @@ Command majsat_command();
 Command map_command();
 Command mpe_command();
 Command sat_command();
+Command reduce_command();
+Command machine_command();
+Command generate_command();
 Command verify_command();
 
 const std::vector<Command>& commands() {
   static const std::vector<Command> table{
-      verify_command(),   //
-      count_command(),    //
-      sat_command(),      //
-      majsat_command(),   //
-      infer_command(),    //
-      mpe_command(),      //
-      map_command(),      //
-      info_command(),     //
-      convert_command(),  //
+      verify_command(),    //
+      count_command(),     //
+      sat_command(),       //
+      majsat_command(),    //
+      infer_command(),     //
+      mpe_command(),       //
+      map_command(),       //
+      info_command(),      //
+      reduce_command(),    //
+      machine_command(),   //
+      generate_command(),  //
+      convert_command(),   //
   };
   return table;
 }

@@ -20,18 +20,26 @@ FileKind convert_formula(Call& call, const Input& input, const std::string& path
   if (is_network(kind_of_path(path).value_or(FileKind::cnf))) {
     throw InputError("a formula becomes a network by a reduction: use 'bayesat reduce --to sti'");
   }
-  const DimacsFile& file = load_formula(call, input);
-  write_file(
-      path, [&](Output& output) { write_dimacs(output, file.problem, {{}, file.properties}); },
-      call.budget());
+  const FormulaFile& file = load_formula(call, input);
+  DimacsPreamble preamble{{}, file.properties};
+  for (std::uint32_t i = 0; file.typed && i < file.inputs(); ++i) {
+    preamble.comments.push_back(fmt::format("variable {} is {}", i + 1, file.typed->vocabulary.names[i]));
+  }
+  if (file.gates() > 0) {
+    call.warn(
+        fmt::format("nested parts became {} more: the count of models is kept, but not their share, which "
+                    "'bayesat reduce --to majsat' keeps",
+                    counted(file.gates(), "variable")));
+  }
+  write_file(path, [&](Output& output) { write_dimacs(output, file.problem, preamble); }, call.budget());
   return FileKind::cnf;
 }
 
 Report run(Call& call) {
   const std::string path = call.arguments().required(output_option.name);
-  const Input input = read_input(call.operand(), call.budget());
-  const FileKind kind =
-      is_network(kind_of(input)) ? convert_network(call, input, path) : convert_formula(call, input, path);
+  const Input input = model_input(call);
+  const FileKind kind = is_network(model_kind(call, input)) ? convert_network(call, input, path)
+                                                            : convert_formula(call, input, path);
   if (is_standard_output(path)) return {};
   return {fmt::format("Wrote {} as {}\n", path, name(kind)),
           Json::Object{{"output", path}, {"format", name(kind)}}};
@@ -48,7 +56,7 @@ Command convert_command() {
           "Writes a network as .bif, .xmlbif or .xml, .net, .xdsl or .uai, or a formula as clean DIMACS in "
           "the Model Counting Competition's dialect. The exact meaning is kept. A further .gz, .xz or .bz2 "
           "compresses the file, which appears whole or not at all.",
-      .options = {output_option, ignore_header_option},
+      .options = {output_option, formula_option, ignore_header_option},
       .examples = {"student.bif -o student.xdsl", "cachet.cnf -o clean.cnf.xz"},
       .run = run};
 }

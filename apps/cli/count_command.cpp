@@ -4,7 +4,10 @@
 #include "bayesat/cli/command.hpp"
 #include "bayesat/cli/count_options.hpp"
 #include "bayesat/cli/formula_input.hpp"
+#include "bayesat/cli/proof_modes.hpp"
 #include "bayesat/number/decimal.hpp"
+#include "bayesat/questions/circuits.hpp"
+#include "bayesat/questions/count_by_majsat.hpp"
 
 namespace bayesat::cli {
 namespace {
@@ -56,12 +59,33 @@ Report report(const Call& call, const CountingProblem& problem, const questions:
   return result;
 }
 
+Report report_by_majsat(Call& call, const FormulaFile& file, const questions::CountOptions& options) {
+  call.arguments().exclude(by_majsat_option.name, {"statistics"});
+  if (const auto extras = beyond_plain(file.problem)) {
+    throw InputError(fmt::format("--by-majsat finds plain counts, and this file has {}", *extras));
+  }
+  std::string asked;
+  const auto note = [&](const Integer& bound, bool more) {
+    asked += fmt::format("c o more than {} models? MAJSAT says {}\n", shortened(bound), more ? "yes" : "no");
+  };
+  const questions::MajsatCount found =
+      questions::count_by_majsat(plain_circuit(call, file), options, call.budget(), note);
+  const auto satisfiable = found.stopped ? std::nullopt : std::optional(found.models.lower > 0);
+  Report result = report(call, file.problem, {{found.models, satisfiable, found.stopped}, options.engine});
+  result.text.insert(0, asked);
+  result.json.add("questions", found.questions);
+  return found.stopped ? stopped(std::move(result), Stopped(*found.stopped)) : result;
+}
+
 Report run(Call& call) {
   const questions::CountOptions options = read_count_options(call.arguments());
   call.if_stopped({"s UNKNOWN\n", Json::Object{{"count", nullptr}}});
-  const CountingProblem& problem = load_formula(call).problem;
-  const questions::CountAnswer answer = questions::count(problem, options, call.budget());
-  Report result = report(call, problem, answer);
+  const FormulaFile& file = load_formula(call);
+  if (call.arguments().has(by_majsat_option.name)) return report_by_majsat(call, file, options);
+  const questions::CountAnswer answer = file.gates() > 0
+                                            ? questions::count_circuit(*file.typed, options, call.budget())
+                                            : questions::count(file.problem, options, call.budget());
+  Report result = report(call, file.problem, answer);
   return answer.stopped ? stopped(std::move(result), Stopped(*answer.stopped)) : result;
 }
 
@@ -79,6 +103,8 @@ Command count_command() {
       .options = {count_engine_option,
                   without_option(),
                   {"statistics", "", "Also report what the search took"},
+                  by_majsat_option,
+                  formula_option,
                   ignore_header_option},
       .examples = {"instances/formulas/yes.cnf", "hard.cnf.xz --time-limit 60 --json"},
       .run = run};

@@ -9,15 +9,28 @@ reductions::Shape read_shape(const Arguments& arguments) {
       arguments.choice("shape", {"ordered", "chain", "balanced"}).value_or(0));
 }
 
-DimacsFile& load_formula(Call& call, const Input& input) {
-  DimacsFile& file = call.keep(read_dimacs(input, {call.arguments().has("ignore-header")}, call.budget()));
+Input model_input(Call& call) {
+  if (const auto text = call.arguments().text(formula_option.name)) return {"--formula", *text};
+  call.budget().report("reading");
+  return read_input(call.operand(), call.budget());
+}
+
+FileKind model_kind(const Call& call, const Input& input) {
+  return call.arguments().has(formula_option.name) ? FileKind::expression : kind_of(input);
+}
+
+FormulaFile& load_formula(Call& call, const Input& input) {
+  if (model_kind(call, input) == FileKind::expression) {
+    return call.keep(FormulaFile(read_expression(input, call.budget())));
+  }
+  FormulaFile& file =
+      call.keep(FormulaFile(read_dimacs(input, {call.arguments().has("ignore-header")}, call.budget())));
   call.warn(file.warnings);
   return file;
 }
 
-DimacsFile& load_formula(Call& call) {
-  call.budget().report("reading");
-  return load_formula(call, read_input(call.operand(), call.budget()));
+FormulaFile& load_formula(Call& call) {
+  return load_formula(call, model_input(call));
 }
 
 const Formula& plain_formula(Call& call, const DimacsFile& file) {
@@ -25,6 +38,10 @@ const Formula& plain_formula(Call& call, const DimacsFile& file) {
     call.warn(fmt::format("this command is about the plain formula, and leaves out the file's {}", *extras));
   }
   return file.problem.formula;
+}
+
+Circuit plain_circuit(Call& call, const FormulaFile& file) {
+  return file.typed ? *file.typed : Circuit{plain_formula(call, file), {}};
 }
 
 }  // namespace bayesat::cli

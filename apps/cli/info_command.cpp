@@ -27,12 +27,22 @@ struct Facts {
   }
 };
 
-Report formula_info(Call& call, const CountingProblem& problem, Facts facts) {
-  const questions::FormulaSizes sizes = questions::sizes(problem.formula);
+Report formula_info(Call& call, const FormulaFile& file, Facts facts) {
+  const CountingProblem& problem = file.problem;
+  questions::FormulaSizes sizes = questions::sizes(problem.formula);
+  sizes.variables = file.inputs();
   facts.rows.emplace_back("Problem", competition_type(problem));
   facts.rows.emplace_back("Size", fmt::format("{} ({} unused), {}, {}", counted(sizes.variables, "variable"),
                                               sizes.unused_variables, counted(sizes.clauses, "clause"),
                                               counted(sizes.literals, "literal")));
+  if (file.gates() > 0) {
+    facts.rows.emplace_back("", "as a CNF with " + counted(file.gates(), "gate") + " for the nested parts");
+    facts.json.add("gates", file.gates());
+  }
+  if (file.typed) {
+    const std::vector<std::string>& names = file.typed->vocabulary.names;
+    facts.json.add("names", Json::Array(names.begin(), names.end()));
+  }
   facts.rows.emplace_back("Longest clause", counted(sizes.longest_clause, "literal"));
   facts.json.add("type", competition_type(problem)).add("variables", sizes.variables);
   facts.json.add("unused_variables", sizes.unused_variables).add("clauses", sizes.clauses);
@@ -80,11 +90,11 @@ Report network_info(Call& call, const NetworkFile& file, Facts facts) {
 }
 
 Report run(Call& call) {
-  const Input input = read_input(call.operand(), call.budget());
-  const FileKind kind = kind_of(input);
+  const Input input = model_input(call);
+  const FileKind kind = model_kind(call, input);
   Facts facts{{{"Format", std::string(name(kind))}}, Json::Object{{"format", name(kind)}}};
   if (is_network(kind)) return network_info(call, load_network(call, input), std::move(facts));
-  return formula_info(call, load_formula(call, input).problem, std::move(facts));
+  return formula_info(call, load_formula(call, input), std::move(facts));
 }
 
 }  // namespace
@@ -97,7 +107,9 @@ Command info_command() {
       .description =
           "Shows the sizes of a formula or a network, and the width and cost of the best elimination plan "
           "found for all of it. Evidence, zeros and conditioning often make a question far cheaper.",
-      .options = {{"states", "", "List a network's variables with their states"}, ignore_header_option},
+      .options = {{"states", "", "List a network's variables with their states"},
+                  formula_option,
+                  ignore_header_option},
       .examples = {"instances/formulas/wide-clauses.cnf", "student.bif --states"},
       .run = run};
 }

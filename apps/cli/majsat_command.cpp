@@ -4,8 +4,10 @@
 #include "bayesat/cli/count_options.hpp"
 #include "bayesat/cli/formula_input.hpp"
 #include "bayesat/cli/numbers.hpp"
+#include "bayesat/cli/proof_modes.hpp"
+#include "bayesat/cli/variable_input.hpp"
 #include "bayesat/number/decimal.hpp"
-#include "bayesat/questions/majsat.hpp"
+#include "bayesat/questions/circuits.hpp"
 
 namespace bayesat::cli {
 namespace {
@@ -36,11 +38,14 @@ Report report(const Call& call, const questions::MajsatAnswer& answer, const Rat
 }
 
 Report run(Call& call) {
+  if (call.arguments().has(chosen_option.name)) return decide_e_majsat(call);
   const Rational threshold = call.arguments().probability("threshold").value_or(ratio(1, 2));
   const questions::CountOptions options = read_count_options(call.arguments());
   call.if_stopped(report(call, {.fraction = {0, 1}}, threshold));
-  const Formula& formula = plain_formula(call, load_formula(call));
-  const questions::MajsatAnswer answer = questions::majsat(formula, threshold, options, call.budget());
+  const FormulaFile& file = load_formula(call);
+  const questions::MajsatAnswer answer =
+      file.gates() > 0 ? questions::majsat_circuit(*file.typed, threshold, options, call.budget())
+                       : questions::majsat(plain_formula(call, file), threshold, options, call.budget());
   Report result = report(call, answer, threshold);
   return answer.stopped ? stopped(std::move(result), Stopped(*answer.stopped)) : result;
 }
@@ -57,8 +62,10 @@ Command majsat_command() {
           "formula. It stops as soon as proved bounds decide the question, often long before the count is "
           "known.",
       .options = {{"threshold", "P", "The fraction to exceed, such as 3/4 or 1e-30 (default: 1/2)"},
+                  chosen_option,
                   count_engine_option,
                   without_option(),
+                  formula_option,
                   ignore_header_option},
       .examples = {"instances/formulas/tie.cnf", "instances/formulas/no.cnf --threshold 0.1"},
       .run = run};

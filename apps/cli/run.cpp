@@ -22,8 +22,10 @@ const Command& find_command(const std::string& name, std::span<const Command> ta
   throw InputError(fmt::format("unknown command '{}'{}", name, advice));
 }
 
-void check_operands(const Command& command, const std::vector<std::string>& operands) {
-  const auto wanted = static_cast<std::size_t>(std::ranges::count(command.operands, ' ')) + 1;
+void check_operands(const Command& command, const Arguments& arguments) {
+  const std::vector<std::string>& operands = arguments.operands();
+  const bool replaced = arguments.has("formula") || arguments.has("list");
+  const auto wanted = replaced ? 0 : static_cast<std::size_t>(std::ranges::count(command.operands, ' ')) + 1;
   if (operands.size() == wanted) return;
   const std::string cause = operands.size() < wanted
                                 ? fmt::format("{} needs {}", command.name, command.operands)
@@ -51,7 +53,7 @@ Report dispatch(std::span<const std::string> words, std::span<const Command> tab
   options.insert(options.end(), common_options().begin(), common_options().end());
   Arguments arguments = Arguments::parse(words.subspan(1), options);
   if (arguments.has("help")) return {help(command)};
-  check_operands(command, arguments.operands());
+  check_operands(command, arguments);
   call.emplace(std::move(arguments), console);
   if (hooks.starting) hooks.starting(*call, console);
   return command.run(*call);

@@ -3,6 +3,7 @@
 
 #include "bayesat/cli/command.hpp"
 #include "bayesat/cli/formula_input.hpp"
+#include "bayesat/cli/variable_input.hpp"
 #include "bayesat/questions/sat.hpp"
 
 namespace bayesat::cli {
@@ -24,24 +25,29 @@ void append_value_lines(std::string& text, const Assignment& model) {
   text += " 0\n";
 }
 
-Json literals_of(const Assignment& model) {
-  Json::Array literals(model.size());
-  for (std::size_t variable = 0; variable < model.size(); ++variable) {
-    literals[variable] = signed_literal(model, variable);
-  }
-  return literals;
+/// A typed formula's model is spelled in its names too.
+void append_model(std::string& text, const Assignment& model, const FormulaFile& file) {
+  if (file.typed) text += "c " + spelled(literals_of(model), file.typed->vocabulary) + "\n";
+  append_value_lines(text, model);
 }
 
-Report verdict(const Call& call, const std::optional<Assignment>& model) {
+/// Without the gates, which the user's own variables fix.
+Assignment own_part(Assignment model, const FormulaFile& file) {
+  model.resize(file.inputs());
+  return model;
+}
+
+Report verdict(const Call& call, const FormulaFile& file, const std::optional<Assignment>& model) {
   if (!model) {
     return {"s UNSATISFIABLE\n", Json::Object{{"satisfiable", false}, {"model", nullptr}},
             Exit::unsatisfiable};
   }
   Report report{.text = "s SATISFIABLE\n", .exit = Exit::satisfiable};
   if (call.wants_json()) {
-    report.json = Json::Object{{"satisfiable", true}, {"model", literals_of(*model)}};
+    report.json = Json::Object{{"satisfiable", true}, {"model", signed_literals(literals_of(*model))}};
+    if (file.typed) report.json.add("assignment", named_values(literals_of(*model), file.typed->vocabulary));
   } else {
-    append_value_lines(report.text, *model);
+    append_model(report.text, *model, file);
   }
   return report;
 }
@@ -49,15 +55,15 @@ Report verdict(const Call& call, const std::optional<Assignment>& model) {
 /// Prints models as they come, and in batches once they come faster than anyone reads.
 class ModelStream {
  public:
-  explicit ModelStream(Call& call) : call_(call) {}
+  ModelStream(Call& call, const FormulaFile& file) : call_(call), file_(file) {}
 
   void add(const Assignment& model) {
     if (listed_++ == 0) {
       open(model);
     } else if (call_.wants_json()) {
-      pending_.append(", ").append(literals_of(model).dump());
+      pending_.append(", ").append(signed_literals(literals_of(model)).dump());
     } else {
-      append_value_lines(pending_, model);
+      append_model(pending_, model, file_);
     }
     const double now = call_.budget().elapsed_seconds();
     if (listed_ > unbatched_models && pending_.size() < batch_bytes && now < printed_at_ + batch_seconds)
@@ -84,7 +90,7 @@ class ModelStream {
   static constexpr double batch_seconds = 0.01;
 
   void open(const Assignment& first) {
-    ending_ = verdict(call_, first);
+    ending_ = verdict(call_, file_, first);
     pending_ = call_.wants_json() ? "{\"models\": [" + ending_.json["model"].dump() : ending_.text;
     ending_.text.clear();
     ending_.json_opening = "], ";
@@ -92,23 +98,24 @@ class ModelStream {
   }
 
   Call& call_;
+  const FormulaFile& file_;
   Report ending_;
   std::string pending_;
   std::uint64_t listed_ = 0;
   double printed_at_ = 0;
 };
 
-Report list_models(Call& call, const Formula& formula, std::optional<std::uint64_t> limit) {
-  ModelStream stream(call);
+Report list_models(Call& call, const FormulaFile& file, std::optional<std::uint64_t> limit) {
+  ModelStream stream(call, file);
   try {
-    const auto add = [&](const Assignment& model) { stream.add(model); };
-    const bool complete = questions::list_models(formula, limit, add, call.budget()).complete;
+    const auto add = [&](const Assignment& model) { stream.add(own_part(model, file)); };
+    const bool complete = questions::list_models(file.problem.formula, limit, add, call.budget()).complete;
     if (stream.is_open()) return stream.close(complete);
   } catch (const Stopped& stop) {
     if (!stream.is_open()) throw;
     return stopped(stream.close(false), stop);
   }
-  Report none = verdict(call, std::nullopt);
+  Report none = verdict(call, file, std::nullopt);
   none.json.add("models", Json::Array{}).add("listed", 0).add("complete", true);
   return none;
 }
@@ -116,9 +123,11 @@ Report list_models(Call& call, const Formula& formula, std::optional<std::uint64
 Report run(Call& call) {
   const auto limit = call.arguments().whole("limit", 1);
   call.if_stopped({"s UNKNOWN\n", Json::Object{{"satisfiable", nullptr}, {"model", nullptr}}});
-  const Formula& formula = plain_formula(call, load_formula(call));
-  if (limit || call.arguments().has("all")) return list_models(call, formula, limit);
-  return verdict(call, questions::find_model(formula, call.budget()));
+  const FormulaFile& file = load_formula(call);
+  const Formula& formula = plain_formula(call, file);
+  if (limit || call.arguments().has("all")) return list_models(call, file, limit);
+  const std::optional<Assignment> model = questions::find_model(formula, call.budget());
+  return verdict(call, file, model ? std::optional(own_part(*model, file)) : std::nullopt);
 }
 
 }  // namespace
@@ -132,6 +141,7 @@ Command sat_command() {
               "code is 10 for satisfiable and 20 for unsatisfiable.",
           .options = {{"all", "", "List every model, as each is found"},
                       {"limit", "N", "List at most N models"},
+                      formula_option,
                       ignore_header_option},
           .examples = {"instances/formulas/no.cnf", "instances/formulas/yes.cnf --all --limit 3"},
           .run = run};

@@ -5,6 +5,7 @@
 #include "bayesat/cli/command.hpp"
 #include "bayesat/cli/formula_input.hpp"
 #include "bayesat/cli/numbers.hpp"
+#include "bayesat/cli/proof_modes.hpp"
 #include "bayesat/number/decimal.hpp"
 
 namespace bayesat::cli {
@@ -12,10 +13,16 @@ namespace {
 
 using questions::Verification;
 
-Json as_json(const Formula& formula, const Verification& check) {
+/// Of the formula as the user wrote it.
+struct Extent {
+  std::uint32_t variables = 0;
+  std::size_t clauses = 0;
+};
+
+Json as_json(const Extent& formula, const Verification& check) {
   const auto if_finished = [&](bool value) { return check.stopped ? Json() : value; };
   const bool agree = !check.stopped && check.agree();
-  Json json = Json::Object{{"variables", formula.variables}, {"clauses", formula.clauses.size()}};
+  Json json = Json::Object{{"variables", formula.variables}, {"clauses", formula.clauses}};
   json.add("models", check.models.is_exact() ? Json(check.models.lower) : Json());
   if (check.stopped) json.add("lower", check.models.lower).add("upper", check.models.upper);
   json.add("probability", check.probability);
@@ -26,7 +33,7 @@ Json as_json(const Formula& formula, const Verification& check) {
   return json;
 }
 
-void add_inference(Rows& rows, const Formula& formula, const Verification& check) {
+void add_inference(Rows& rows, const Extent& formula, const Verification& check) {
   if (check.vertices == 0) return;
   rows.emplace_back("Network",
                     fmt::format("Cooper's, with {}: {}, {}", counted(formula.variables, "fair root"),
@@ -37,7 +44,7 @@ void add_inference(Rows& rows, const Formula& formula, const Verification& check
                                             : "by search on the network's weighted encoding");
 }
 
-void add_count(Rows& rows, const Formula& formula, const Verification& check) {
+void add_count(Rows& rows, const Extent& formula, const Verification& check) {
   const std::string models =
       check.models.is_exact()
           ? shortened(check.models.lower)
@@ -52,7 +59,7 @@ std::string minisat_line(const Verification& check) {
                      *check.satisfiable ? "a" : "no");
 }
 
-void add_check(Rows& rows, const Formula& formula, const Verification& check) {
+void add_check(Rows& rows, const Extent& formula, const Verification& check) {
   rows.emplace_back("Check",
                     check.probability_matches()
                         ? fmt::format("Pr(formula = true) * 2^{} is exactly that count", formula.variables)
@@ -78,9 +85,8 @@ void add_verdict(Rows& rows, const Verification& check) {
   rows.emplace_back("MAJSAT", margin > 0 ? "yes: Pr(formula = true) > 1/2" : "no: Pr(formula = true) < 1/2");
 }
 
-std::string as_proof(const Formula& formula, const Verification& check) {
-  Rows rows{
-      {"Formula", counted(formula.variables, "variable") + ", " + counted(formula.clauses.size(), "clause")}};
+std::string as_proof(const Extent& formula, const Verification& check) {
+  Rows rows{{"Formula", counted(formula.variables, "variable") + ", " + counted(formula.clauses, "clause")}};
   add_inference(rows, formula, check);
   add_count(rows, formula, check);
   if (check.stopped) {
@@ -95,13 +101,20 @@ std::string as_proof(const Formula& formula, const Verification& check) {
 }  // namespace
 
 Report run_verify(Call& call, const questions::Verifiers& verifiers) {
-  const questions::VerifyOptions options{read_shape(call.arguments()), call.arguments().seconds("patience"),
-                                         verifiers};
+  if (call.arguments().has(network_option.name)) return check_network(call);
+  for (const Option& option : {claim_option, roots_option, true_state_option}) {
+    call.arguments().need(option.name, network_option.name);
+  }
+  questions::VerifyOptions options{read_shape(call.arguments()), call.arguments().seconds("patience"),
+                                   verifiers};
   call.if_stopped({.json = Json::Object{{"models", nullptr}, {"agree", nullptr}}});
-  const Formula& formula = plain_formula(call, load_formula(call));
+  const FormulaFile& file = load_formula(call);
+  const Formula& formula = file.typed ? file.typed->formula : plain_formula(call, file);
+  if (file.typed) options.vocabulary = &file.typed->vocabulary;
+  const Extent extent{file.inputs(), formula.clauses.size()};
   const Verification check = questions::verify(formula, options, call.budget());
   Report report =
-      call.wants_json() ? Report{.json = as_json(formula, check)} : Report{as_proof(formula, check)};
+      call.wants_json() ? Report{.json = as_json(extent, check)} : Report{as_proof(extent, check)};
   if (check.stopped) return stopped(std::move(report), Stopped(*check.stopped));
   if (!check.agree()) mark_disagreement(report);
   return report;
@@ -120,6 +133,11 @@ Command verify_command() {
                   {"patience", "SECONDS",
                    "How long to wait for inference, once the count is known, before answering the network "
                    "by the counter too (default: 10, or four times as long as the count took)"},
+                  network_option,
+                  claim_option,
+                  roots_option,
+                  true_state_option,
+                  formula_option,
                   ignore_header_option},
       .examples = {"instances/formulas/one-above.cnf", "formula.cnf.xz --shape chain --json"},
       .run = [](Call& call) { return run_verify(call, {}); }};

@@ -23,4 +23,7 @@ struct MajsatAnswer {
 MajsatAnswer majsat(const Formula& formula, const Rational& threshold, const CountOptions& options = {},
                     const Budget& budget = Budget());
 
+/// What bounds on the models over so many variables say.
+MajsatAnswer majority_of(const CountAnswer& counted, std::uint32_t variables, const Rational& threshold);
+
 }  // namespace bayesat::questions

@@ -21,7 +21,9 @@ class Check {
  public:
   Check(const Formula& formula, const VerifyOptions& options, const Budget& budget)
       : formula_(formula), options_(options), budget_(budget) {
-    result_.assignments = power_of_two(formula.variables);
+    const std::size_t gates = options.vocabulary != nullptr ? options.vocabulary->gates.size() : 0;
+    if (gates > 0) flattened_ = to_cnf(formula, options.vocabulary->gates);
+    result_.assignments = power_of_two(formula.variables - gates);
     result_.models = {0, result_.assignments};
   }
 
@@ -37,6 +39,8 @@ class Check {
   }
 
  private:
+  const Formula& cnf() const { return flattened_ ? *flattened_ : formula_; }
+
   void in_turn() {
     count(budget_);
     confirm(budget_);
@@ -73,8 +77,8 @@ class Check {
   }
 
   void count(const Budget& share) {
-    const search::Result counted = options_.verifiers.count(formula_, share);
-    result_.models = counted.bounds;
+    const search::Result counted = options_.verifiers.count(cnf(), share);
+    result_.models = {counted.bounds.lower, std::min(counted.bounds.upper, Rational(result_.assignments))};
     if (counted.stopped) throw Stopped(*counted.stopped);
     count_seconds_ = share.elapsed_seconds();
   }
@@ -84,14 +88,14 @@ class Check {
     double seconds = std::max(least_minisat_seconds, count_seconds_);
     if (const auto remaining = budget_.remaining_seconds()) seconds = std::min(seconds, *remaining / 4);
     try {
-      result_.satisfiable = options_.verifiers.solve(formula_, share.part({.seconds = seconds})).has_value();
+      result_.satisfiable = options_.verifiers.solve(cnf(), share.part({.seconds = seconds})).has_value();
     } catch (const Stopped&) {
       result_.satisfiable.reset();
     }
   }
 
   void build_network(const Budget& share) {
-    cooper_ = cooper_network(formula_, {.shape = options_.shape}, share);
+    cooper_ = cooper_network(formula_, {.shape = options_.shape, .vocabulary = options_.vocabulary}, share);
     result_.vertices = cooper_.network.size();
     for (const Node& node : cooper_.network.nodes) result_.edges += node.parents.size();
   }
@@ -125,6 +129,7 @@ class Check {
   }
 
   const Formula& formula_;
+  std::optional<Formula> flattened_;
   const VerifyOptions& options_;
   const Budget& budget_;
   reductions::CooperNetwork cooper_;

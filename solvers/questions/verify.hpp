@@ -35,6 +35,8 @@ struct VerifyOptions {
   /// times what the count took if that is more. Either way, a time limit leaves room for the second route.
   std::optional<double> patience;
   Verifiers verifiers;
+  /// For a typed formula. Its gates become vertices that are no roots, and n counts only its inputs.
+  const Vocabulary* vocabulary = nullptr;
 };
 
 struct Verification {

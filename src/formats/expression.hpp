@@ -21,14 +21,12 @@ Circuit read_expression(const Input& input, const Budget& budget = Budget());
 struct FormulaFile : DimacsFile {
   std::optional<Circuit> typed;
 
-  FormulaFile(DimacsFile file) : DimacsFile(std::move(file)) {}
-  FormulaFile(Circuit circuit) : DimacsFile{{to_cnf(circuit)}}, typed(std::move(circuit)) {}
+  explicit FormulaFile(DimacsFile file) : DimacsFile(std::move(file)) {}
+  explicit FormulaFile(Circuit circuit) : DimacsFile{{to_cnf(circuit)}}, typed(std::move(circuit)) {}
 
   /// The user's own variables, which come first.
   std::uint32_t inputs() const { return typed ? typed->inputs() : problem.formula.variables; }
   std::uint32_t gates() const { return problem.formula.variables - inputs(); }
-  /// The formula as it was written, without any weights or projection.
-  Circuit circuit() const { return typed ? *typed : Circuit{problem.formula, {}}; }
 };
 
 }  // namespace bayesat

@@ -8,6 +8,7 @@
 #include "bayesat/formats/file_kind.hpp"
 #include "bayesat/formats/input.hpp"
 #include "bayesat/formats/output.hpp"
+#include "bayesat/formats/property.hpp"
 #include "bayesat/network/question.hpp"
 
 namespace bayesat {
@@ -32,6 +33,8 @@ struct NetworkFile {
   /// never reported or maximised over.
   std::vector<Vertex> auxiliary;
   Warnings warnings;
+  /// Written as notes, for a person to read. Readers skip them.
+  Properties remarks;
 
   /// The vertices that are not auxiliary.
   std::vector<Vertex> variables() const;

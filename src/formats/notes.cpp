@@ -79,7 +79,7 @@ Threshold threshold_of(const Property& note) {
 }  // namespace
 
 Properties notes_of(const NetworkFile& file, const Network& written) {
-  Properties notes;
+  Properties notes = file.remarks;
   if (file.question) add_question(notes, *file.question, written);
   if (file.undirected) {
     notes.push_back({"given", words_of(file.undirected->findings, written)});

@@ -7,8 +7,8 @@
 namespace bayesat::testing {
 
 TEST_CASE("the manual's examples print what it shows") {
-  std::istringstream manual(content_of(source_path("docs/commands.md")));
-  std::string script = "cd '" + source_path("") + "'\n";
+  std::istringstream manual(content_of(source_path(GENERATE("docs/commands.md", "docs/reductions.md"))));
+  std::string script = "ln -s '" + source_path("instances") + "' .\n";
   std::string shown;
   bool in_example = false;
   for (std::string line; std::getline(manual, line);) {

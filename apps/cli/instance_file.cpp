@@ -1,0 +1,173 @@
+#include "bayesat/cli/instance_file.hpp"
+
+#include <fmt/core.h>
+
+#include "bayesat/cli/formula_input.hpp"
+#include "bayesat/cli/network_input.hpp"
+#include "bayesat/cli/probability_report.hpp"
+#include "bayesat/cli/variable_input.hpp"
+#include "bayesat/number/decimal.hpp"
+
+namespace bayesat::cli {
+namespace {
+
+using namespace reductions;
+
+/// The note that a count-above file carries.
+constexpr std::string_view more_than_key = "more-than";
+
+void refuse_options(const Arguments& arguments, Problem problem,
+                    std::initializer_list<std::string_view> options) {
+  for (const std::string_view option : options) {
+    if (!arguments.has(option)) continue;
+    throw InputError(fmt::format("--{} is no part of a {} question", option, describe(problem).name));
+  }
+}
+
+std::optional<Integer> read_more_than(const Arguments& arguments, const FormulaFile& file) {
+  if (arguments.has(more_than_option.name)) return arguments.integer(more_than_option.name);
+  const Property* note = find_property(file.properties, more_than_key);
+  if (note == nullptr) return std::nullopt;
+  Integer number;
+  if (note->words.size() != 1 || number.set_str(note->words[0], 10) != 0) {
+    throw InputError(fmt::format("the note '{}' is damaged", more_than_key));
+  }
+  return number;
+}
+
+Instance formula_instance(Call& call, const FormulaFile& file, std::optional<Problem> from) {
+  const Arguments& arguments = call.arguments();
+  const std::optional<Integer> more_than = read_more_than(arguments, file);
+  const bool chooses = arguments.has(chosen_option.name);
+  const bool counts_above = more_than && !arguments.has("threshold");
+  const Problem problem = from.value_or(chooses        ? Problem::e_majsat
+                                        : counts_above ? Problem::count_above
+                                                       : Problem::majsat);
+  refuse_options(arguments, problem, {"query", "evidence", "evidence-file", "likelihood", "or-equal"});
+  if (problem != Problem::count_above) refuse_options(arguments, problem, {more_than_option.name});
+  if (problem != Problem::e_majsat) refuse_options(arguments, problem, {chosen_option.name});
+  if (problem != Problem::majsat && problem != Problem::not_majsat && problem != Problem::e_majsat) {
+    refuse_options(arguments, problem, {"threshold"});
+  }
+  if (problem == Problem::count_above && !more_than) throw InputError("count-above needs --more-than");
+  if (problem == Problem::e_majsat && !chooses) throw InputError("e-majsat needs --over");
+  FormulaInstance instance{plain_circuit(call, file),
+                           arguments.probability("threshold").value_or(ratio(1, 2)), more_than.value_or(0)};
+  instance.chosen = read_chosen(arguments, instance.circuit);
+  return {problem, std::move(instance)};
+}
+
+/// An undirected model's findings are given, so whatever is asked of it is conditional.
+NetworkInstance network_instance(Call& call, NetworkFile& file) {
+  Question question = read_question(call, file);
+  if (file.undirected && question.query.empty()) {
+    throw InputError("an undirected model has conditional probabilities only; ask with --query");
+  }
+  question.evidence = complete_evidence(std::move(question.evidence), file);
+  return {std::move(file.network), std::move(question)};
+}
+
+Problem network_problem(const NetworkInstance& instance, std::optional<Problem> from) {
+  const Question& question = instance.question;
+  Problem asked = question.query.empty() ? Problem::sti : Problem::ti;
+  if (question.over) asked = question.over->size() == instance.network.size() ? Problem::mpe : Problem::map;
+  if (from == Problem::ti && asked != Problem::ti) throw InputError("ti needs --query, and takes no --over");
+  if (from == Problem::sti && asked != Problem::sti) throw InputError("sti takes neither --query nor --over");
+  return from.value_or(asked);
+}
+
+std::string compared(const std::string& quantity, const std::optional<Threshold>& threshold) {
+  if (!threshold) return fmt::format("What is {}?", quantity);
+  return fmt::format("Is {} {} {}?", quantity, threshold->or_equal ? ">=" : ">", shortened(threshold->value));
+}
+
+std::string network_question_text(Problem problem, const NetworkInstance& instance) {
+  const auto& [network, question] = instance;
+  std::string inside = findings_text(network, question.evidence.findings);
+  if (!question.evidence.likelihoods.empty())
+    inside += inside.empty() ? "the likelihoods" : ", the likelihoods";
+  if (!question.query.empty()) {
+    inside = findings_text(network, question.query) + (inside.empty() ? "" : " given ") + inside;
+  }
+  if (!question.over)
+    return compared(fmt::format("Pr({})", inside.empty() ? "anything" : inside), question.threshold);
+  return compared(
+      fmt::format("the greatest Pr({}, {})", problem == Problem::mpe ? "outcome" : "choice", inside),
+      question.threshold);
+}
+
+}  // namespace
+
+Instance read_instance(Call& call) {
+  const auto named = call.arguments().text("from");
+  const auto from = named ? std::optional(problem_named(*named)) : std::nullopt;
+  const Input input = model_input(call);
+  const bool has_network = is_network(model_kind(call, input));
+  if (from && is_about_networks(*from) != has_network) {
+    throw InputError({input.name}, fmt::format("this is a {}, and {} is no question about one",
+                                               has_network ? "network" : "formula", *named));
+  }
+  if (!has_network) return formula_instance(call, load_formula(call, input), from);
+  NetworkInstance instance = network_instance(call, load_network(call, input));
+  const Problem problem = network_problem(instance, from);
+  refuse_options(call.arguments(), problem, {more_than_option.name});
+  return {problem, std::move(instance)};
+}
+
+NetworkInstance read_network_instance(Call& call) {
+  return network_instance(call, load_network(call));
+}
+
+void require_threshold(const Instance& instance) {
+  const auto* asked = std::get_if<NetworkInstance>(&instance.body);
+  if (asked == nullptr || asked->question.threshold) return;
+  throw InputError(fmt::format("{} needs --threshold", describe(instance.problem).name));
+}
+
+void check_output_path(const std::string& path, bool is_network) {
+  if (is_network) {
+    network_kind_of_path(path);
+  } else if (kind_of_path(path).value_or(FileKind::cnf) != FileKind::cnf) {
+    throw InputError({path}, "the result is a formula, so its file should end in .cnf");
+  }
+}
+
+void write_instance(Call& call, const std::string& path, Instance& instance) {
+  call.budget().report("writing");
+  if (auto* asked = std::get_if<NetworkInstance>(&instance.body)) {
+    NetworkFile file{std::move(asked->network), asked->question};
+    call.warn(write_network(path, file, call.budget()));
+    asked->network = std::move(file.network);
+    return;
+  }
+  DimacsPreamble preamble{{fmt::format("{}: {}", describe(instance.problem).name, question_text(instance))}};
+  if (const auto more_than = more_than_of(instance)) {
+    preamble.properties.push_back({std::string(more_than_key), {more_than->get_str()}});
+  }
+  const auto write = [&](Output& output) {
+    if (const auto* weighted = std::get_if<WeightedInstance>(&instance.body)) {
+      return write_dimacs(output, weighted->problem, preamble);
+    }
+    write_dimacs(output, to_cnf(std::get<FormulaInstance>(instance.body).circuit), preamble);
+  };
+  write_file(path, write, call.budget());
+}
+
+std::string question_text(const Instance& instance) {
+  if (const auto* asked = std::get_if<NetworkInstance>(&instance.body)) {
+    return network_question_text(instance.problem, *asked);
+  }
+  if (const auto* weighted = std::get_if<WeightedInstance>(&instance.body)) {
+    return compared("the weighted count", weighted->threshold);
+  }
+  const auto more_than = more_than_of(instance);
+  return more_than ? fmt::format("Are there more than {} models?", shortened(*more_than))
+                   : std::string(describe(instance.problem).question);
+}
+
+std::optional<Integer> more_than_of(const Instance& instance) {
+  if (instance.problem != Problem::count_above) return std::nullopt;
+  return std::get<FormulaInstance>(instance.body).more_than;
+}
+
+}  // namespace bayesat::cli
