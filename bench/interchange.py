@@ -1,6 +1,7 @@
 """Checks that pyAgrum and pgmpy load the networks that bayesat writes, and get bayesat's marginals from them.
 
-UAI is left out, since both misread it. pyAgrum rounds BIF and NET entries to 24 bits, hence the tolerance.
+UAI is left out, since both misread it. So is XDSL for pyAgrum, which takes the first parent as the fastest.
+pyAgrum rounds BIF and NET entries to 24 bits, hence the tolerance.
 """
 
 import json
@@ -132,8 +133,9 @@ def main() -> None:
             name: [float(state["approx"]) for state in states.values()] for name, states in answer.items()
         }
         for extension, peer in product(PGMPY_READERS, ["pyAgrum", "pgmpy"]):
-            if (source.name, extension) == ("wide.xdsl", "xdsl"):
-                continue  # It keeps its noisymax node, which neither peer reads.
+            # wide.xdsl keeps its noisymax node, which pgmpy skips.
+            if extension == "xdsl" and (peer == "pyAgrum" or source.name == "wide.xdsl"):
+                continue
             written = bench.scratch / f"written.{extension}"
             bench.ours("convert", source, "-o", written, repeats=1)
             try:

@@ -1,4 +1,4 @@
-// GeNIe XDSL. pyAgrum and pgmpy read only `cpt` nodes, so `noisymax` serves only where a table is too wide.
+// GeNIe XDSL. pgmpy reads only `cpt` nodes, so `noisymax` serves only where a table is too wide.
 #include <algorithm>
 
 #include "bayesat/formats/writing/narrow.hpp"
