@@ -18,7 +18,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -85,6 +85,7 @@ def parser(description: str | None) -> argparse.ArgumentParser:
     options.add_argument("--corpus", type=Path, default=ROOT.parent / "shared/corpus")
     options.add_argument("--peer-cache", type=Path, help="keep the peers' results in this file, for reuse")
     options.add_argument("--no-peers", action="store_true", help="run no peer whose result is not cached")
+    options.add_argument("--cpu-time", action="store_true", help="count our CPU time, for a busy machine")
     return options
 
 
@@ -105,7 +106,8 @@ class Bench:
     def ours(self, *words: str | Path, timeout: float = 20, repeats: int = 5) -> Run:
         """The whole process of `bayesat WORDS --json`."""
         command = [self.options.program, *words, "--json"]
-        return fastest(lambda: run(command, timeout), repeats)
+        best = fastest(lambda: run(command, timeout), repeats)
+        return replace(best, seconds=best.cpu_seconds) if self.options.cpu_time else best
 
     def peer(self, key: str, measure: Callable[[], Any]) -> Any:
         """What `measure` returns, which must be JSON, unless it is cached under this key."""

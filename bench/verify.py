@@ -7,6 +7,7 @@ peers, corpus and scale.
 import math
 import os
 import random
+import sys
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
@@ -68,7 +69,9 @@ def time_ganak(formula: Path) -> Any:
 
 def time_agrum(bench: Bench, formula: Path) -> Any:
     network = bench.scratch / "cooper.bif"
-    bench.ours("reduce", formula, "--to", "sti", "-o", network, repeats=1)
+    reduced = bench.ours("reduce", formula, "--to", "sti", "-o", network, repeats=1)
+    if reduced.exit_code != 0:
+        sys.exit(reduced.stderr)
     cores = len(os.sched_getaffinity(0))
     load = race(["pyAgrum"], Job("load", network), PEER_SECONDS)
     best = race(

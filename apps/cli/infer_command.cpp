@@ -63,7 +63,7 @@ Report report(const Call& call, const NetworkFile& file, const Question& questio
     Rows rows{{"Question", asked}};
     add_probability(rows, answer.inferred, question.threshold);
     if (call.arguments().has(unnormalised_option.name)) rows[1].first = "Sum";
-    if (answer.sum && file.undirected)
+    if (answer.sum && (file.undirected || call.arguments().has(evidence_file_option.name)))
       rows.emplace_back("UAI PR", log10_of(*answer.sum) + " (log10 of the unnormalised sum)");
     result.text = aligned(rows);
   }
