@@ -30,7 +30,7 @@ from harness import (
 )
 from infer_peers import Job, race
 
-PEER_SECONDS = 10
+PEER_SECONDS = 5
 EASY_FOR_A_PEER_SECONDS = 0.3
 INDEPENDENT_WITHIN_SECONDS = 5
 

@@ -35,7 +35,7 @@ FileKind convert_formula(Call& call, const Input& input, const std::string& path
   return FileKind::cnf;
 }
 
-Report run(Call& call) {
+Report run_convert(Call& call) {
   const std::string path = call.arguments().required(output_option.name);
   const Input input = model_input(call);
   const FileKind kind = is_network(model_kind(call, input)) ? convert_network(call, input, path)
@@ -58,7 +58,7 @@ Command convert_command() {
           "compresses the file, which appears whole or not at all.",
       .options = {output_option, formula_option, ignore_header_option},
       .examples = {"student.bif -o student.xdsl", "cachet.cnf -o clean.cnf.xz"},
-      .run = run};
+      .run = run_convert};
 }
 
 }  // namespace bayesat::cli

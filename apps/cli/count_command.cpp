@@ -35,7 +35,7 @@ std::string solved_lines(const CountingProblem& problem, const questions::CountA
                      count < 0 ? "neg" : "", log10_text(count), exact);
 }
 
-Report report(const Call& call, const CountingProblem& problem, const questions::CountAnswer& answer) {
+Report count_report(const Call& call, const CountingProblem& problem, const questions::CountAnswer& answer) {
   const Bounds& bounds = answer.bounds;
   const bool with_statistics = call.arguments().has("statistics");
   Report result;
@@ -71,13 +71,14 @@ Report report_by_majsat(Call& call, const FormulaFile& file, const questions::Co
   const questions::MajsatCount found =
       questions::count_by_majsat(plain_circuit(call, file), options, call.budget(), note);
   const auto satisfiable = found.stopped ? std::nullopt : std::optional(found.models.lower > 0);
-  Report result = report(call, file.problem, {{found.models, satisfiable, found.stopped}, options.engine});
+  Report result =
+      count_report(call, file.problem, {{found.models, satisfiable, found.stopped}, options.engine});
   result.text.insert(0, asked);
   result.json.add("questions", found.questions);
   return found.stopped ? stopped(std::move(result), Stopped(*found.stopped)) : result;
 }
 
-Report run(Call& call) {
+Report run_count(Call& call) {
   const questions::CountOptions options = read_count_options(call.arguments());
   call.if_stopped({"s UNKNOWN\n", Json::Object{{"count", nullptr}}});
   const FormulaFile& file = load_formula(call);
@@ -85,7 +86,7 @@ Report run(Call& call) {
   const questions::CountAnswer answer = file.gates() > 0
                                             ? questions::count_circuit(*file.typed, options, call.budget())
                                             : questions::count(file.problem, options, call.budget());
-  Report result = report(call, file.problem, answer);
+  Report result = count_report(call, file.problem, answer);
   return answer.stopped ? stopped(std::move(result), Stopped(*answer.stopped)) : result;
 }
 
@@ -107,7 +108,7 @@ Command count_command() {
                   formula_option,
                   ignore_header_option},
       .examples = {"instances/formulas/yes.cnf", "hard.cnf.xz --time-limit 60 --json"},
-      .run = run};
+      .run = run_count};
 }
 
 }  // namespace bayesat::cli

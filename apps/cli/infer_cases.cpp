@@ -11,8 +11,8 @@ namespace {
 
 using Answers = std::vector<std::optional<questions::Inferred>>;
 
-Answers solve(const NetworkFile& file, const Question& question, std::span<const Findings> cases,
-              const questions::InferOptions& options, const Budget& budget) {
+Answers solve_cases(const NetworkFile& file, const Question& question, std::span<const Findings> cases,
+                    const questions::InferOptions& options, const Budget& budget) {
   if (!file.undirected || !question.query.empty()) {
     const Question complete{question.query, complete_evidence(question.evidence, file), question.threshold};
     return questions::infer_cases(file.network, complete, cases, options, budget);
@@ -65,7 +65,7 @@ Report answer_cases(Call& call, const NetworkFile& file, const Question& questio
   const Cases& cases = call.keep(read_cases(input, file.network, call.budget()));
   call.warn(cases.warnings);
   Timings timings(call.budget());
-  const Answers& answers = call.keep(solve(file, question, cases.findings, options, call.budget()));
+  const Answers& answers = call.keep(solve_cases(file, question, cases.findings, options, call.budget()));
   timings.stop();
   warn_of_impossible_cases(call, answers, cases);
   Report report;

@@ -16,8 +16,8 @@ struct Answer {
   std::optional<Bounds> sum;
 };
 
-Answer solve(const Call& call, const NetworkFile& file, const Question& question,
-             const questions::InferOptions& options) {
+Answer solve_question(const Call& call, const NetworkFile& file, const Question& question,
+                      const questions::InferOptions& options) {
   if (file.undirected && question.query.empty() && !call.arguments().has(unnormalised_option.name)) {
     const auto [inferred, numerator] = questions::infer_normalised(
         file.network, question, file.undirected->findings, options, call.budget());
@@ -42,21 +42,22 @@ std::string log10_of(const Bounds& bounds) {
       approximation({parse_rational(log10_text(bounds.lower)), parse_rational(log10_text(bounds.upper))}));
 }
 
-std::string question_text(const Network& network, const Question& question) {
+std::string probability_asked(const Network& network, const Question& question) {
   const std::string evidence = evidence_text(network, question.evidence);
   if (question.query.empty()) return fmt::format("Pr({})", evidence.empty() ? "no evidence" : evidence);
   return fmt::format("Pr({}{}{})", findings_text(network, question.query), evidence.empty() ? "" : " given ",
                      evidence);
 }
 
-Report report(const Call& call, const NetworkFile& file, const Question& question, const Answer& answer) {
+Report inference_report(const Call& call, const NetworkFile& file, const Question& question,
+                        const Answer& answer) {
   Report result;
   if (call.wants_json()) {
     result.json = probability_json(answer.inferred, question.threshold);
     if (answer.sum) result.json.add("log10_pr", log10_of(*answer.sum));
     result.json.add("engine", name(answer.inferred.engine));
   } else {
-    std::string asked = question_text(file.network, question);
+    std::string asked = probability_asked(file.network, question);
     if (const auto& threshold = question.threshold) {
       asked += fmt::format(" {} {}?", threshold->or_equal ? ">=" : ">", shortened(threshold->value));
     }
@@ -75,9 +76,9 @@ Report answer_one(Call& call, const NetworkFile& file, const Question& question,
                   const questions::InferOptions& options) {
   Timings timings(call.budget());
   try {
-    const Answer answer = solve(call, file, question, options);
+    const Answer answer = solve_question(call, file, question, options);
     timings.stop();
-    Report result = report(call, file, question, answer);
+    Report result = inference_report(call, file, question, answer);
     timings.add_to(result, call);
     return result;
   } catch (const questions::StoppedWithBounds& stop) {
@@ -86,20 +87,20 @@ Report answer_one(Call& call, const NetworkFile& file, const Question& question,
     if (question.threshold) so_far.verdict = questions::decide(stop.bounds(), *question.threshold);
     const bool says_nothing = stop.bounds().lower == 0 && stop.bounds().upper == 1;
     if (says_nothing) throw;
-    return stopped(report(call, file, question, {so_far}), stop);
+    return stopped(inference_report(call, file, question, {so_far}), stop);
   }
 }
 
-questions::InferOptions read_options(const Arguments& arguments) {
+questions::InferOptions read_infer_options(const Arguments& arguments) {
   arguments.exclude("marginals", {"query", "threshold", "cases"});
   arguments.exclude(unnormalised_option.name, {"query", "threshold", "cases", "marginals"});
   const auto engine = arguments.choice("engine", {"auto", "eliminate", "search"}).value_or(0);
   return {static_cast<questions::InferEngine>(engine), arguments.has("exact"), arguments.has("check")};
 }
 
-Report run(Call& call) {
+Report run_infer(Call& call) {
   const Arguments& arguments = call.arguments();
-  const questions::InferOptions options = read_options(arguments);
+  const questions::InferOptions options = read_infer_options(arguments);
   const NetworkFile& file = load_network(call);
   const Question question = read_question(call, file);
   if (arguments.has("marginals")) return answer_marginals(call, file, question, options);
@@ -141,7 +142,7 @@ Command infer_command() {
       .examples = {"student.bif --query D=0,G=0,M=0 --evidence P=1",
                    "student.bif --evidence D=1,G=0 --threshold 0.174",
                    "student.bif --marginals --likelihood M=0.8:0.2"},
-      .run = run};
+      .run = run_infer};
 }
 
 }  // namespace bayesat::cli

@@ -11,7 +11,7 @@ namespace {
 
 using Posteriors = std::vector<std::vector<questions::Inferred>>;
 
-Json as_json(const Network& network, std::span<const Vertex> vertices, const Posteriors& posteriors) {
+Json marginals_json(const Network& network, std::span<const Vertex> vertices, const Posteriors& posteriors) {
   Json marginals = Json::Object{};
   for (std::size_t i = 0; i < vertices.size(); ++i) {
     const Node& node = network[vertices[i]];
@@ -26,8 +26,8 @@ Json as_json(const Network& network, std::span<const Vertex> vertices, const Pos
   return json;
 }
 
-std::string as_text(const Network& network, std::span<const Vertex> vertices, const Posteriors& posteriors,
-                    bool with_fractions) {
+std::string marginals_text(const Network& network, std::span<const Vertex> vertices,
+                           const Posteriors& posteriors, bool with_fractions) {
   Rows rows;
   for (std::size_t i = 0; i < vertices.size(); ++i) {
     const Node& node = network[vertices[i]];
@@ -56,10 +56,10 @@ Report answer_marginals(Call& call, const NetworkFile& file, const Question& que
   timings.stop();
   Report report;
   if (call.wants_json()) {
-    report.json = as_json(file.network, vertices, posteriors);
+    report.json = marginals_json(file.network, vertices, posteriors);
     report.json.add("engine", options.engine == questions::InferEngine::search ? "search" : "eliminate");
   } else {
-    report.text = as_text(file.network, vertices, posteriors, options.exact || options.check);
+    report.text = marginals_text(file.network, vertices, posteriors, options.exact || options.check);
   }
   for (const auto& posterior : posteriors) {
     if (!std::ranges::all_of(posterior, &questions::Inferred::engines_agree)) mark_disagreement(report);

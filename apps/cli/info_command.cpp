@@ -89,7 +89,7 @@ Report network_info(Call& call, const NetworkFile& file, Facts facts) {
   return facts.report();
 }
 
-Report run(Call& call) {
+Report run_info(Call& call) {
   const Input input = model_input(call);
   const FileKind kind = model_kind(call, input);
   Facts facts{{{"Format", std::string(name(kind))}}, Json::Object{{"format", name(kind)}}};
@@ -111,7 +111,7 @@ Command info_command() {
                   formula_option,
                   ignore_header_option},
       .examples = {"instances/formulas/wide-clauses.cnf", "student.bif --states"},
-      .run = run};
+      .run = run_info};
 }
 
 }  // namespace bayesat::cli

@@ -12,7 +12,7 @@
 namespace bayesat::cli {
 namespace {
 
-Json as_json(const questions::MajsatAnswer& answer, const Rational& threshold) {
+Json majsat_json(const questions::MajsatAnswer& answer, const Rational& threshold) {
   const DecimalBounds decimals = rounded_outward(answer.fraction, threshold);
   return Json::Object{{"majority", answer.majority},
                       {"lower", decimals.lower},
@@ -21,7 +21,7 @@ Json as_json(const questions::MajsatAnswer& answer, const Rational& threshold) {
                       {"threshold", threshold}};
 }
 
-std::string verdict(const questions::MajsatAnswer& answer, const Rational& threshold) {
+std::string majsat_verdict(const questions::MajsatAnswer& answer, const Rational& threshold) {
   if (!answer.majority) return fmt::format("open: the bounds do not yet clear {}", shortened(threshold));
   const bool tie = answer.fraction.is_exact() && answer.fraction.lower == threshold;
   return fmt::format("{} {} of the assignments satisfy the formula",
@@ -31,22 +31,22 @@ std::string verdict(const questions::MajsatAnswer& answer, const Rational& thres
                      shortened(threshold));
 }
 
-Report report(const Call& call, const questions::MajsatAnswer& answer, const Rational& threshold) {
-  if (call.wants_json()) return {.json = as_json(answer, threshold)};
-  return {
-      aligned({{"Fraction", describe(answer.fraction, threshold)}, {"MAJSAT", verdict(answer, threshold)}})};
+Report majsat_report(const Call& call, const questions::MajsatAnswer& answer, const Rational& threshold) {
+  if (call.wants_json()) return {.json = majsat_json(answer, threshold)};
+  return {aligned(
+      {{"Fraction", describe(answer.fraction, threshold)}, {"MAJSAT", majsat_verdict(answer, threshold)}})};
 }
 
-Report run(Call& call) {
+Report run_majsat(Call& call) {
   if (call.arguments().has(chosen_option.name)) return decide_e_majsat(call);
   const Rational threshold = call.arguments().probability("threshold").value_or(ratio(1, 2));
   const questions::CountOptions options = read_count_options(call.arguments());
-  call.if_stopped(report(call, {.fraction = {0, 1}}, threshold));
+  call.if_stopped(majsat_report(call, {.fraction = {0, 1}}, threshold));
   const FormulaFile& file = load_formula(call);
   const questions::MajsatAnswer answer =
       file.gates() > 0 ? questions::majsat_circuit(*file.typed, threshold, options, call.budget())
                        : questions::majsat(plain_formula(call, file), threshold, options, call.budget());
-  Report result = report(call, answer, threshold);
+  Report result = majsat_report(call, answer, threshold);
   return answer.stopped ? stopped(std::move(result), Stopped(*answer.stopped)) : result;
 }
 
@@ -68,7 +68,7 @@ Command majsat_command() {
                   formula_option,
                   ignore_header_option},
       .examples = {"instances/formulas/tie.cnf", "instances/formulas/no.cnf --threshold 0.1"},
-      .run = run};
+      .run = run_majsat};
 }
 
 }  // namespace bayesat::cli

@@ -37,7 +37,7 @@ Assignment own_part(Assignment model, const FormulaFile& file) {
   return model;
 }
 
-Report verdict(const Call& call, const FormulaFile& file, const std::optional<Assignment>& model) {
+Report sat_report(const Call& call, const FormulaFile& file, const std::optional<Assignment>& model) {
   if (!model) {
     return {"s UNSATISFIABLE\n", Json::Object{{"satisfiable", false}, {"model", nullptr}},
             Exit::unsatisfiable};
@@ -90,7 +90,7 @@ class ModelStream {
   static constexpr double batch_seconds = 0.01;
 
   void open(const Assignment& first) {
-    ending_ = verdict(call_, file_, first);
+    ending_ = sat_report(call_, file_, first);
     pending_ = call_.wants_json() ? "{\"models\": [" + ending_.json["model"].dump() : ending_.text;
     ending_.text.clear();
     ending_.json_opening = "], ";
@@ -115,19 +115,19 @@ Report list_models(Call& call, const FormulaFile& file, std::optional<std::uint6
     if (!stream.is_open()) throw;
     return stopped(stream.close(false), stop);
   }
-  Report none = verdict(call, file, std::nullopt);
+  Report none = sat_report(call, file, std::nullopt);
   none.json.add("models", Json::Array{}).add("listed", 0).add("complete", true);
   return none;
 }
 
-Report run(Call& call) {
+Report run_sat(Call& call) {
   const auto limit = call.arguments().whole("limit", 1);
   call.if_stopped({"s UNKNOWN\n", Json::Object{{"satisfiable", nullptr}, {"model", nullptr}}});
   const FormulaFile& file = load_formula(call);
   const Formula& formula = plain_formula(call, file);
   if (limit || call.arguments().has("all")) return list_models(call, file, limit);
   const std::optional<Assignment> model = questions::find_model(formula, call.budget());
-  return verdict(call, file, model ? std::optional(own_part(*model, file)) : std::nullopt);
+  return sat_report(call, file, model ? std::optional(own_part(*model, file)) : std::nullopt);
 }
 
 }  // namespace
@@ -144,7 +144,7 @@ Command sat_command() {
                       formula_option,
                       ignore_header_option},
           .examples = {"instances/formulas/no.cnf", "instances/formulas/yes.cnf --all --limit 3"},
-          .run = run};
+          .run = run_sat};
 }
 
 }  // namespace bayesat::cli

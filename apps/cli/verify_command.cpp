@@ -19,7 +19,7 @@ struct Extent {
   std::size_t clauses = 0;
 };
 
-Json as_json(const Extent& formula, const Verification& check) {
+Json verification_json(const Extent& formula, const Verification& check) {
   const auto if_finished = [&](bool value) { return check.stopped ? Json() : value; };
   const bool agree = !check.stopped && check.agree();
   Json json = Json::Object{{"variables", formula.variables}, {"clauses", formula.clauses}};
@@ -114,7 +114,7 @@ Report run_verify(Call& call, const questions::Verifiers& verifiers) {
   const Extent extent{file.inputs(), formula.clauses.size()};
   const Verification check = questions::verify(formula, options, call.budget());
   Report report =
-      call.wants_json() ? Report{.json = as_json(extent, check)} : Report{as_proof(extent, check)};
+      call.wants_json() ? Report{.json = verification_json(extent, check)} : Report{as_proof(extent, check)};
   if (check.stopped) return stopped(std::move(report), Stopped(*check.stopped));
   if (!check.agree()) mark_disagreement(report);
   return report;

@@ -10,17 +10,17 @@ namespace {
 
 using cli::Json;
 
-std::string student() {
+std::string student_bif() {
   return source_path("instances/networks/student.bif");
 }
 
-Json ask(const std::string& command, Words options, const std::string& network = student()) {
+Json ask(const std::string& command, Words options, const std::string& network = student_bif()) {
   options.insert(options.begin(), {command, network});
   return answer(options);
 }
 
-std::string refused(Words options) {
-  options.insert(options.begin(), {"infer", student()});
+std::string infer_refusal(Words options) {
+  options.insert(options.begin(), {"infer", student_bif()});
   return refusal(options);
 }
 
@@ -38,7 +38,7 @@ TEST_CASE("infer answers the lecture's question, with either engine and with bot
   }
   CHECK(text(ask("infer", {"--query", "M=0", "--engine", "search"})["engine"]) == "search");
   CHECK(ask("infer", {"--query", "M=0", "--check"})["agree"] == Json(true));
-  CHECK(run({"infer", student(), "--query", "D=0,G=0,M=0", "--evidence", "P=1"}).out ==
+  CHECK(run({"infer", student_bif(), "--query", "D=0,G=0,M=0", "--evidence", "P=1"}).out ==
         "Question     Pr(D=0, G=0, M=0 given P=1)\nProbability  27/100 = 0.27\n");
 }
 
@@ -52,20 +52,20 @@ TEST_CASE("a tie is not above, unless asked") {
 TEST_CASE("soft evidence weighs each state") {
   CHECK(text(ask("infer", {"--query", "D=1", "--likelihood", "D=0.8:0.2"})["exact"]) == "1/7");
   CHECK(text(ask("infer", {"--likelihood", "D=2:5,P=1:0"})["exact"]) == "56/25");
-  CHECK_THAT(refused({"--likelihood", "D=0.8"}), Mentions("'D': 1 weight for 2 states"));
-  CHECK_THAT(refused({"--likelihood", "D=1:-1"}), Mentions("negative"));
-  CHECK_THAT(refused({"--likelihood", "D=1:"}), Mentions("--likelihood"));
+  CHECK_THAT(infer_refusal({"--likelihood", "D=0.8"}), Mentions("'D': 1 weight for 2 states"));
+  CHECK_THAT(infer_refusal({"--likelihood", "D=1:-1"}), Mentions("negative"));
+  CHECK_THAT(infer_refusal({"--likelihood", "D=1:"}), Mentions("--likelihood"));
 }
 
 TEST_CASE("a bad question gets its cause") {
-  CHECK_THAT(refused({"--query", "d=1"}), Mentions("did you mean 'D'"));
-  CHECK_THAT(refused({"--query", "D=maybe"}), Mentions("maybe"));
-  CHECK_THAT(refused({"--query", "D=1", "--threshold", "1.5"}), Mentions("between 0 and 1"));
-  CHECK_THAT(refused({"--query", "D=1", "--or-equal"}), Mentions("needs --threshold"));
-  CHECK_THAT(refused({"--query", "D=1", "--marginals"}), Mentions("cannot be used with"));
-  CHECK_THAT(refused({"--query", "D=1", "--evidence", "P=0,P=1"}), Mentions("probability 0"));
+  CHECK_THAT(infer_refusal({"--query", "d=1"}), Mentions("did you mean 'D'"));
+  CHECK_THAT(infer_refusal({"--query", "D=maybe"}), Mentions("maybe"));
+  CHECK_THAT(infer_refusal({"--query", "D=1", "--threshold", "1.5"}), Mentions("between 0 and 1"));
+  CHECK_THAT(infer_refusal({"--query", "D=1", "--or-equal"}), Mentions("needs --threshold"));
+  CHECK_THAT(infer_refusal({"--query", "D=1", "--marginals"}), Mentions("cannot be used with"));
+  CHECK_THAT(infer_refusal({"--query", "D=1", "--evidence", "P=0,P=1"}), Mentions("probability 0"));
   CHECK(text(ask("infer", {"--evidence", "P=0,P=1"})["exact"]) == "0");
-  CHECK_THAT(refusal({"map", student()}), Mentions("--over"));
+  CHECK_THAT(refusal({"map", student_bif()}), Mentions("--over"));
   CHECK_THAT(refusal({"infer", source_path("instances/formulas/yes.cnf")}), Mentions("formula"));
 }
 
@@ -76,13 +76,13 @@ TEST_CASE("each marginal is the answer to its own query") {
     const Json one = ask("infer", {"--query", name + "=1", "--evidence", "M=1", "--likelihood", "P=1:3"});
     CHECK(states["1"]["exact"] == one["exact"]);
   }
-  CHECK_THAT(run({"infer", student(), "--marginals"}).out, Mentions("P=1  0.3\n"));
+  CHECK_THAT(run({"infer", student_bif(), "--marginals"}).out, Mentions("P=1  0.3\n"));
 }
 
 TEST_CASE("cases are answered a row each, and an impossible one spoils no other") {
   const Scratch scratch;
   const std::string cases = scratch.write("cases.csv", "G,P\n0,1\n1,0\n,1\n");
-  const Words words{"infer", student(), "--query", "D=1", "--evidence", "P=1", "--cases", cases};
+  const Words words{"infer", student_bif(), "--query", "D=1", "--evidence", "P=1", "--cases", cases};
   const Json::Array rows = answer(words)["cases"].as<Json::Array>();
   REQUIRE(rows.size() == 3);
   CHECK(parse_rational(text(rows[0]["lower"])) <= ratio(1, 16));
@@ -104,7 +104,7 @@ TEST_CASE("mpe and map give the states and their joint probability") {
   const Json some = ask("map", {"--over", "P,D,P"});
   CHECK(some["assignment"] == Json(Json::Object{{"D", "0"}, {"P", "0"}}));
   CHECK(text(some["exact"]) == "21/50");
-  CHECK_THAT(refusal({"mpe", student(), "--evidence", "M=1,M=0"}), Mentions("probability 0"));
+  CHECK_THAT(refusal({"mpe", student_bif(), "--evidence", "M=1,M=0"}), Mentions("probability 0"));
   CHECK(ask("mpe", {"--evidence", "M=1,M=0", "--threshold", "0"})["above"] == Json(false));
 }
 
@@ -155,9 +155,9 @@ TEST_CASE("convert keeps the meaning, and leaves nothing behind when it refuses"
   ask("convert", {"-o", scratch.path("w.cnf")}, cachet);
   CHECK(text(ask("count", {}, scratch.path("w.cnf"))["count"]) == "6/5");
   CHECK_THAT(refusal({"convert", cachet, "-o", scratch.path("no.bif")}), Mentions("reduce"));
-  CHECK_THAT(refusal({"convert", student(), "-o", scratch.path("no.bif.txt")}), Mentions(".xdsl"));
+  CHECK_THAT(refusal({"convert", student_bif(), "-o", scratch.path("no.bif.txt")}), Mentions(".xdsl"));
   CHECK_FALSE(std::filesystem::exists(scratch.path("no.bif")));
-  CHECK_THAT(shell("$bayesat convert '" + student() + "' -o - | $bayesat infer - --query D=1").out,
+  CHECK_THAT(shell("$bayesat convert '" + student_bif() + "' -o - | $bayesat infer - --query D=1").out,
              Mentions("2/5"));
 }
 
