@@ -9,6 +9,9 @@
 namespace bayesat::reductions {
 namespace {
 
+/// Wider clauses would be too wide side by side, so they share their ORs.
+constexpr std::size_t widest_unshared = 24;
+
 EliminationForest path_over(std::uint32_t variables) {
   EliminationForest forest{std::vector<std::uint32_t>(variables), std::vector<std::uint32_t>(variables)};
   std::iota(forest.sequence.begin(), forest.sequence.end(), 0);
@@ -77,6 +80,11 @@ class Construction {
     if (options.shape != Shape::ordered) return;
     forest_ = options.forest.sequence.empty() ? path_over(formula.variables) : options.forest;
     ranks_ = depth_first_ranks(forest_);
+    wide_uses_.resize(std::size_t{2} * formula.variables);
+    for (const Clause clause : formula.clauses) {
+      if (clause.size() <= widest_unshared) continue;
+      for (const Literal literal : clause) ++wide_uses_[literal.code()];
+    }
   }
 
   Vertex build(const Lists<Literal>& gates) {
@@ -109,14 +117,19 @@ class Construction {
       return builder_.constant(kind == Gate::Kind::any, std::move(name));
     }
     if (options_.shape == Shape::ordered && literals_.size() > options_.widest_gate) {
-      std::ranges::sort(literals_, {}, [&](Literal literal) { return rank(literal); });
+      // The commonest literals go first, so that clauses which nest run along one chain, and not side by
+      // side.
+      std::ranges::sort(literals_, {},
+                        [&](Literal each) { return std::pair(-wide_uses_[each.code()], rank(each)); });
     }
     inputs_.clear();
     for (const Literal literal : literals_) {
       inputs_.push_back(
           {vertices_[index(literal.variable())], literal.is_positive() ? true_state : false_state});
     }
-    return builder_.tree(kind, inputs_, layout(options_.widest_gate), std::move(name));
+    GateBuilder::Layout own = layout(options_.widest_gate);
+    own.shared = options_.shape == Shape::ordered && inputs_.size() > widest_unshared;
+    return builder_.tree(kind, inputs_, own, std::move(name));
   }
 
   std::uint32_t rank(Literal literal) const { return ranks_[index(literal.variable())]; }
@@ -160,6 +173,7 @@ class Construction {
   std::vector<Vertex> vertices_;  ///< Of each variable.
   EliminationForest forest_;
   std::vector<std::uint32_t> ranks_;
+  std::vector<std::int64_t> wide_uses_;  ///< By literal code.
   std::vector<Literal> literals_;
   Findings inputs_;
 };

@@ -42,7 +42,8 @@ Vertex GateBuilder::tree(Gate::Kind kind, std::span<const Finding> inputs, Layou
     }
   } else if (inputs.size() > layout.fan_in) {
     for (const Finding input : inputs) {
-      if (open.size() == layout.fan_in) open.assign(1, inner(kind, open));
+      if (open.size() == layout.fan_in)
+        open.assign(1, layout.shared ? shared_inner(kind, open) : inner(kind, open));
       open.push_back(input);
     }
     inputs = open;
@@ -52,6 +53,14 @@ Vertex GateBuilder::tree(Gate::Kind kind, std::span<const Finding> inputs, Layou
 
 Finding GateBuilder::inner(Gate::Kind kind, std::span<const Finding> inputs) {
   return inputs.size() == 1 ? inputs[0] : Finding{gate(kind, inputs, fresh_name(kind)), true_state};
+}
+
+Finding GateBuilder::shared_inner(Gate::Kind kind, std::span<const Finding> inputs) {
+  std::vector<std::uint32_t> key{index(kind)};
+  for (const auto [vertex, state] : inputs) key.insert(key.end(), {index(vertex), index(state)});
+  const auto [place, is_new] = links_.try_emplace(std::move(key));
+  if (is_new) place->second = inner(kind, inputs);
+  return place->second;
 }
 
 std::string GateBuilder::fresh_name(Gate::Kind kind) {

@@ -28,6 +28,7 @@ class GateBuilder {
   struct Layout {
     std::size_t fan_in = 2;  ///< At least 2.
     bool balanced = false;   ///< Otherwise a chain, which takes its inputs in order.
+    bool shared = false;     ///< Chains that start alike have those links in common.
   };
 
   explicit GateBuilder(Network& network)
@@ -41,6 +42,7 @@ class GateBuilder {
 
  private:
   Finding inner(Gate::Kind kind, std::span<const Finding> inputs);
+  Finding shared_inner(Gate::Kind kind, std::span<const Finding> inputs);
   std::string fresh_name(Gate::Kind kind);
 
   Network* network_;
@@ -48,6 +50,7 @@ class GateBuilder {
   FreshNames all_names_;
   std::map<std::vector<State>, SharedRule> any_rules_;
   std::map<std::vector<State>, SharedRule> all_rules_;
+  std::map<std::vector<std::uint32_t>, Finding> links_;
   std::vector<State> states_;
 };
 

@@ -9,8 +9,6 @@
 namespace bayesat::reductions {
 namespace {
 
-constexpr Signal truth = CircuitBuilder::truth;
-
 Signals picks_of(const Function& function, std::uint32_t states) {
   Signals picks(function.results.size() * states, ~truth);
   for (std::size_t row = 0; row < function.results.size(); ++row) {

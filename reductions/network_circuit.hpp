@@ -9,6 +9,8 @@
 
 namespace bayesat::reductions {
 
+inline constexpr Signal truth = CircuitBuilder::truth;
+
 class NetworkCircuit {
  public:
   /// For a vertex that has a table: for each entry, the signal that its row picks that state. Exactly one of

@@ -11,8 +11,6 @@
 namespace bayesat::reductions {
 namespace {
 
-constexpr Signal truth = CircuitBuilder::truth;
-
 Integer common_denominator(const Table& table) {
   Integer common = 1;
   for (std::size_t row = 0; row < table.rows(); ++row) {

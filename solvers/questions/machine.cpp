@@ -12,7 +12,7 @@
 namespace bayesat::questions {
 namespace {
 
-constexpr unsigned long most_exact_votes = 100'000;
+constexpr unsigned long most_exact_votes = 500'000;
 
 /// Leaves short fractions as they are, and rounds long ones down to `bits` significant bits.
 Rational shortened_down(const Rational& value, std::size_t bits) {

@@ -9,6 +9,7 @@
 #include "bayesat/search/bounds.hpp"
 #include "bayesat/search/decomposition.hpp"
 #include "bayesat/search/simplify.hpp"
+#include "bayesat/search/switches.hpp"
 #include "bayesat/search/team.hpp"
 #include "bayesat/search/tune.hpp"
 
@@ -179,10 +180,12 @@ const Rational& Result::value() const {
 }
 
 Result count(const CountingProblem& problem, const Options& options, const Budget& budget) {
+  if (!problem.weights && !problem.shown) return count(problem.formula, options, budget);
   return Counter(input_of(problem), options, budget).run();
 }
 
 Result count(const Formula& formula, const Options& options, const Budget& budget) {
+  if (auto result = count_across_switch(formula, options, budget)) return std::move(*result);
   return Counter({formula}, options, budget).run();
 }
 

@@ -17,11 +17,11 @@ bool mentions(const std::string& message, const std::string& part) {
 
 }  // namespace
 
-TEST_CASE("the full circle keeps the verdict at a tie") {
+TEST_CASE("the full circle keeps the verdict at a tie, and 10^-20 to either side") {
   const Scratch scratch;
   const std::string formula = scratch.path("circle.cnf");
   const std::string network = scratch.path("circle.bif");
-  const int side = GENERATE(0);
+  const int side = GENERATE(-1, 0, 1);
   const Rational threshold = ratio(27, 100) + ratio(side, power_of_ten(20));
   answer({"reduce", student(), "--query", "D=0,G=0,M=0", "--evidence", "P=1", "--threshold",
           threshold.get_str(), "--to", "majsat", "-o", formula});

@@ -9,6 +9,7 @@
 #include "bayesat/questions/check_route.hpp"
 #include "bayesat/questions/count_by_majsat.hpp"
 #include "bayesat/questions/machine.hpp"
+#include "bayesat/questions/majsat.hpp"
 #include "bayesat/reductions/route.hpp"
 #include "bayesat/support/catch.hpp"
 #include "bayesat/support/random_models.hpp"
@@ -151,5 +152,16 @@ TEST_CASE("the check of a route passes, and fails when the target is off by one 
       journey.back.offset += 1;
       REQUIRE_FALSE(check_route(source, journey).agree());
     }
+  }
+}
+
+TEST_CASE("wide nested clauses behind a switch are counted, bounded and inferred") {
+  Random random(5);
+  for (const int margin : {-1, 0, 1}) {
+    const auto [formula, models] = generate::near_tie(random, 60, margin);
+    REQUIRE(search::count(formula).value() == *models);
+    REQUIRE(*majsat(formula, ratio(1, 2)).majority == (margin > 0));
+    const Instance source{Problem::majsat, FormulaInstance{{formula, {}}}};
+    REQUIRE(check_route(source, formula_to_sti(source, {})).agree());
   }
 }
