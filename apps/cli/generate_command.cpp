@@ -115,7 +115,7 @@ Report write_generated_network(Call& call, const std::string& path, generate::Ge
   return {aligned(rows), Json::Object{{"vertices", file.network.size()}, {"probability", probability}}};
 }
 
-Report run(Call& call) {
+Report run_generate(Call& call) {
   if (call.arguments().has("list")) return list_families();
   const Family& family = family_named(call.operand());
   const std::string command = recipe(call, family);
@@ -152,7 +152,7 @@ Command generate_command() {
           .examples = {"exact-count --variables 200 --models 12345 -o exact.cnf",
                        "majsat --variables 30 --answer yes --seed 7 -o yes.cnf",
                        "grid --width 8 --zeros 1/4 -o grid.bif"},
-          .run = run};
+          .run = run_generate};
 }
 
 }  // namespace bayesat::cli

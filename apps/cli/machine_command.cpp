@@ -19,7 +19,7 @@ std::string votes_text(const std::optional<questions::Votes>& votes, const Ratio
                      votes->least ? "; no fewer will do" : ", by Hoeffding's bound");
 }
 
-Report run(Call& call) {
+Report run_machine(Call& call) {
   const Arguments& arguments = call.arguments();
   const std::uint64_t runs = arguments.whole("runs", 1, INT64_MAX).value_or(10'000);
   const Rational confidence = arguments.probability("confidence").value_or(ratio(99, 100));
@@ -72,7 +72,7 @@ Command machine_command() {
                   {"runs", "N", "How many runs to simulate (default: 10000)"},
                   {"confidence", "P", "How often the majority vote must be right (default: 0.99)"}},
       .examples = {"instances/networks/student.bif --query D=0,G=0,M=0 --evidence P=1 --threshold 1/4"},
-      .run = run};
+      .run = run_machine};
 }
 
 }  // namespace bayesat::cli

@@ -113,7 +113,7 @@ struct Summary {
   }
 };
 
-Report run(Call& call) {
+Report run_reduce(Call& call) {
   const Arguments& arguments = call.arguments();
   if (arguments.has("list")) return list_map();
   const Problem goal = problem_named(arguments.required("to"));
@@ -186,7 +186,7 @@ Command reduce_command() {
       .examples = {"instances/formulas/tie.cnf --to sti -o tie.bif",
                    "instances/networks/student.bif --evidence D=1,G=0 --threshold 0.174 --to majsat --check",
                    "--list"},
-      .run = run};
+      .run = run_reduce};
 }
 
 }  // namespace bayesat::cli

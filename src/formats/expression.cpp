@@ -15,7 +15,6 @@ namespace bayesat {
 namespace {
 
 using Token = ExpressionToken;
-using enum Token::Kind;
 
 /// By the name without its final digits, and then by their value.
 auto natural_key(std::string_view word) {
@@ -31,9 +30,12 @@ std::string complaint_about_unknown(std::string_view text) {
   return fmt::format("{} has no meaning in a formula; the operators are ! & | xor -> <->", in_quotes(text));
 }
 
-class Parser {
+class ExpressionParser {
+  using enum Token::Kind;
+
  public:
-  Parser(const Input& input, const Budget& budget) : input_(input), rest_(input.content()), pacer_(budget) {}
+  ExpressionParser(const Input& input, const Budget& budget)
+      : input_(input), rest_(input.content()), pacer_(budget) {}
 
   Circuit read() {
     std::vector<std::string> names = declare_names();
@@ -168,6 +170,7 @@ bool has_dimacs_line(std::string_view text) {
 }  // namespace
 
 bool is_expression(std::string_view text) {
+  using enum Token::Kind;
   std::string_view rest = text;
   const Token first = take_expression_token(rest);
   const Token second = take_expression_token(rest);
@@ -180,7 +183,7 @@ bool is_expression(std::string_view text) {
 }
 
 Circuit read_expression(const Input& input, const Budget& budget) {
-  return Parser(input, budget).read();
+  return ExpressionParser(input, budget).read();
 }
 
 }  // namespace bayesat

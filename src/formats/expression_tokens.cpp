@@ -5,6 +5,7 @@
 #include "bayesat/formats/text.hpp"
 
 namespace bayesat {
+namespace spelling {
 namespace {
 
 using enum ExpressionToken::Kind;
@@ -82,10 +83,11 @@ ExpressionToken first_token(std::string_view text) {
 }
 
 }  // namespace
+}  // namespace spelling
 
 ExpressionToken take_expression_token(std::string_view& text) {
-  skip_blanks(text);
-  const ExpressionToken token = first_token(text);
+  spelling::skip_blanks(text);
+  const ExpressionToken token = spelling::first_token(text);
   text.remove_prefix(token.text.size());
   return token;
 }
