@@ -9,6 +9,8 @@ build_packages=(
   libpugixml-dev libtbb-dev minisat nlohmann-json3-dev zlib1g-dev
 )
 test_packages=(catch2)
+# The tests of exported sheets are skipped without these, except in CI.
+export_test_packages=(chromium poppler-utils texlive-latex-recommended texlive-pictures)
 lint_packages=(clang-format-19 clang-tidy-19 python3-venv)
 
 # need PACKAGE...: installs those that are missing. Other systems bring their own, and CMake names what it lacks.

@@ -5,6 +5,7 @@ namespace bayesat::cli {
 
 Command convert_command();
 Command count_command();
+Command exercise_command();
 Command infer_command();
 Command info_command();
 Command majsat_command();
@@ -14,6 +15,7 @@ Command sat_command();
 Command reduce_command();
 Command machine_command();
 Command generate_command();
+Command grade_command();
 Command verify_command();
 
 const std::vector<Command>& commands() {
@@ -30,6 +32,8 @@ const std::vector<Command>& commands() {
       machine_command(),   //
       generate_command(),  //
       convert_command(),   //
+      exercise_command(),  //
+      grade_command(),     //
   };
   return table;
 }

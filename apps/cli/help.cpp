@@ -57,7 +57,8 @@ std::string overview() {
 }
 
 std::string usage(const Command& command) {
-  return fmt::format("bayesat {} {} [OPTIONS]", command.name, command.operands);
+  return fmt::format("bayesat {} {}{}[OPTIONS]", command.name, command.operands,
+                     command.operands.empty() ? "" : " ");
 }
 
 std::string help(const Command& command) {

@@ -24,7 +24,7 @@ const Command& find_command(const std::string& name, std::span<const Command> ta
 
 void check_operands(const Command& command, const Arguments& arguments) {
   const std::vector<std::string>& operands = arguments.operands();
-  const bool replaced = arguments.has("formula") || arguments.has("list");
+  const bool replaced = command.operands.empty() || arguments.has("formula") || arguments.has("list");
   const auto wanted = replaced ? 0 : static_cast<std::size_t>(std::ranges::count(command.operands, ' ')) + 1;
   if (operands.size() == wanted) return;
   const std::string cause = operands.size() < wanted

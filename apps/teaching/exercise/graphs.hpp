@@ -1,0 +1,54 @@
+// Small random graphs with letters for names, and the ways that exercises write parts of them.
+#pragma once
+
+#include <algorithm>
+#include <span>
+
+#include "bayesat/base/random.hpp"
+#include "bayesat/teaching/exercise/exercise.hpp"
+
+namespace bayesat::teaching {
+
+struct GraphSize {
+  std::uint32_t vertices;  ///< At most 11.
+  std::uint32_t edges;
+  std::uint32_t most_parents = 2;
+};
+
+/// Connected, with two states and no rule at each vertex. Parents come before their children.
+Network random_graph(Random& random, GraphSize size);
+/// The same with the letters dealt at random, for exercises that have no numbers to tell them apart.
+Network random_lettered_graph(Random& random, GraphSize size);
+
+Vertices shuffled_vertices(Random& random, std::uint32_t count);
+/// `count` vertices from position `first`, sorted.
+Vertices sorted_part(const Vertices& vertices, std::size_t first, std::size_t count);
+/// The graph on the vertices that are kept. Their parents must be kept too.
+Network subgraph(const Network& graph, const Vertices& kept);
+
+inline bool has(std::span<const Vertex> vertices, Vertex vertex) {
+  return std::ranges::find(vertices, vertex) != vertices.end();
+}
+
+/// Gives the vertices these numbers of states, in a random order.
+void deal_states(Random& random, Network& graph, std::vector<std::size_t> counts);
+Grid states_grid(const Network& graph);
+
+/// X and Y are single vertices, and not adjacent.
+independence::Triple random_triple(Random& random, const Dag& graph, std::size_t given);
+/// "dsep(A, {B, C}, D)", between dollars.
+std::string dsep_text(const Dag& graph, const independence::Triple& triple);
+
+/// "A, B", as a student types it, or "none".
+std::string typed_list(const Dag& graph, std::span<const Vertex> vertices);
+/// "$A$ and $B$", or "none".
+std::string named_in_words(const Dag& graph, std::span<const Vertex> vertices);
+
+/// Each vertex's name and parents.
+Json::Array graph_json(const Dag& graph);
+/// With each vertex's number of states too, and its table if it has one.
+Json network_json(const Network& network);
+Json names_json(const Dag& graph, std::span<const Vertex> vertices);
+Json triple_model(const Dag& graph, const independence::Triple& triple);
+
+}  // namespace bayesat::teaching

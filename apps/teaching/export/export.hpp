@@ -1,0 +1,26 @@
+// A sheet in each of its formats. An exam copy has no answers to write, in any of them.
+#pragma once
+
+#include "bayesat/formats/output.hpp"
+#include "bayesat/teaching/exercise/exercise.hpp"
+
+namespace bayesat::teaching {
+
+/// One page that needs no network. A student checks answers on it, and opens hints and solutions.
+void write_html(Output& output, const Sheet& sheet);
+/// Each student's sheet starts a page, and the solutions follow all the sheets.
+void write_latex(Output& output, const Sheet& sheet);
+void write_markdown(Output& output, const Sheet& sheet);
+/// For Moodle's question bank. With a roster, each exercise is a category that holds its variants.
+void write_moodle(Output& output, const Sheet& sheet);
+void write_json(Output& output, const Sheet& sheet);
+
+using SheetWriter = void (*)(Output&, const Sheet&);
+
+/// By the path's extension. Throws InputError for one that names no format.
+SheetWriter sheet_writer_for(const std::string& path);
+
+/// "Exercise 3: Valves".
+std::string heading(const Exercise& exercise);
+
+}  // namespace bayesat::teaching

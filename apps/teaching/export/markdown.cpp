@@ -1,0 +1,75 @@
+#include "bayesat/teaching/escape.hpp"
+#include "bayesat/teaching/export/export.hpp"
+
+namespace bayesat::teaching {
+namespace {
+
+/// Mathematics stays plain Unicode, which reads well in a terminal too.
+std::string markdown_text(std::string_view marked_up) {
+  std::string text;
+  for (const Span& span : spans(marked_up)) {
+    text +=
+        span.style == Span::Style::typed ? "`" + std::string(span.text) + "`" : escape_markdown(span.text);
+  }
+  return text;
+}
+
+std::string markdown_row(std::vector<std::string> cells) {
+  for (std::string& cell : cells) cell = markdown_text(cell);
+  return "| " + joined(cells, " | ") + " |";
+}
+
+std::string markdown_block(const Paragraph& paragraph) {
+  return markdown_text(paragraph.text);
+}
+
+std::string markdown_block(const Display& display) {
+  return "> " + markdown_text(display.text);
+}
+
+std::string markdown_block(const Grid& grid) {
+  std::string text = markdown_row(grid.header) + "\n" + markdown_row({grid.header.size(), ":-:"});
+  for (const auto& row : grid.rows) text += "\n" + markdown_row(row);
+  return text;
+}
+
+std::string markdown_block(const Figure& figure) {
+  return escape_markdown(figure.in_words);
+}
+
+void write_document(Output& output, const Exercise& exercise, const Document& document) {
+  output << "\n## " << escape_markdown(heading(exercise)) << "\n\n";
+  for (const Block& block : document) {
+    const std::string text = std::visit([](const auto& each) { return markdown_block(each); }, block);
+    if (!text.empty()) output << text << "\n\n";
+  }
+}
+
+/// A name follows a label, so that one such as "1. Ada" starts no list.
+void write_title(Output& output, const std::string& title, const Variant& variant) {
+  output << "# " << escape_markdown(title) << '\n';
+  if (!variant.student.empty()) output << "\nName: " << escape_markdown(variant.student) << '\n';
+}
+
+}  // namespace
+
+void write_markdown(Output& output, const Sheet& sheet) {
+  for (const Variant& variant : sheet.variants) {
+    if (&variant != sheet.variants.data()) output << "\n---\n\n";
+    write_title(output, sheet.title, variant);
+    for (const Exercise& exercise : variant.exercises) {
+      write_document(output, exercise, exercise.question);
+      output << markdown_text(exercise.how_to_answer) << '\n';
+    }
+  }
+  if (sheet.is_exam()) return;
+  for (const Variant& variant : sheet.variants) {
+    write_title(output << "\n---\n\n", sheet.title + ": solutions", variant);
+    for (const Exercise& exercise : variant.exercises) {
+      write_document(output, exercise, exercise.answers->solution);
+      output << "Answer: `" << exercise.answers->key.right[0] << "`\n";
+    }
+  }
+}
+
+}  // namespace bayesat::teaching

@@ -1,0 +1,174 @@
+#include "bayesat/teaching/export/sheet_json.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "bayesat/formats/text.hpp"
+#include "bayesat/teaching/grade/spelling.hpp"
+
+namespace bayesat::teaching {
+namespace {
+
+constexpr std::string_view format_name = "bayesat-sheet";
+constexpr std::array<std::string_view, 8> form_names{"verdict", "number", "set",        "sequence",
+                                                     "path",    "valves", "derivation", "reduction"};
+/// A reduction's truth table has a row for each assignment to them.
+constexpr std::size_t most_names = 12;
+
+Json strings_json(const std::vector<std::string>& strings) {
+  return Json::Array(strings.begin(), strings.end());
+}
+
+Json key_json(const Key& key) {
+  Json::Array misconceptions;
+  for (const Misconception& cause : key.misconceptions) {
+    misconceptions.emplace_back(Json::Object{
+        {"name", cause.name}, {"feedback", cause.feedback}, {"answers", strings_json(cause.answers)}});
+  }
+  return Json::Object{{"form", name(key.form)},           {"verdict_first", key.verdict_first},
+                      {"may_round", key.may_round},       {"most_parents", key.most_parents},
+                      {"names", strings_json(key.names)}, {"given", key.given},
+                      {"right", strings_json(key.right)}, {"misconceptions", std::move(misconceptions)},
+                      {"otherwise", key.otherwise}};
+}
+
+Json exercise_json(const Exercise& exercise, const std::string& student) {
+  Json json = Json::Object{{"id", exercise.id}};
+  if (!student.empty()) json.add("student", student);
+  json.add("kind", exercise.kind).add("level", exercise.level);
+  json.add("question", plain_text(exercise.question) + "\n\n" + plain_text(exercise.how_to_answer));
+  json.add("model", exercise.model);
+  if (!exercise.answers) return json;
+  const auto& [key, hints, solution] = *exercise.answers;
+  Json::Array plain_hints;
+  for (const std::string& hint : hints) plain_hints.emplace_back(plain_text(hint));
+  json.add("answer", key.right[0]).add("hints", std::move(plain_hints)).add("solution", plain_text(solution));
+  json.add("key", key_json(key));
+  return json;
+}
+
+template <class Kind>
+const Kind* member_if(const Json& object, std::string_view name) {
+  const auto* members = object.if_is<Json::Object>();
+  if (members == nullptr) return nullptr;
+  const auto found = std::ranges::find(*members, name, &Json::Object::value_type::first);
+  return found == members->end() ? nullptr : found->second.if_is<Kind>();
+}
+
+template <class Kind>
+const Kind& member(const Json& object, std::string_view name) {
+  const Kind* value = member_if<Kind>(object, name);
+  if (value == nullptr) throw Unreadable(fmt::format("'{}' is missing, or of the wrong type.", name));
+  return *value;
+}
+
+std::vector<std::string> strings(const Json& object, std::string_view name) {
+  std::vector<std::string> result;
+  for (const Json& item : member<Json::Array>(object, name)) {
+    const auto* text = item.if_is<std::string>();
+    if (text == nullptr || text->size() > longest_answer)
+      throw Unreadable(fmt::format("'{}' must hold short texts.", name));
+    result.push_back(*text);
+  }
+  return result;
+}
+
+Key read_key(const Json& json) {
+  const auto form = std::ranges::find(form_names, member<std::string>(json, "form")) - form_names.begin();
+  if (form == std::ssize(form_names)) throw Unreadable("Its form of answer is unknown to this release.");
+  Key key{.form = static_cast<Form>(form),
+          .verdict_first = member<bool>(json, "verdict_first"),
+          .may_round = member<bool>(json, "may_round"),
+          .most_parents = static_cast<unsigned>(member<std::int64_t>(json, "most_parents")),
+          .names = strings(json, "names"),
+          .given = member<std::string>(json, "given"),
+          .right = strings(json, "right"),
+          .otherwise = member<std::string>(json, "otherwise")};
+  for (const Json& cause : member<Json::Array>(json, "misconceptions")) {
+    key.misconceptions.push_back({member<std::string>(cause, "name"), member<std::string>(cause, "feedback"),
+                                  strings(cause, "answers")});
+  }
+  if (key.right.empty() || key.names.size() > most_names ||
+      (key.form == Form::reduction && key.names.empty())) {
+    throw Unreadable(fmt::format("A key has a right answer, and at most {} names.", most_names));
+  }
+  return key;
+}
+
+void check_heading(const Json& json, const Position& file) {
+  const auto* format = member_if<std::string>(json, "format");
+  const auto* version = member_if<std::int64_t>(json, "version");
+  if (format == nullptr || *format != format_name || version == nullptr) {
+    throw InputError(file,
+                     "this is no sheet from 'bayesat exercise'; the sheet comes first, and then the answers");
+  }
+  if (*version > sheet_version) {
+    throw InputError(file,
+                     fmt::format("this sheet has format version {}, and needs a later bayesat", *version));
+  }
+  if (const bool* exam = member_if<bool>(json, "exam"); exam != nullptr && *exam) {
+    throw InputError(
+        file,
+        "an exam copy holds no answers; grade by the sheet that the same command writes without --exam");
+  }
+}
+
+void add_exercise(StoredSheet& sheet, const Json& json) {
+  const auto* named = member_if<std::string>(json, "student");
+  const std::string student = named != nullptr ? *named : "";
+  if (sheet.empty() || sheet.back().student != student) sheet.push_back({student});
+  sheet.back().exercises.push_back({member<std::string>(json, "id"), member<std::string>(json, "kind"),
+                                    Marker(read_key(member<Json::Object>(json, "key")))});
+}
+
+}  // namespace
+
+std::string_view name(Form form) {
+  return form_names[index(form)];
+}
+
+Json sheet_json(const Sheet& sheet) {
+  Json::Array exercises;
+  for (const Variant& variant : sheet.variants) {
+    for (const Exercise& exercise : variant.exercises)
+      exercises.push_back(exercise_json(exercise, variant.student));
+  }
+  Json json = Json::Object{
+      {"format", format_name}, {"version", sheet_version}, {"title", sheet.title}, {"exam", sheet.is_exam()}};
+  if (sheet.seed) json.add("seed", std::to_string(*sheet.seed));
+  json.add("exercises", std::move(exercises));
+  return json;
+}
+
+StoredSheet read_sheet(const Input& input, const Budget& budget) {
+  const Position file{input.name};
+  if (!trimmed(input.content()).starts_with('{')) {
+    throw InputError(file,
+                     "this is not JSON; grade by the sheet that 'bayesat exercise -o SHEET.json' writes");
+  }
+  const Json json = Json::parse(input.content(), input.name);
+  check_heading(json, file);
+  const auto* exercises = member_if<Json::Array>(json, "exercises");
+  if (exercises == nullptr || exercises->empty()) throw InputError(file, "this sheet has no exercises");
+  StoredSheet sheet;
+  for (std::size_t i = 0; i < exercises->size(); ++i) {
+    budget.check();
+    try {
+      add_exercise(sheet, (*exercises)[i]);
+    } catch (const Unreadable& cause) {
+      throw InputError(file, fmt::format("exercise {} of the file is damaged: {}", i + 1, cause.what()));
+    }
+  }
+  for (const StoredVariant& variant : sheet) {
+    if (std::ranges::equal(variant.exercises, sheet[0].exercises, {}, &StoredExercise::id,
+                           &StoredExercise::id))
+      continue;
+    throw InputError(
+        file, "the exercises of " + in_quotes(variant.student) + " have other ids than the first student's");
+  }
+  return sheet;
+}
+
+}  // namespace bayesat::teaching

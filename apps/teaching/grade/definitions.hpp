@@ -1,0 +1,21 @@
+// A reduction as a student types it: `c1 = x1 | !x2; c2 = x2 | x3; formula = c1 & c2`. Each definition is one
+// vertex, so it is one OR or one AND, and a formula copied whole is no answer.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "bayesat/teaching/grade/key.hpp"
+
+namespace bayesat::teaching {
+
+/// The value of the vertex `formula`, or else of the last one defined, under each assignment to the key's
+/// names: a digit a row. `text` has been respelt. Throws Unreadable.
+std::string truth_table(const Key& key, std::string_view text);
+
+/// The first row in which two truth tables differ.
+std::size_t first_difference(const std::string& table, const std::string& other);
+/// "x1=0, x2=1".
+std::string assignment_text(const Key& key, std::size_t row);
+
+}  // namespace bayesat::teaching

@@ -1,0 +1,33 @@
+// A class's marks. A row that cannot be matched with a sheet gets no score, rather than a score of 0.
+#pragma once
+
+#include "bayesat/formats/output.hpp"
+#include "bayesat/teaching/grade/submissions.hpp"
+
+namespace bayesat::teaching {
+
+struct StudentResult {
+  std::string student;
+  std::vector<Mark> marks;  ///< One for each exercise, or none if there is a problem.
+  std::string problem;
+
+  std::size_t score() const;
+};
+
+struct ClassResults {
+  std::vector<StudentResult> students;
+  Warnings warnings;
+};
+
+/// `file` is what warnings call the submissions.
+ClassResults mark_all(const StoredSheet& sheet, const std::vector<Submission>& submissions,
+                      const std::string& file, const Budget& budget = Budget());
+
+/// A row for each student: a mark for each exercise, the score, and the feedback.
+void write_marks(Output& output, const StoredSheet& sheet, const ClassResults& results);
+
+/// Each exercise's id and a misconception's name, with how many students it misled; the most common first.
+std::vector<std::pair<std::string, std::size_t>> common_misconceptions(const StoredSheet& sheet,
+                                                                       const ClassResults& results);
+
+}  // namespace bayesat::teaching

@@ -1,0 +1,125 @@
+#include <filesystem>
+
+#include "bayesat/support/catch.hpp"
+#include "bayesat/support/paths.hpp"
+#include "outcome.hpp"
+
+using namespace bayesat;
+using namespace bayesat::testing;
+
+namespace {
+
+/// Never regenerate this file: it stands for the sheets that users have stored.
+std::string first_version() {
+  return source_path("tests/inputs/sheets/version_1.json");
+}
+
+std::string class_sheet() {
+  return source_path("instances/teaching/sheet.json");
+}
+
+std::string marks_for(const std::string& csv) {
+  const Scratch scratch;
+  const Outcome outcome = run({"grade", class_sheet(), scratch.write("class.csv", csv)});
+  REQUIRE(outcome.exit == 0);
+  return outcome.out;
+}
+
+}  // namespace
+
+TEST_CASE("a sheet of format version 1 still grades") {
+  const Scratch scratch;
+  const Json sheet = Json::parse(content_of(first_version()));
+  Json right, wrong = Json::Object{};
+  for (const Json& exercise : sheet["exercises"].as<Json::Array>()) {
+    right.add(text(exercise["id"]), exercise["answer"]);
+    const auto& causes = exercise["key"]["misconceptions"].as<Json::Array>();
+    if (!causes.empty()) wrong.add(text(exercise["id"]), causes[0]["answers"].as<Json::Array>()[0]);
+  }
+  const Json full = answer({"grade", first_version(), scratch.write("right.json", right.dump())});
+  CHECK(full["score"] == Json(45));
+  CHECK(full["out_of"] == Json(45));
+  CHECK(answer({"grade", first_version(), scratch.write("wrong.json", wrong.dump())})["score"] == Json(0));
+}
+
+TEST_CASE("a new sheet's own answers get full marks") {
+  const Scratch scratch;
+  const Json sheet =
+      answer({"exercise", "--level", "1,2,3", "--seed", "9", "-o", scratch.path("sheet.json")});
+  CHECK(sheet == Json::parse(content_of(scratch.path("sheet.json"))));
+  Json answers;
+  for (const Json& exercise : sheet["exercises"].as<Json::Array>())
+    answers.add(text(exercise["id"]), exercise["answer"]);
+  CHECK(answer({"grade", scratch.path("sheet.json"), scratch.write("a.json", answers.dump())})["score"] ==
+        Json(45));
+}
+
+TEST_CASE("an answer in JSON need not be a string") {
+  const Scratch scratch;
+  const std::string answers = scratch.write("a.json", R"({"q1": 0.024, "2": true, "Q3": ["F", "B", "D"]})");
+  CHECK(answer({"grade", class_sheet(), answers, "--student", "student a"})["score"] == Json(3));
+  CHECK_THAT(refusal({"grade", class_sheet(), answers}), Mentions("--student"));
+  CHECK_THAT(refusal({"grade", class_sheet(), answers, "--student", "Studnet B"}),
+             Mentions("did you mean 'Student B'"));
+}
+
+TEST_CASE("a class's CSV gives the same marks however a spreadsheet saved it") {
+  const std::string clean = marks_for("student,q1,q2,q3\nStudent A,0.024,yes,\"F, B, D\"\n");
+  CHECK(clean == "student,q1,q2,q3,score,out_of,feedback\nStudent A,1,1,1,3,3,\n");
+  const std::string csv = GENERATE(
+      "\xEF\xBB\xBFSheet 1;;;\r\n;;;\r\nName;Q1;Q2;Q3\r\n;;;\r\nStudent A;0,024;yes;F, B, D\r\n;;;\r\n",
+      "Exercise 3: Markov blankets\tE-mail\tWho\t1\tStudent\t2\nF, B, D\ta@example.org\t\t0.024\tStudent "
+      "A\tyes\n",
+      "Last name,First name,Grade/3.00,Response 1,Response 2,Response 3\nA,Student,1,0.024,yes,\"F, B, D\"\n",
+      "student,id,answer\nStudent A,q3,\"F, B, D\"\nStudent A,q1,0.024\nStudent A,q2,yes\n");
+  CHECK(marks_for(csv) == clean);
+}
+
+TEST_CASE("a bad answer costs that answer, and a bad row that row") {
+  const std::string marks =
+      marks_for("student,q1,q2,q3\nStudent A,\xff#NAME?,yes,\"F, B, D\"\n=1+1,1,1,1\nStudent B,0,5,no,A\n");
+  CHECK_THAT(marks, Mentions("Student A,0,1,1,2,3,\"q1: This is no number"));
+  CHECK_THAT(marks, Mentions("\n'=1+1,,,,,3,Not marked: '=1+1' is not on the roster"));
+  CHECK_THAT(marks, Mentions("Student B,,,,,3,\"Not marked: the row has more cells"));
+}
+
+TEST_CASE("a roster is a list or a spreadsheet, and can give a file for each student") {
+  const Scratch scratch;
+  const std::string roster = scratch.write(
+      "roster", GENERATE("J\xFCrgen A\n\n../B b\n", "Class;\nNo.;First name;Name\n1;Jürgen;A\n2;../B;b\n"));
+  CHECK(run({"exercise", "--count", "1", "--roster", roster, "-o", scratch.path("{student}.md")}).exit == 0);
+  CHECK_THAT(content_of(scratch.path("Jürgen_A.md")), Mentions("Jürgen A") && !Mentions("B b"));
+  CHECK(std::filesystem::exists(scratch.path("___B_b.md")));
+}
+
+TEST_CASE("exercise and grade name the cause of bad input") {
+  const Scratch scratch;
+  CHECK_THAT(refusal({"exercise", "--kind", "blankett"}), Mentions("did you mean 'blanket'"));
+  CHECK_THAT(refusal({"exercise", "--level", "4"}), Mentions("1, 2 or 3"));
+  CHECK_THAT(refusal({"exercise", "-o", scratch.path("a.md"), "-o", "a.pdf"}), Mentions(".tex"));
+  CHECK_FALSE(std::filesystem::exists(scratch.path("a.md")));
+  CHECK_THAT(refusal({"exercise", "--roster", scratch.write("twice", "A b\nC\na  B\n")}),
+             Mentions("twice:3"));
+  CHECK_THAT(refusal({"exercise", "--roster", scratch.write("alike", "a/b\na.b\n"), "-o",
+                      scratch.path("{student}.md")}),
+             Mentions("share this file"));
+  CHECK_THAT(refusal({"exercise", "--roster", scratch.path("alike"), "--count", "60000"}), Mentions("limit"));
+
+  const std::string none = scratch.write("none.json", "{}"), csv = scratch.write("a.csv", "a,b\nc,d\n");
+  run({"exercise", "--count", "1", "--exam", "-o", scratch.path("exam.json")});
+  CHECK_THAT(refusal({"grade", scratch.path("exam.json"), none}), Mentions("without --exam"));
+  CHECK_THAT(refusal({"grade", none, class_sheet()}), Mentions("the sheet comes first"));
+  CHECK_THAT(refusal({"grade", scratch.write("later", R"({"format": "bayesat-sheet", "version": 2})"), none}),
+             Mentions("version 2"));
+  CHECK_THAT(refusal({"grade",
+                      scratch.write("cut", R"({"format": "bayesat-sheet", "version": 1, "exercises": [{}]})"),
+                      none}),
+             Mentions("damaged"));
+  CHECK_THAT(refusal({"grade", class_sheet(), csv}), Mentions("no row names the exercises"));
+  CHECK_THAT(refusal({"grade", class_sheet(), csv, "-o", csv}), Mentions("replace the answers"));
+}
+
+TEST_CASE("the teacher's page shows the marks that the example class gets") {
+  const std::string answers = content_of(source_path("instances/teaching/class.csv"));
+  CHECK_THAT(content_of(source_path("docs/teaching.md")), Mentions(answers) && Mentions(marks_for(answers)));
+}

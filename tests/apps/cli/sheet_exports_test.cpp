@@ -1,0 +1,240 @@
+// The exports, in the programs that will read them.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <map>
+#include <pugixml.hpp>
+
+#include "bayesat/base/random.hpp"
+#include "bayesat/support/catch.hpp"
+#include "bayesat/teaching/export/document.hpp"
+#include "process.hpp"
+
+using namespace bayesat;
+using namespace bayesat::testing;
+
+namespace {
+
+const std::string odd_name = R"(<b>a_b% "x" =1+1 & $y$ \z #{} </script> ]]>)";
+
+bool installed(const std::string& program) {
+  if (shell("command -v " + program).exit == 0) return true;
+  const char* ci = std::getenv("CI");
+  if (ci != nullptr && std::string_view(ci) == "true") FAIL(program << " is not installed");
+  fmt::print(stderr, "SKIPPED: {} is not installed\n", program);
+  return false;
+}
+
+/// Every kind at every level, with odd text in the title and in the one student's name.
+Json write_sheet(const Scratch& scratch, const std::string& file, const Words& more = {}) {
+  Words words{"exercise",
+              "--level",
+              "1,2,3",
+              "--seed",
+              "271828",
+              "--title",
+              odd_name,
+              "--roster",
+              scratch.write("roster", odd_name),
+              "-o",
+              scratch.path(file),
+              "-o",
+              scratch.path("sheet.json")};
+  words.insert(words.end(), more.begin(), more.end());
+  return answer(words);
+}
+
+std::string mutated(std::string typed, Random& random) {
+  const Words pieces{"",  " ",    ",", ";",  "0", "1",    ".",      "%", "/", "=",  "!",
+                     "-", "|",    "&", "(",  ")", "{",    "}",      "A", "c", "x2", "e-1",
+                     "¬", " no ", "∅", "\n", "é", " or ", " open ", "_", "i("};
+  for (unsigned edits = random.between(1, 2); edits > 0; --edits) {
+    const std::size_t at = random.below(typed.size() + 1), length = random.below(3U);
+    const bool within_a_character =
+        at < typed.size() && std::ranges::any_of(typed, [](char c) { return (c & 0x80) != 0; });
+    if (!within_a_character) typed.replace(at, length, pieces[random.below(pieces.size())]);
+  }
+  return typed;
+}
+
+/// The right answer in several spellings, the known wrong ones, and slips of the finger.
+Json::Array probes_for(const Json& exercise, Random& random) {
+  const std::string& right = text(exercise["answer"]);
+  std::string shouted = right, printed = teaching::as_math(right), german = right;
+  for (char& letter : shouted) letter = static_cast<char>(std::toupper(letter));
+  std::erase(printed, '$');
+  std::ranges::replace(german, '.', ',');
+  Json::Array probes{right,
+                     shouted,
+                     printed,
+                     german,
+                     "  " + right + ".",
+                     exercise["key"]["right"].as<Json::Array>().back(),
+                     "",
+                     "yes",
+                     "no",
+                     right + "e2%",
+                     right + "/1"};
+  for (const Json& cause : exercise["key"]["misconceptions"].as<Json::Array>()) {
+    probes.push_back(cause["answers"].as<Json::Array>()[0]);
+  }
+  while (probes.size() < 100) probes.emplace_back(mutated(right, random));
+  return probes;
+}
+
+/// Types each answer into its form, presses the button, and leaves what it saw as the whole document.
+constexpr std::string_view typist = R"js(
+const seen = [...document.forms].map((form, i) => probes[i].map(answer => {
+  form.answer.value = form.answer.type === 'text' ? answer.replaceAll('\n', ' ') : answer;
+  form.querySelector('button').click();
+  return [form.querySelector('output').className, form.querySelector('output').textContent];
+}));
+const hint = document.querySelector('details'), closed = !hint.open;
+hint.querySelector('summary').click();
+const report = {seen, opens: closed && hint.open, bold: document.querySelectorAll('b').length,
+  heading: [...document.querySelector('header').children].slice(0, 2).map(each => each.textContent),
+  fetches: document.querySelectorAll('[src], [href]').length};
+document.documentElement.textContent = JSON.stringify(report).replace(/[<>&\xa0]/g,
+  sign => '\\u00' + sign.charCodeAt(0).toString(16));
+)js";
+
+Json type_into_page(const Scratch& scratch, const Json& probes) {
+  const std::string page =
+      scratch.write("typed.html", fmt::format("{}<script>const probes = {};{}</script>",
+                                              content_of(scratch.path("sheet.html")), probes.dump(), typist));
+  const Outcome browser =
+      shell(fmt::format("chromium --headless --no-sandbox --disable-gpu --disable-background-networking "
+                        "--disable-component-update "
+                        "--no-first-run --user-data-dir=profile --dump-dom 'file://{}'",
+                        page));
+  const std::size_t start = browser.out.find("{\"seen\"");
+  REQUIRE(start != std::string::npos);
+  return Json::parse(browser.out.substr(start, browser.out.rfind('}') + 1 - start));
+}
+
+std::string pdf_text(const Scratch& scratch) {
+  const Outcome latex =
+      shell(fmt::format("pdflatex -halt-on-error -interaction=nonstopmode '{}' >&2 && ! grep -E "
+                        "'^Overfull|Missing character' sheet.log && "
+                        "pdftotext sheet.pdf -",
+                        scratch.path("sheet.tex")));
+  INFO(latex.out << latex.err);
+  REQUIRE(latex.exit == 0);
+  return latex.out;
+}
+
+void check_moodle_answers(const pugi::xml_node& question, const std::string& type) {
+  int right = 0, all = 0;
+  for (const pugi::xml_node& choice : question.children("answer")) {
+    const std::string value = choice.child_value("text"), fraction = choice.attribute("fraction").value();
+    CHECK((fraction == "0" || fraction == "100"));
+    CHECK(!choice.child("feedback").child("text").empty());
+    if (type == "numerical")
+      CHECK((value == "*" || value.find_first_not_of("0123456789.") == std::string::npos));
+    right += fraction == "100" ? 1 : 0;
+    ++all;
+  }
+  CHECK((type == "essay" ? all == 0 : right == 1 && all >= 2));
+}
+
+}  // namespace
+
+TEST_CASE("in Chromium, the page marks as grade does, opens hints and keeps names as text") {
+  if (!installed("chromium")) return;
+  const Scratch scratch;
+  const Json::Array exercises = write_sheet(scratch, "sheet.html")["exercises"].as<Json::Array>();
+  Random random(1);
+  Json::Array probes;
+  for (const Json& exercise : exercises) probes.emplace_back(probes_for(exercise, random));
+  const Json page = type_into_page(scratch, probes);
+  CHECK(page["heading"] == Json(Json::Array{odd_name, odd_name}));
+  CHECK(page["bold"] == Json(0));
+  CHECK(page["fetches"] == Json(0));
+  CHECK(page["opens"] == Json(true));
+
+  // A name may be spaced at will, so one student hands in each round of answers.
+  Json rounds;
+  for (std::size_t round = 0; round < 100; ++round) {
+    Json answers;
+    for (std::size_t i = 0; i < probes.size(); ++i)
+      answers.add(text(exercises[i]["id"]), probes[i].as<Json::Array>()[round]);
+    rounds.add(odd_name + std::string(round, ' '), answers);
+  }
+  const Json graded =
+      answer({"grade", scratch.path("sheet.json"), scratch.write("rounds.json", rounds.dump())});
+  const auto& marks = graded["feedback"].as<Json::Array>();
+  REQUIRE(marks.size() == 4500);
+  for (std::size_t at = 0; at < marks.size(); ++at) {
+    const std::size_t i = at % probes.size(), round = at / probes.size();
+    const auto& seen = page["seen"].as<Json::Array>()[i].as<Json::Array>()[round].as<Json::Array>();
+    INFO(text(exercises[i]["kind"]) << ": " << text(probes[i].as<Json::Array>()[round]));
+    CHECK(text(seen[0]) == text(marks[at]["outcome"]));
+    if (round < 6) CHECK(text(seen[0]) == "right");
+    if (!marks[at]["misconception"].is_null() && text(exercises[i]["kind"]) != "graphoid") {
+      CHECK(text(marks[at]["message"]).starts_with(text(seen[1])));
+    }
+  }
+}
+
+TEST_CASE("the LaTeX compiles, with the solutions on pages of their own") {
+  if (!installed("pdflatex") || !installed("pdftotext")) return;
+  const Scratch scratch;
+  write_sheet(scratch, "sheet.tex");
+  const std::string pdf = pdf_text(scratch);
+  CHECK_THAT(pdf, Mentions(R"(b% "x" =1+1 & $y$ \z #{} </script> ]]>)"));
+  const std::size_t solutions = pdf.rfind("\f<b>a");
+  REQUIRE(solutions != std::string::npos);
+  CHECK_THAT(pdf.substr(0, solutions), Mentions("Exercise 45") && !Mentions("Answer:"));
+  CHECK_THAT(pdf.substr(solutions), Mentions("Exercise 45") && Mentions("Answer:"));
+  write_sheet(scratch, "sheet.tex", {"--exam", "--count", "2"});
+  CHECK_THAT(pdf_text(scratch), !Mentions("solution"));
+}
+
+TEST_CASE("the Moodle file has what Moodle's importer reads") {
+  const Scratch scratch;
+  write_sheet(scratch, "sheet.xml");
+  pugi::xml_document document;
+  REQUIRE(document.load_file(scratch.path("sheet.xml").c_str()));
+  std::map<std::string, int> types;
+  for (const pugi::xml_node& question : document.child("quiz").children("question")) {
+    const std::string type = question.attribute("type").value();
+    ++types[type];
+    if (type == "category") {
+      CHECK_THAT(question.child("category").child_value("text"),
+                 Mentions("$course$/top/<b>a_b%") && Mentions("<//script>"));
+      continue;
+    }
+    CHECK_THAT(question.child("name").child_value("text"), Mentions(odd_name));
+    CHECK(question.child("questiontext").attribute("format").value() == std::string("html"));
+    CHECK(pugi::xml_document().load_string(question.child("questiontext").child_value("text")));
+    check_moodle_answers(question, type);
+  }
+  CHECK(types ==
+        std::map<std::string, int>{{"category", 1}, {"essay", 9}, {"multichoice", 22}, {"numerical", 14}});
+}
+
+TEST_CASE("names stay text in Markdown and JSON") {
+  const Scratch scratch;
+  CHECK(text(write_sheet(scratch, "sheet.md", {"--count", "1"})["title"]) == odd_name);
+  CHECK_THAT(content_of(scratch.path("sheet.md")),
+             Mentions(R"(Name: \<b\>a\_b% "x" =1+1 \& \$y\$ \\z \#{})"));
+}
+
+TEST_CASE("an exam copy has the same questions, and no answer, hint, solution or seed") {
+  const Scratch scratch;
+  const std::string file = GENERATE("s.html", "s.tex", "s.md", "s.xml", "s.json");
+  const auto gives_away = [&] {
+    const std::string content = content_of(scratch.path(file));
+    const Words signs{
+        "Hint", "hint", "olution", "271828", "fraction=", "data-key", "\"answer\"", "feedback", "Answer: "};
+    return std::ranges::any_of(
+        signs, [&](const std::string& sign) { return content.find(sign) != std::string::npos; });
+  };
+  const Json full = write_sheet(scratch, file);
+  CHECK(gives_away());
+  const Json exam = write_sheet(scratch, file, {"--exam"});
+  CHECK_FALSE(gives_away());
+  CHECK(exam["exercises"].as<Json::Array>()[44]["question"] ==
+        full["exercises"].as<Json::Array>()[44]["question"]);
+}
