@@ -4,6 +4,7 @@
 #include <array>
 #include <numeric>
 
+#include "bayesat/eliminate/model/groups.hpp"
 #include "bayesat/eliminate/model/propagate.hpp"
 
 namespace bayesat::eliminate {
@@ -80,6 +81,25 @@ class Lowering {
       add_potential({variable}, own(Table::from_rows(model_.states(variable), likelihood.weights)));
   }
 
+  /// Finds the disjunctions that feed each other, and are together too wide to be merged.
+  void find_joints() {
+    std::vector<bool> is_output(2 * std::size_t{model_.size()});
+    for (const auto disjunction : disjunctions_) is_output[disjunction.back()] = true;
+    Groups trees(model_.size());
+    for (const auto disjunction : disjunctions_) {
+      for (const Claim member : disjunction) {
+        if (is_output[member]) trees.join(variable_of(member), variable_of(disjunction.back()));
+      }
+    }
+    std::vector<std::size_t> widths(model_.size());
+    for (const auto disjunction : disjunctions_)
+      widths[trees.leader(variable_of(disjunction.back()))] += disjunction.size() - 1;
+    for (const auto disjunction : disjunctions_) {
+      const Var output = variable_of(disjunction.back());
+      if (widths[trees.leader(output)] > widest_clause) model_.joints.push_back(output);
+    }
+  }
+
   const Model& model() const { return model_; }
 
  private:
@@ -105,13 +125,25 @@ class Lowering {
   }
 
   /// `output` holds exactly when one of `inputs` does.
-  void add_disjunction(Claim output, std::vector<Claim>& inputs) {
+  void add_disjunction(Claim output, std::span<const Claim> inputs) {
+    if (inputs.size() > widest_clause) return add_disjunction_tree(output, inputs);
+    clause_.assign(inputs.begin(), inputs.end());
+    clause_.push_back(output);
+    disjunctions_.add(clause_);
+    clause_.back() = opposite(output);
+    add_clause(clause_);
     for (const Claim input : inputs) {
       std::array implication{opposite(input), output};
       add_clause(implication);
     }
-    inputs.push_back(opposite(output));
-    add_clause(inputs);
+  }
+
+  void add_disjunction_tree(Claim output, std::span<const Claim> inputs) {
+    if (inputs.size() <= 4) return add_disjunction(output, inputs);
+    const std::array halves{claim(add_variable(2), 1), claim(add_variable(2), 1)};
+    add_disjunction_tree(halves[0], inputs.first(inputs.size() / 2));
+    add_disjunction_tree(halves[1], inputs.subspan(inputs.size() / 2));
+    add_disjunction(output, halves);
   }
 
   /// A claim that `variable` is in `state`, by way of an indicator unless it has two states.
@@ -196,7 +228,8 @@ class Lowering {
   Model model_;
   std::vector<std::uint32_t> all_states_;
   std::vector<Var> scope_;  ///< Of the vertex being added.
-  std::vector<Claim> claims_;
+  std::vector<Claim> claims_, clause_;
+  Lists<Claim> disjunctions_;  ///< Each one's inputs, and then its output.
 };
 
 }  // namespace
@@ -211,6 +244,7 @@ Model lower(const Network& network, const Evidence& evidence, std::span<const Ve
     pacer.spend(50);
   }
   for (const Likelihood& likelihood : evidence.likelihoods) lowering.add_likelihood(likelihood);
+  lowering.find_joints();
   std::vector<Exclusion> excluded;
   for (const Finding& finding : evidence.findings) {
     exclude_others(lowering.model(), index(finding.vertex), index(finding.state), excluded);

@@ -32,6 +32,9 @@ constexpr Claim opposite(Claim claim) {
   return claim ^ 1;
 }
 
+/// Conditioning on a clause takes time quadratic in its width.
+inline constexpr std::size_t widest_clause = 96;
+
 /// What is left of a table. Its entries are probabilities, so they are turned into numbers only once the
 /// number type is chosen.
 struct Potential {
@@ -67,6 +70,8 @@ struct Model {
   std::vector<Constant> constants;
   Rational scale = 1;  ///< Zero once the evidence is found impossible.
   std::vector<std::shared_ptr<const Table>> own_tables;
+  /// The inner gates of disjunctions too wide for one clause. As a tree they contract in linear time.
+  std::vector<Var> joints;
 
   std::uint32_t size() const { return static_cast<std::uint32_t>(labels.size()); }
   std::uint32_t states(Var variable) const { return static_cast<std::uint32_t>(labels[variable].size()); }

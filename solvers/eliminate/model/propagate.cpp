@@ -132,7 +132,10 @@ class Propagation {
   }
 
   Model compacted() {
-    Model result{.constants = model_.constants, .scale = model_.scale, .own_tables = model_.own_tables};
+    Model result{.constants = model_.constants,
+                 .scale = model_.scale,
+                 .own_tables = model_.own_tables,
+                 .joints = model_.joints};
     std::vector<std::uint32_t> kept;
     for (Var variable = 0; variable < model_.size(); ++variable) {
       kept.clear();

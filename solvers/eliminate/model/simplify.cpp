@@ -36,6 +36,7 @@ std::vector<Exclusion> refuted_states(const Model& model, const Budget& budget) 
 bool rewrite_clauses(Model& model, std::span<const Var> kept, const Budget& budget) {
   std::vector<bool> frozen(model.size());
   for (const Var variable : kept) frozen[variable] = true;
+  for (const Var variable : model.joints) frozen[variable] = true;
   for (const Potential& potential : model.potentials) {
     for (const Var variable : potential.scope) frozen[variable] = true;
   }
