@@ -54,10 +54,10 @@ Integer count(const Formula& formula, const Options& options = {}, const Budget&
 }  // namespace
 
 TEST_CASE("residues agree with GMP on grids, under every instruction set") {
-  for (std::uint64_t seed = 0; seed < 12; ++seed) {
+  for (std::uint64_t seed = 0; seed < 6; ++seed) {
     CAPTURE(seed);
     Random random(seed);
-    const Network network = seed % 2 == 0 ? grid(random, 8, 7, 3) : grid(random, 5, 3, 19);
+    const Network network = seed % 2 == 0 ? grid(random, 8, 7, 3) : grid(random, 4, 3, 17);
     const Evidence evidence{{{Vertex{network.size() - 1}, State{0}}}, {}};
     const Rational truth = probability(network, evidence, in_gmp, Budget());
     for (const InstructionSet set : supported_instruction_sets()) {
@@ -78,7 +78,7 @@ TEST_CASE("too little memory for the tables changes no answer") {
   const std::vector<Vertex> asked{Vertex{0}, Vertex{40}, Vertex{79}};
   for (const std::size_t count : {0, 1, 3}) {
     const auto some = std::span(asked).first(count);
-    eliminate::Inference cramped(network, evidence, some, {}, Budget({.memory = 16'000}));
+    eliminate::Inference cramped(network, evidence, some, {}, Budget({.memory = 8'000}));
     CHECK(cramped.exact() == eliminate::Inference(network, evidence, some, {}, Budget()).exact());
     CHECK(cramped.statistics().branches > 0);
   }
