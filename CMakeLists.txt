@@ -31,6 +31,11 @@ bayesat_folder(solvers/search USES formula plan sat LIBRARIES highway)
 bayesat_folder(solvers/independence USES network)
 bayesat_folder(solvers/questions USES generate reductions eliminate search enumerate independence)
 
+# The scripts compile in unity batches. Highway includes a kernel's file again, and MiniSat leaks macros.
+set_source_files_properties(
+  solvers/eliminate/contract/kernel.cpp solvers/search/truth_table.cpp solvers/sat/sat.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 # Floor 4: programs.
 bayesat_folder(apps/teaching USES questions formats)
 bayesat_folder(apps/cli USES teaching LIBRARIES Boost::program_options)

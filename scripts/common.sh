@@ -41,12 +41,12 @@ job_count() {
   echo $((cores < gigabytes ? cores : gigabytes))
 }
 
-# configure DIRECTORY [CMAKE_OPTION...]
+# configure DIRECTORY [CMAKE_OPTION...]: in unity batches, since headers take most of a small file's time.
 configure() {
   local directory=$1 generator=(-G Ninja)
   shift
   [[ ! -f $directory/CMakeCache.txt ]] || generator=()
-  cmake -S "$root" -B "$directory" "${generator[@]}" --log-level=WARNING "$@" >&2 </dev/null
+  cmake -S "$root" -B "$directory" "${generator[@]}" --log-level=WARNING -DCMAKE_UNITY_BUILD=ON "$@" >&2 </dev/null
 }
 
 # compile DIRECTORY [TARGET]
