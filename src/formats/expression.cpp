@@ -176,7 +176,7 @@ bool is_expression(std::string_view text) {
   const Token second = take_expression_token(rest);
   if (first.kind == open) return true;
   if (first.kind == negation) return second.kind != unknown;
-  if (first.kind != name && first.kind != truth && first.kind != falsehood) return false;
+  if (first.kind != Token::Kind::name && first.kind != truth && first.kind != falsehood) return false;
   // A DIMACS comment can open with anything.
   if (first.text.starts_with('c') && has_dimacs_line(text)) return false;
   return second.is_binary() || second.kind == end || second.text == "^" || second.text == "v";

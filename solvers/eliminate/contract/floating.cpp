@@ -9,7 +9,7 @@ namespace {
 
 struct OutOfRange {};
 
-struct Stored {
+struct ScaledTable {
   Buffer values;
   std::int64_t exponent = 0;
   std::uint64_t roundings = 0;
@@ -21,18 +21,18 @@ bool is_safe(Range range) {
   return range.least >= 1 / limit && range.greatest <= limit;
 }
 
-class Pass {
+class FloatingPass {
  public:
-  Pass(const Piece& piece, const Plan& plan, std::span<const std::optional<RealTable>> inputs,
-       const Context& context, bool measures)
+  FloatingPass(const Piece& piece, const Plan& plan, std::span<const std::optional<RealTable>> inputs,
+               const Context& context, bool measures)
       : piece_(piece),
         program_(plan.program),
         inputs_(inputs),
         measures_(measures),
         stepper_(context, plan.cost.peak_entries) {}
 
-  Stored load(TableId table) {
-    Stored stored{stepper_.allocate(program_.size(table))};
+  ScaledTable load(TableId table) {
+    ScaledTable stored{stepper_.allocate(program_.size(table))};
     if (program_.instructions[table].kind == Instruction::Kind::clauses) {
       clause_values(piece_, program_, table, stored.values.span());
       return stored;
@@ -47,14 +47,14 @@ class Pass {
     return stored;
   }
 
-  Stored step(TableId table, const Stored& a, const Stored& b) {
+  ScaledTable step(TableId table, const ScaledTable& a, const ScaledTable& b) {
     const bool is_max = program_.instructions[table].kind == Instruction::Kind::max;
     const double terms = is_max ? 1 : program_.work[table] / program_.entries[table];
     // However the terms are grouped, none passes through more additions than there are terms.
-    Stored out{stepper_.allocate(program_.size(table)),
-               a.exponent + b.exponent,
-               a.roundings + b.roundings + 1 + static_cast<std::uint64_t>(terms),
-               {a.range.least * b.range.least, a.range.greatest * b.range.greatest * terms * 1.001}};
+    ScaledTable out{stepper_.allocate(program_.size(table)),
+                    a.exponent + b.exponent,
+                    a.roundings + b.roundings + 1 + static_cast<std::uint64_t>(terms),
+                    {a.range.least * b.range.least, a.range.greatest * b.range.greatest * terms * 1.001}};
     axes_of(program_, table, axes_);
     stepper_.multiply({is_max ? Ring::max : Ring::sum, a.values.data(), b.values.data(), out.values.data()},
                       axes_);
@@ -65,7 +65,7 @@ class Pass {
 
  private:
   /// Scaling by a power of two is exact.
-  void measure(Stored& stored) const {
+  void measure(ScaledTable& stored) const {
     stored.range = stepper_.range(stored.values.span());
     if (stored.range.greatest == 0) stored.range = {1, 1};
     if (is_safe(stored.range)) return;
@@ -87,7 +87,7 @@ class Pass {
 };
 
 /// The last term covers the rounding of the logarithm and of the sum.
-double log2_bound(const Stored& stored) {
+double log2_bound(const ScaledTable& stored) {
   return std::log2(stored.range.greatest) + static_cast<double>(stored.exponent) +
          0x1p-50 * static_cast<double>(stored.roundings) + 0.001;
 }
@@ -97,17 +97,17 @@ double log2_bound(const Stored& stored) {
 std::optional<Tables<Estimate>> contract_floating(const Piece& piece, const Plan& plan,
                                                   std::span<const std::optional<RealTable>> inputs,
                                                   const Context& context, std::vector<double>* log2_bounds) {
-  Pass pass(piece, plan, inputs, context, log2_bounds != nullptr);
+  FloatingPass pass(piece, plan, inputs, context, log2_bounds != nullptr);
   context.statistics.multiply_adds += plan.cost.multiply_adds;
   try {
-    const std::vector<Stored> outputs =
-        run<Stored>(plan.schedule, [&](TableId table, const Stored* a, const Stored* b) {
-          Stored stored = a == nullptr ? pass.load(table) : pass.step(table, *a, *b);
+    const std::vector<ScaledTable> outputs =
+        run<ScaledTable>(plan.schedule, [&](TableId table, const ScaledTable* a, const ScaledTable* b) {
+          ScaledTable stored = a == nullptr ? pass.load(table) : pass.step(table, *a, *b);
           if (log2_bounds != nullptr) (*log2_bounds)[table] = log2_bound(stored);
           return stored;
         });
     Tables<Estimate> tables;
-    for (const Stored& output : outputs) {
+    for (const ScaledTable& output : outputs) {
       std::vector<Estimate>& table = tables.emplace_back();
       for (const double value : output.values.span())
         table.emplace_back(value, output.exponent, output.roundings);

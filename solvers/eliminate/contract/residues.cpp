@@ -29,17 +29,17 @@ std::vector<double> digits_of(std::span<const Integer> integers) {
 
 using DigitsByTable = std::unordered_map<TableId, std::vector<double>>;
 
-struct Stored {
+struct ResidueTable {
   Buffer values;
   std::vector<std::uint8_t> live;  ///< Only with lanes.
   bool plain = false;              ///< The values are the integers themselves.
 };
 
 /// One pass over a region, for one prime or for a run of lanes.
-class Pass {
+class ResiduePass {
  public:
-  Pass(const Region& region, const DigitsByTable& digits, std::span<const std::uint64_t> primes,
-       double peak_entries, const Context& context)
+  ResiduePass(const Region& region, const DigitsByTable& digits, std::span<const std::uint64_t> primes,
+              double peak_entries, const Context& context)
       : region_(region),
         digits_(digits),
         lanes_(primes.size()),
@@ -53,11 +53,12 @@ class Pass {
 
   /// For each prime, the remainders of all the results' entries.
   Tables<double> remainders() {
-    const auto results = run<Stored>(region_.schedule, [&](TableId table, const Stored* a, const Stored* b) {
-      return a == nullptr ? load(table) : step(table, *a, *b);
-    });
+    const auto results =
+        run<ResidueTable>(region_.schedule, [&](TableId table, const ResidueTable* a, const ResidueTable* b) {
+          return a == nullptr ? load(table) : step(table, *a, *b);
+        });
     Tables<double> remainders(lanes_);
-    for (const Stored& result : results) {
+    for (const ResidueTable& result : results) {
       const std::size_t stride = result.live.empty() ? 1 : lanes_;
       for (std::size_t i = 0; i < result.values.span().size() / stride; ++i) {
         for (std::size_t lane = 0; lane < lanes_; ++lane) {
@@ -70,11 +71,11 @@ class Pass {
   }
 
  private:
-  Stored load(TableId table) {
+  ResidueTable load(TableId table) {
     const std::size_t size = region_.program.size(table);
     const auto found = digits_.find(table);
     if (found != digits_.end() && found->second.size() > size) return reduce(found->second, size);
-    Stored stored{stepper_.allocate(size), {}, true};
+    ResidueTable stored{stepper_.allocate(size), {}, true};
     if (found == digits_.end()) {
       clause_values(region_.piece, region_.program, table, stored.values.span());
     } else {
@@ -84,7 +85,7 @@ class Pass {
   }
 
   /// A remainder is the sum of the digits times the powers of the base, which is a contraction itself.
-  Stored reduce(std::span<const double> digits, std::size_t size) {
+  ResidueTable reduce(std::span<const double> digits, std::size_t size) {
     const std::size_t places = digits.size() / size;
     while (powers_.size() < places * lanes_) {
       const auto prime = static_cast<std::uint64_t>(primes_[powers_.size() % lanes_]);
@@ -98,8 +99,8 @@ class Pass {
         size);
   }
 
-  Stored multiply(Tile tile, std::vector<Axis>& axes, std::size_t size) {
-    Stored out{stepper_.allocate(size * lanes_), std::vector<std::uint8_t>(lanes_ > 1 ? size : 0)};
+  ResidueTable multiply(Tile tile, std::vector<Axis>& axes, std::size_t size) {
+    ResidueTable out{stepper_.allocate(size * lanes_), std::vector<std::uint8_t>(lanes_ > 1 ? size : 0)};
     tile.ring = Ring::residues;
     tile.out = out.values.data();
     tile.primes = primes_.data();
@@ -114,20 +115,20 @@ class Pass {
     return out;
   }
 
-  Stored step(TableId table, const Stored& first, const Stored& second) {
+  ResidueTable step(TableId table, const ResidueTable& first, const ResidueTable& second) {
     const std::size_t size = region_.program.size(table);
     axes_of(region_.program, table, axes_);
     if (first.plain && second.plain && region_.log2_bounds[table] <= log2_largest_plain) {
-      Stored out{stepper_.allocate(size), {}, true};
+      ResidueTable out{stepper_.allocate(size), {}, true};
       stepper_.multiply({Ring::sum, first.values.data(), second.values.data(), out.values.data()}, axes_);
       return out;
     }
-    const Stored *a = &first, *b = &second;
+    const ResidueTable *a = &first, *b = &second;
     if (a->plain && (!b->plain || b->values.span().size() < a->values.span().size())) {
       std::swap(a, b);
       for (Axis& axis : axes_) std::swap(axis.in_a, axis.in_b);
     }
-    Stored in_lanes;
+    ResidueTable in_lanes;
     if (a->plain && lanes_ > 1) a = &(in_lanes = reduce(a->values.span(), a->values.span().size()));
     return multiply({.a = a->values.data(),
                      .b = b->values.data(),
@@ -195,7 +196,7 @@ Tables<Integer> contract_residues(const Region& region, std::size_t primes, cons
   const auto run_passes = [&](std::size_t team, const Context& own) {
     for (std::size_t pass = team; pass < remainders.size(); pass += teams) {
       const auto lanes = std::span(basis).subspan(pass * batching.lanes, batching.lanes);
-      remainders[pass] = Pass(region, digits, lanes, cost.peak_entries, own).remainders();
+      remainders[pass] = ResiduePass(region, digits, lanes, cost.peak_entries, own).remainders();
     }
   };
   if (teams == 1) {

@@ -10,6 +10,7 @@ namespace {
 
 constexpr std::uint32_t none = ~std::uint32_t{0};
 
+constexpr std::size_t widest_resolvent = 64;
 constexpr std::size_t most_neighbours = 8;
 
 using TruthTable = std::bitset<std::size_t{1} << most_neighbours>;
@@ -167,7 +168,7 @@ bool ClauseSet::resolve(Id a, Id b, Var variable, Lists<Claim>& resolvents) {
   std::erase_if(scratch_, [&](Claim member) { return variable_of(member) == variable; });
   if (std::ranges::adjacent_find(scratch_, {}, variable_of) != scratch_.end()) return true;
   resolvents.add(scratch_);
-  return scratch_.size() <= widest_clause;
+  return scratch_.size() <= widest_resolvent;
 }
 
 bool ClauseSet::sum_out(Var variable) {

@@ -1,18 +1,23 @@
 #include "bayesat/eliminate/model/component.hpp"
 
-#include "bayesat/eliminate/model/groups.hpp"
+#include <numeric>
 
 namespace bayesat::eliminate {
 
 Model component_of(const Model& model, Var variable) {
-  Groups groups(model.size());
+  std::vector<Var> leaders(model.size());
+  std::iota(leaders.begin(), leaders.end(), 0);
+  const auto leader = [&](Var member) {
+    while (leaders[member] != member) member = leaders[member] = leaders[leaders[member]];
+    return member;
+  };
   for (const auto clause : model.clauses) {
-    for (const Claim member : clause) groups.join(variable_of(member), variable_of(clause[0]));
+    for (const Claim member : clause) leaders[leader(variable_of(member))] = leader(variable_of(clause[0]));
   }
   for (const Potential& potential : model.potentials) {
-    for (const Var member : potential.scope) groups.join(member, potential.scope[0]);
+    for (const Var member : potential.scope) leaders[leader(member)] = leader(potential.scope[0]);
   }
-  const auto inside = [&](Var member) { return groups.leader(member) == groups.leader(variable); };
+  const auto inside = [&](Var member) { return leader(member) == leader(variable); };
 
   Model part{.own_tables = model.own_tables};
   for (Var member = 0; member < model.size(); ++member) {

@@ -4,7 +4,7 @@
 #include <array>
 #include <numeric>
 
-#include "bayesat/eliminate/model/groups.hpp"
+#include "bayesat/eliminate/model/disjunctions.hpp"
 #include "bayesat/eliminate/model/propagate.hpp"
 
 namespace bayesat::eliminate {
@@ -81,26 +81,16 @@ class Lowering {
       add_potential({variable}, own(Table::from_rows(model_.states(variable), likelihood.weights)));
   }
 
-  /// Finds the disjunctions that feed each other, and are together too wide to be merged.
-  void find_joints() {
-    std::vector<bool> is_output(2 * std::size_t{model_.size()});
-    for (const auto disjunction : disjunctions_) is_output[disjunction.back()] = true;
-    Groups trees(model_.size());
-    for (const auto disjunction : disjunctions_) {
-      for (const Claim member : disjunction) {
-        if (is_output[member]) trees.join(variable_of(member), variable_of(disjunction.back()));
-      }
-    }
-    std::vector<std::size_t> widths(model_.size());
-    for (const auto disjunction : disjunctions_)
-      widths[trees.leader(variable_of(disjunction.back()))] += disjunction.size() - 1;
-    for (const auto disjunction : disjunctions_) {
-      const Var output = variable_of(disjunction.back());
-      if (widths[trees.leader(output)] > widest_clause) model_.joints.push_back(output);
-    }
+  /// The propagated model.
+  Model finish(const Findings& findings, std::span<const Vertex> asked, const Budget& budget) {
+    std::vector<Var> needed;
+    for (const Vertex vertex : asked) needed.push_back(index(vertex));
+    for (const Finding& finding : findings) needed.push_back(index(finding.vertex));
+    std::vector<Exclusion> excluded = add_disjunctions(model_, disjunctions_, needed);
+    for (const Finding& finding : findings)
+      exclude_others(model_, index(finding.vertex), index(finding.state), excluded);
+    return propagate(model_, excluded, budget);
   }
-
-  const Model& model() const { return model_; }
 
  private:
   Var add_variable(std::uint32_t states) {
@@ -119,33 +109,6 @@ class Lowering {
     model_.potentials.push_back(std::move(potential));
   }
 
-  void add_clause(std::span<Claim> clause) {
-    std::ranges::sort(clause);
-    model_.clauses.add(clause);
-  }
-
-  /// `output` holds exactly when one of `inputs` does.
-  void add_disjunction(Claim output, std::span<const Claim> inputs) {
-    if (inputs.size() > widest_clause) return add_disjunction_tree(output, inputs);
-    clause_.assign(inputs.begin(), inputs.end());
-    clause_.push_back(output);
-    disjunctions_.add(clause_);
-    clause_.back() = opposite(output);
-    add_clause(clause_);
-    for (const Claim input : inputs) {
-      std::array implication{opposite(input), output};
-      add_clause(implication);
-    }
-  }
-
-  void add_disjunction_tree(Claim output, std::span<const Claim> inputs) {
-    if (inputs.size() <= 4) return add_disjunction(output, inputs);
-    const std::array halves{claim(add_variable(2), 1), claim(add_variable(2), 1)};
-    add_disjunction_tree(halves[0], inputs.first(inputs.size() / 2));
-    add_disjunction_tree(halves[1], inputs.subspan(inputs.size() / 2));
-    add_disjunction(output, halves);
-  }
-
   /// A claim that `variable` is in `state`, by way of an indicator unless it has two states.
   Claim claim_for(Var variable, State state) {
     if (model_.states(variable) == 2) return claim(variable, index(state));
@@ -161,7 +124,8 @@ class Lowering {
     claims_.clear();
     for (std::size_t i = 0; i < scope_.size(); ++i)
       claims_.push_back(claim_for(scope_[i], gate.inputs[i]) ^ negate);
-    add_disjunction(claim(child, 1) ^ negate, claims_);
+    claims_.push_back(claim(child, 1) ^ negate);
+    disjunctions_.add(claims_);
   }
 
   /// A chain, so that the size is linear in the parents, and an observed weakest state splits it apart.
@@ -211,16 +175,15 @@ class Lowering {
     };
     if (count[0] == 1 || count[1] == 1) {
       differ_from(example[count[0] == 1 ? 0 : 1]);
-      const Claim output = claims_.back();
-      claims_.pop_back();
-      add_disjunction(output, claims_);
+      disjunctions_.add(claims_);
       return true;
     }
     if (scope_.size() > 5) return false;
     for (std::size_t cell = 0; cell < table.weights.size(); ++cell) {
       if (!table.weights.is_zero(cell)) continue;
       differ_from(cell);
-      add_clause(claims_);
+      std::ranges::sort(claims_);
+      model_.clauses.add(claims_);
     }
     return true;
   }
@@ -228,7 +191,7 @@ class Lowering {
   Model model_;
   std::vector<std::uint32_t> all_states_;
   std::vector<Var> scope_;  ///< Of the vertex being added.
-  std::vector<Claim> claims_, clause_;
+  std::vector<Claim> claims_;
   Lists<Claim> disjunctions_;  ///< Each one's inputs, and then its output.
 };
 
@@ -244,12 +207,7 @@ Model lower(const Network& network, const Evidence& evidence, std::span<const Ve
     pacer.spend(50);
   }
   for (const Likelihood& likelihood : evidence.likelihoods) lowering.add_likelihood(likelihood);
-  lowering.find_joints();
-  std::vector<Exclusion> excluded;
-  for (const Finding& finding : evidence.findings) {
-    exclude_others(lowering.model(), index(finding.vertex), index(finding.state), excluded);
-  }
-  return propagate(lowering.model(), excluded, budget);
+  return lowering.finish(evidence.findings, asked, budget);
 }
 
 }  // namespace bayesat::eliminate

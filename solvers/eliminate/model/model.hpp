@@ -32,9 +32,6 @@ constexpr Claim opposite(Claim claim) {
   return claim ^ 1;
 }
 
-/// Conditioning on a clause takes time quadratic in its width.
-inline constexpr std::size_t widest_clause = 96;
-
 /// What is left of a table. Its entries are probabilities, so they are turned into numbers only once the
 /// number type is chosen.
 struct Potential {

@@ -9,7 +9,7 @@ namespace bayesat::writing {
 namespace {
 
 /// pgmpy sees a node wherever that word ends, even in a note.
-bool spells_variable(std::string_view name) {
+bool net_spells_variable(std::string_view name) {
   constexpr std::string_view keywords[] = {"net",      "potential",  "data",     "experience",
                                            "discrete", "continuous", "decision", "utility",
                                            "function", "class",      "instance"};
@@ -18,14 +18,14 @@ bool spells_variable(std::string_view name) {
 }
 
 /// pgmpy splits at blanks, commas and parentheses even inside quotes, and pyAgrum reads only ASCII.
-bool spells_state(std::string_view name) {
+bool net_spells_state(std::string_view name) {
   return !name.empty() &&
          std::ranges::all_of(name, [](char letter) { return letter > ' ' && letter <= '~'; }) &&
          name.find_first_of("\"\\(),") == name.npos && name.find("//") == name.npos &&
          name.find("/*") == name.npos && name.find("data=") == name.npos && !name.ends_with("node");
 }
 
-constexpr Dialect net{FileKind::net, spells_variable, spells_state};
+constexpr Dialect net{FileKind::net, net_spells_variable, net_spells_state};
 
 void write_node(Output& output, const Node& node) {
   output << "\nnode " << node.name << "\n{\n  states = (";

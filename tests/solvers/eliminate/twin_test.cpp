@@ -158,3 +158,17 @@ TEST_CASE("a spent budget stops the engine") {
   CHECK_THROWS_AS(
       eliminate::probability(network, {{{Vertex{899}, State{0}}}, {}}, {}, Budget({.seconds = 0})), Stopped);
 }
+
+TEST_CASE("nested wide clauses are counted as clauses, not as the trees that spell them") {
+  // The numbers below 0101...01 in binary.
+  Formula formula{300, {}};
+  std::vector<Literal> ones;
+  Integer bound;
+  for (std::uint32_t i = 0; i < formula.variables; ++i) {
+    ones.push_back(negative(Variable{i}));
+    if (i % 2 == 0 || i + 1 == formula.variables) formula.clauses.add(ones);
+    if (i % 2 == 0) ones.pop_back();
+    bound = 2 * bound + i % 2;
+  }
+  CHECK(count(formula) == bound);
+}

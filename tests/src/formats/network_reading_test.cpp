@@ -9,13 +9,13 @@
 namespace bayesat {
 namespace {
 
-NetworkFile read(const std::string& text) {
+NetworkFile read_text(const std::string& text) {
   return read_network({"f", text});
 }
 
 void refused(const std::string& text, const std::string& message) {
   INFO(text);
-  CHECK_THROWS_WITH(read(text), Mentions(message));
+  CHECK_THROWS_WITH(read_text(text), Mentions(message));
 }
 
 /// A root A, and on line 4 this table of its child B.
@@ -33,7 +33,7 @@ std::string xdsl(const std::string& node) {
 
 /// Pr(the last vertex is in its first state, given that its one parent is in this state).
 Rational entry(const std::string& text, std::uint32_t parent_state) {
-  const Network network = read(text).network;
+  const Network network = read_text(text).network;
   return network.probability(Vertex{network.size() - 1}, State{0}, std::vector{State{parent_state}});
 }
 
@@ -56,14 +56,15 @@ TEST_CASE("quick reading of a row agrees with exact parsing") {
       row += " " + word;
     }
     INFO(row);
-    const NetworkFile file = read("node a { states = (x y z); } potential (a) { data = (" + row + "); }");
+    const NetworkFile file =
+        read_text("node a { states = (x y z); } potential (a) { data = (" + row + "); }");
     REQUIRE(file.network.probability(Vertex{0}, State{2}, {}) == last / sum);
   }
 }
 
 TEST_CASE("a row is divided by its sum, warned of or refused by how far that is from 1") {
-  CHECK(read(bif("default 0.5, 0.5001;")).warnings.empty());
-  CHECK_THAT(read(bif("(yes) 1 0; (no) 0.5, 0.50011;")).warnings.at(0),
+  CHECK(read_text(bif("default 0.5, 0.5001;")).warnings.empty());
+  CHECK_THAT(read_text(bif("(yes) 1 0; (no) 0.5, 0.50011;")).warnings.at(0),
              Mentions("f:4: in the table of 'B', the row (no) sums to 1.00011"));
   CHECK(entry(bif("default 0.5, 0.51;"), 0) == ratio(50, 101));
   refused(bif("default 0.5, 0.5100000000000000000000001;"), "more than 1/100");
@@ -85,10 +86,10 @@ TEST_CASE("equal states and tables are shared, and gates are recognised") {
   const auto twin = [](const std::string& states, const std::string& table) {
     return "variable C { type discrete [2] {" + states + "}; } probability (C | A) { " + table + " }\n";
   };
-  const Network shared = read(bif("default 0.1 0.9;") + twin("yes no", "default 0.1 0.9;")).network;
+  const Network shared = read_text(bif("default 0.1 0.9;") + twin("yes no", "default 0.1 0.9;")).network;
   CHECK(shared.nodes[1].states == shared.nodes[2].states);
   CHECK(shared.nodes[1].rule == shared.nodes[2].rule);
-  CHECK(std::holds_alternative<Gate>(*read(bif(rows)).network.nodes[1].rule));
+  CHECK(std::holds_alternative<Gate>(*read_text(bif(rows)).network.nodes[1].rule));
   CHECK(entry(bif(rows) + twin("yes no", "(yes) /* } */ 0 1; (no) 0 1;"), 0) == 0);
 }
 
@@ -128,7 +129,7 @@ TEST_CASE("a short file cannot ask for a huge table") {
 }
 
 TEST_CASE("NET") {
-  const NetworkFile file = read(
+  const NetworkFile file = read_text(
       "potential (a) { experience = (5); data = (10 90); }\nnode a { label = \"\\\";\"; states = (\"\xE9\" "
       "\"\xC3\xA8\"); }");
   CHECK(*file.network.nodes[0].states == std::vector<std::string>{"\xC3\xA9", "\xC3\xA8"});
@@ -160,9 +161,9 @@ TEST_CASE("XMLBIF and XDSL") {
 
 TEST_CASE("UAI tables are judged together") {
   const std::string scopes = " 2 2 2 2 1 0 2 0 1 # note\nc note\n2 .5 .5 4 ";
-  CHECK(!read("MARKOV" + scopes + ".9 .1 .2 .8").undirected);
-  CHECK(read("MARKOV" + scopes + ".9 .1 .2 .80001").undirected);
-  CHECK_THAT(read("BAYES" + scopes + "0 0 .2 .8").warnings.at(0), Mentions("read as MARKOV"));
+  CHECK(!read_text("MARKOV" + scopes + ".9 .1 .2 .8").undirected);
+  CHECK(read_text("MARKOV" + scopes + ".9 .1 .2 .80001").undirected);
+  CHECK_THAT(read_text("BAYES" + scopes + "0 0 .2 .8").warnings.at(0), Mentions("read as MARKOV"));
   refused("BAYES" + scopes + ".9 .2 .1 .8", "child varied slowest");
   refused("MARKOV" + scopes + "1 2 3 -4", "negative");
   refused("MARKOV" + scopes + "1 2 3", "truncated");
@@ -171,7 +172,7 @@ TEST_CASE("UAI tables are judged together") {
 }
 
 TEST_CASE("UAI evidence is read in both layouts") {
-  const NetworkFile file = read("MARKOV 2 2 3 1 1 0 2 1 1");
+  const NetworkFile file = read_text("MARKOV 2 2 3 1 1 0 2 1 1");
   const auto evidence = [&](const std::string& text) { return read_uai_evidence({"e", text}, file); };
   CHECK(evidence("1 1 2") == Findings{{Vertex{1}, State{2}}});
   CHECK(evidence("1\n1 1 2") == evidence("1 1 2"));

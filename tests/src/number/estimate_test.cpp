@@ -42,6 +42,7 @@ TEST_CASE("remainders give back any integer below 2^bits") {
     Reconstruction reconstruction(integers.size());
     for (const std::uint64_t prime : basis_primes(primes_for(static_cast<double>(bits)))) {
       std::vector<double> remainders;
+      remainders.reserve(integers.size());
       for (const Integer& integer : integers)
         remainders.push_back(-Integer((prime - integer % prime) % prime).get_d());
       reconstruction.add(prime, remainders);
