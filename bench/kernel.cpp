@@ -13,7 +13,7 @@ namespace {
 using namespace bayesat;
 using namespace bayesat::eliminate;
 
-constexpr std::size_t width = 64, rows = 8, terms = 16;
+constexpr std::size_t width = 64, rows = 8, terms = 14;
 
 /// The best of several short runs, since noise only adds.
 template <class Work>

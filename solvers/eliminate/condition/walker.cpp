@@ -122,7 +122,7 @@ void Walker<Algebra>::leave(std::size_t depth, const Value& value) {
 template <class Algebra>
 void Walker<Algebra>::review() {
   context_.budget.check();
-  if (components_.bytes() > context_.budget.memory() / 2) throw Stopped(StopReason::memory_limit);
+  if (components_.bytes() > context_.budget.memory() / 2 + (1 << 20)) throw Stopped(StopReason::memory_limit);
   report_progress();
   for (std::size_t depth = 1; depth < depth_ && quoting_ < quoting_share * now_; ++depth) {
     if (now_ - frames_[depth].start >= frames_[depth].next_review && consider_contracting(depth)) return;

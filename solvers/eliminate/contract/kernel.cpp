@@ -23,57 +23,75 @@ using Wide = hn::CappedTag<double, lane_multiple>;
 using Wide = Single;
 #endif
 
+// Each kind of arithmetic is a running total: add() takes in a product, and settle() gives the sum so far. It
+// must be called at least once in every this many terms.
+constexpr std::size_t terms_between_settling = 14;
+
 template <class D>
 struct Sum {
   using V = hn::Vec<D>;
-  Sum(const Tile&, std::size_t) {}
-  HWY_INLINE V add_product(V total, V a, V b) const { return hn::MulAdd(a, b, total); }
-  HWY_INLINE V settle(V total) const { return total; }
+  V total;
+
+  HWY_INLINE void add(V a, V b, const Tile&, std::size_t) { total = hn::MulAdd(a, b, total); }
+  HWY_INLINE void settle(const Tile&, std::size_t) {}
 };
 
 template <class D>
-struct Max : Sum<D> {
+struct Max {
   using V = hn::Vec<D>;
-  using Sum<D>::Sum;
-  HWY_INLINE V add_product(V total, V a, V b) const { return hn::Max(total, hn::Mul(a, b)); }
+  V total;
+
+  HWY_INLINE void add(V a, V b, const Tile&, std::size_t) { total = hn::Max(total, hn::Mul(a, b)); }
+  HWY_INLINE void settle(const Tile&, std::size_t) {}
 };
 
-/// With |a|, |b| <= p < 2^49, the estimated quotient is within 5/8 of ab/p, so each term is below 0.7p in
-/// size. Sixteen of them and a settled total stay below 2^53, where doubles are exact.
-constexpr std::size_t terms_between_settling = 16;
-
+/// Values are at most 2^48 + 1 in size, so a product is about 2^96 at most, and fourteen are below 2^100.
 template <class D>
 struct Residues {
   using V = hn::Vec<D>;
-  V prime, inverse;
+  /// Within 2^100 of this, doubles are the multiples of 2^49.
+  static constexpr double anchor = 0x1.8p101;
+  V total;
+  V high = hn::Set(D(), anchor);
 
-  Residues(const Tile& tile, std::size_t place)
-      : prime(tile.out_live != nullptr ? hn::LoadU(D(), tile.primes + place) : hn::Set(D(), *tile.primes)),
-        inverse(tile.out_live != nullptr ? hn::LoadU(D(), tile.inverses + place)
-                                         : hn::Set(D(), *tile.inverses)) {}
+  HWY_INLINE static V at(const double* values, const Tile& tile, std::size_t place) {
+    return tile.out_live != nullptr ? hn::LoadU(D(), values + place) : hn::Set(D(), *values);
+  }
 
-  /// Adding 1.5 * 2^52 rounds to an integer.
-  HWY_INLINE V quotient(V value) const {
+  /// Adding 1.5 * 2^52 rounds to an integer. The quotient is below 2^51, and off by less than 1.
+  HWY_INLINE static V quotient(V value, V inverse) {
     const V shift = hn::Set(D(), 0x1.8p52);
     return hn::Sub(hn::MulAdd(value, inverse, shift), shift);
   }
 
-  HWY_INLINE V add_product(V total, V a, V b) const {
-    const V high = hn::Mul(a, b);
 #if HWY_NATIVE_FMA
-    // A fused multiply-add recovers exactly what rounding took from the product.
-    return hn::Add(total, hn::Add(hn::NegMulAdd(quotient(high), prime, high), hn::MulSub(a, b, high)));
+  /// The product goes to `high`, rounded, and a second fused multiply-add recovers exactly what was lost: at
+  /// most 2^48, so that `total` stays below 2^53. The costly reduction waits until the sum is settled.
+  HWY_INLINE void add(V a, V b, const Tile&, std::size_t) {
+    const V next = hn::MulAdd(a, b, high);
+    total = hn::Add(total, hn::MulAdd(a, b, hn::Sub(high, next)));
+    high = next;
+  }
 #else
-    // The remainder is small, so its low 64 bits are all of it.
+  /// The remainder is small, so its low 64 bits are all of it.
+  HWY_INLINE void add(V a, V b, const Tile& tile, std::size_t place) {
     const auto word = [](V value) {
       return static_cast<std::uint64_t>(static_cast<std::int64_t>(hn::GetLane(value)));
     };
-    const auto remainder = static_cast<std::int64_t>(word(a) * word(b) - word(quotient(high)) * word(prime));
-    return hn::Add(total, hn::Set(D(), static_cast<double>(remainder)));
-#endif
+    const V times = quotient(hn::Mul(a, b), at(tile.inverses, tile, place));
+    const auto remainder =
+        static_cast<std::int64_t>(word(a) * word(b) - word(times) * word(at(tile.primes, tile, place)));
+    total = hn::Add(total, hn::Set(D(), static_cast<double>(remainder)));
   }
+#endif
 
-  HWY_INLINE V settle(V total) const { return hn::NegMulAdd(quotient(total), prime, total); }
+  HWY_INLINE void settle(const Tile& tile, std::size_t place) {
+    const V prime = at(tile.primes, tile, place), inverse = at(tile.inverses, tile, place);
+    const V gathered = hn::Sub(high, hn::Set(D(), anchor));
+    total = hn::Add(total, hn::NegMulAdd(quotient(gathered, inverse), prime, gathered));
+    total = hn::NegMulAdd(quotient(total, inverse), prime, total);
+    high = hn::Set(D(), anchor);
+  }
 };
 
 /// One row's operands.
@@ -91,23 +109,22 @@ HWY_INLINE void multiply_vectors(const Tile& tile, const Row& row, std::size_t p
                                  std::index_sequence<Part...>) {
   const D d;
   const std::size_t lanes = hn::Lanes(d);
-  const std::array<Arithmetic<D>, sizeof...(Part)> arithmetic{Arithmetic<D>(tile, place + Part * lanes)...};
   double* const out = row.out + place;
-  std::array<hn::Vec<D>, sizeof...(Part)> totals{
-      (row.accumulate ? hn::LoadU(d, out + Part * lanes) : hn::Zero(d))...};
+  std::array<Arithmetic<D>, sizeof...(Part)> sums{
+      Arithmetic<D>{row.accumulate ? hn::LoadU(d, out + Part * lanes) : hn::Zero(d)}...};
   for (std::size_t done = 0; done < row.terms.size();) {
     for (const std::size_t end = std::min(done + terms_between_settling, row.terms.size()); done < end;
          ++done) {
       const double* const a = row.a + row.terms[done].a + place;
       const double* const b = row.b + row.terms[done].b;
-      ((totals[Part] =
-            arithmetic[Part].add_product(totals[Part], hn::LoadU(d, a + Part * lanes),
-                                         ScalarB ? hn::Set(d, *b) : hn::LoadU(d, b + place + Part * lanes))),
-       ...);
+      const auto factor = [&](std::size_t part) HWY_ATTR {
+        return ScalarB ? hn::Set(d, *b) : hn::LoadU(d, b + place + part * lanes);
+      };
+      (sums[Part].add(hn::LoadU(d, a + Part * lanes), factor(Part), tile, place + Part * lanes), ...);
     }
-    ((totals[Part] = arithmetic[Part].settle(totals[Part])), ...);
+    (sums[Part].settle(tile, place + Part * lanes), ...);
   }
-  (hn::StoreU(totals[Part], d, out + Part * lanes), ...);
+  (hn::StoreU(sums[Part].total, d, out + Part * lanes), ...);
 }
 
 template <template <class> class Arithmetic, bool ScalarB>
@@ -116,6 +133,10 @@ HWY_INLINE void multiply_row(const Tile& tile, const Row& row) {
   std::size_t place = 0;
   for (; place + 4 * lanes <= tile.width; place += 4 * lanes) {
     multiply_vectors<Arithmetic, ScalarB, Wide>(tile, row, place, std::make_index_sequence<4>());
+  }
+  if (place + 2 * lanes <= tile.width) {
+    multiply_vectors<Arithmetic, ScalarB, Wide>(tile, row, place, std::make_index_sequence<2>());
+    place += 2 * lanes;
   }
   for (; place + lanes <= tile.width; place += lanes) {
     multiply_vectors<Arithmetic, ScalarB, Wide>(tile, row, place, std::make_index_sequence<1>());

@@ -9,7 +9,7 @@ namespace bayesat::eliminate {
 enum class Ring {
   sum,       ///< Sums of products, rounded.
   max,       ///< The largest product, rounded.
-  residues,  ///< Sums of products modulo primes below 2^49, exactly. No value exceeds its prime in size.
+  residues,  ///< Sums of products modulo primes just below 2^49, exactly. No value exceeds 2^48 + 1 in size.
 };
 
 /// Lanes come in multiples of this, which every vector length divides.

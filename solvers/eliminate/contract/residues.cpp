@@ -88,9 +88,12 @@ class ResiduePass {
   ResidueTable reduce(std::span<const double> digits, std::size_t size) {
     const std::size_t places = digits.size() / size;
     while (powers_.size() < places * lanes_) {
-      const auto prime = static_cast<std::uint64_t>(primes_[powers_.size() % lanes_]);
-      const __uint128_t previous = static_cast<std::uint64_t>(powers_[powers_.size() - lanes_]);
-      powers_.push_back(static_cast<double>(static_cast<std::uint64_t>((previous << digit_bits) % prime)));
+      const auto prime = static_cast<std::int64_t>(primes_[powers_.size() % lanes_]);
+      const auto previous =
+          static_cast<__int128_t>(static_cast<std::int64_t>(powers_[powers_.size() - lanes_]));
+      const auto power =
+          static_cast<std::int64_t>((previous + prime) * (std::int64_t{1} << digit_bits) % prime);
+      powers_.push_back(static_cast<double>(2 * power > prime ? power - prime : power));
     }
     all_live_.resize(std::max(all_live_.size(), places), 1);
     std::vector<Axis> axes{{places, true, true, false}, {size, false, true, true}};

@@ -89,7 +89,7 @@ void Stepper::fold(const Tile& tile, std::span<const double> spread_out, std::sp
   if (tile.ring == Ring::max) return fold_with([](double a, double b) { return std::max(a, b); });
   fold_with([prime = *tile.primes](double a, double b) {
     const double sum = a + b;
-    return sum >= prime ? sum - prime : sum <= -prime ? sum + prime : sum;
+    return 2 * sum > prime ? sum - prime : 2 * sum < -prime ? sum + prime : sum;
   });
 }
 

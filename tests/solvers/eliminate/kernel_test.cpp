@@ -18,10 +18,10 @@ TEST_CASE("residue sums stay exact at the largest values that the kernel accepts
       const std::size_t width = random.between(1, 45);
       std::vector<Offsets> terms(random.between(1, 100));
       for (std::size_t i = 0; i < terms.size(); ++i) terms[i] = {i * width, i * width};
+      const bool mixed = random.coin();
       const auto extreme = [&] {
-        const double size =
-            random.coin() ? prime - random.below(1000) : std::floor(prime / 2) + random.below(2);
-        return random.below(8) == 0 ? -size : size;
+        const double size = 0x1p48 + 1 - (random.coin() ? 0 : random.below(1'000'000));
+        return mixed && random.coin() ? -size : size;
       };
       std::vector<double> a(terms.size() * width), b(a.size()), out(width);
       for (std::vector<double>* values : {&a, &b, &out}) {
@@ -43,7 +43,7 @@ TEST_CASE("residue sums stay exact at the largest values that the kernel accepts
                                 &prime,
                                 &inverse});
       for (std::size_t i = 0; i < width; ++i) {
-        REQUIRE(std::abs(out[i]) < prime);
+        REQUIRE(std::abs(out[i]) <= 0x1p48 + 1);
         REQUIRE((expected[i] - Integer(out[i])) % modulus == 0);
       }
     }
