@@ -195,6 +195,7 @@ Proof prove(std::span<const Statement> premises, const Statement& goal, const Bu
     proof.shortest = steps.fewest;
     std::ranges::sort(steps.facts);
     std::vector<Statement> statements;
+    statements.reserve(steps.facts.size());
     for (const std::uint32_t at : steps.facts) statements.push_back(closure.statements()[at]);
     proof.derivation = arranged(premises, std::move(statements));
   }

@@ -94,7 +94,7 @@ class Pass {
 
   std::optional<Order> run() {
     // Past this, tables are far beyond reach, and a better order would not repay its search.
-    const std::size_t affordable_steps = graph_.steps() + 40'000'000 + 100 * input_.edges.items().size();
+    const std::size_t affordable_steps = graph_.steps() + 40'000'000 + 15 * input_.edges.items().size();
     const auto hopeless = [&](std::uint32_t next) {
       return graph_.log2_bag(next) > attempt_.log2_largest_of_use ||
              (graph_.steps() > affordable_steps && graph_.degree(next) > 24);

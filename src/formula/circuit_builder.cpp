@@ -94,8 +94,11 @@ Assignment CircuitBuilder::evaluate(const Assignment& inputs) const {
   Assignment values(gates_.size());
   std::size_t next_input = 0;
   for (std::size_t i = 0; i < values.size(); ++i) {
-    values[i] = is_input_[i] ? next_input < inputs.size() && inputs[next_input++]
-                             : std::ranges::all_of(gates_[i], [&](Signal in) { return holds(values, in); });
+    if (!is_input_[i]) {
+      values[i] = std::ranges::all_of(gates_[i], [&](Signal in) { return holds(values, in); });
+    } else if (next_input < inputs.size()) {
+      values[i] = inputs[next_input++];
+    }
   }
   return values;
 }

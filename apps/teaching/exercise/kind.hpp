@@ -49,7 +49,7 @@ const Budget& small_job();
 
 /// The entry for a level.
 template <class Value>
-Value by_level(unsigned level, Value first, Value second, Value third) {
+Value by_level(unsigned level, const Value& first, const Value& second, const Value& third) {
   return level == 1 ? first : level == 2 ? second : third;
 }
 

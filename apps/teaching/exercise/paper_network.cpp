@@ -189,7 +189,7 @@ PaperQuestion random_question(Random& random, const QuestionSize& size) {
 }
 
 std::string with_rounding(const Rational& value) {
-  const std::string exact = entry_text(value);
+  std::string exact = entry_text(value);
   if (exact.find('/') == std::string::npos) return exact;
   return exact + " ≈ " + entry_text(parse_rational(scientific(value, 4)));
 }

@@ -61,10 +61,9 @@ void replace_all(std::string& text, std::string_view from, std::string_view to) 
 std::string rendered(const Document& document, std::string (*render)(const Block&), const RowMarkup& markup) {
   std::string text;
   auto next = document.begin();
-  const auto take_all = [&](auto kind) {
+  const auto take_all = [&]<class Wanted>(const Wanted&) {
     std::vector<std::string> run;
-    while (next != document.end() && std::holds_alternative<decltype(kind)>(*next))
-      run.push_back(render(*next++));
+    while (next != document.end() && std::holds_alternative<Wanted>(*next)) run.push_back(render(*next++));
     return joined(run, markup.between);
   };
   while (next != document.end()) {

@@ -13,7 +13,7 @@
 namespace bayesat::teaching {
 namespace {
 
-struct Input {
+struct GateInput {
   std::string_view name;
   bool negated;
 };
@@ -21,7 +21,7 @@ struct Input {
 struct Definition {
   std::string_view name;
   bool is_or = false;
-  std::vector<Input> inputs;
+  std::vector<GateInput> inputs;
 };
 
 using Tokens = std::span<const std::string_view>;
@@ -88,7 +88,7 @@ Columns root_columns(const std::vector<std::string>& names) {
 
 std::string evaluate(const Definition& definition, const Columns& columns) {
   std::string result(columns.begin()->second.size(), definition.is_or ? '0' : '1');
-  for (const Input& input : definition.inputs) {
+  for (const GateInput& input : definition.inputs) {
     const std::string& column = columns.find(input.name)->second;
     for (std::size_t row = 0; row < result.size(); ++row) {
       const bool holds = (column[row] == '1') != input.negated;
@@ -100,7 +100,7 @@ std::string evaluate(const Definition& definition, const Columns& columns) {
 
 /// Definitions may come in any order, so each is evaluated once its parents have been.
 void evaluate_all(std::vector<Definition> waiting, Columns& columns) {
-  const auto known = [&](const Input& input) { return columns.contains(input.name); };
+  const auto known = [&](const GateInput& input) { return columns.contains(input.name); };
   while (!waiting.empty()) {
     const auto ready = std::ranges::find_if(
         waiting, [&](const Definition& each) { return std::ranges::all_of(each.inputs, known); });

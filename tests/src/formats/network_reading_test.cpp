@@ -184,8 +184,8 @@ TEST_CASE("UAI evidence is read in both layouts") {
 }
 
 TEST_CASE("names are found among many, and misspelt ones get a suggestion") {
-  std::vector<std::string> labels;
-  for (int i = 0; i < 100; ++i) labels.push_back(std::to_string(99 - i));
+  std::vector<std::string> labels(100);
+  for (std::size_t i = 0; i < 100; ++i) labels[i] = std::to_string(99 - i);
   const SharedStates states = share(labels);
   Network network;
   Names names(network);

@@ -54,9 +54,9 @@ Exercise joint_exercise(Random& random, unsigned level) {
            .otherwise = "Not right. Check that each factor comes from the row for its parents' states."},
           {"For a set of vertices that is closed under parents, the joint probability is the product of one "
            "entry from each of their tables.",
-           by_level(level, "The tables give state 1. State 0 has the rest of the probability.",
-                    "A vertex that is no ancestor of the named ones plays no part.",
-                    "One ancestor is not named. Add the products for its two states.")},
+           by_level<const char*>(level, "The tables give state 1. State 0 has the rest of the probability.",
+                                 "A vertex that is no ancestor of the named ones plays no part.",
+                                 "One ancestor is not named. Add the products for its two states.")},
           question.working}};
 }
 

@@ -44,7 +44,7 @@ Exercise threshold_exercise(Random& random, unsigned level) {
     question = random_question(
         random, by_level<QuestionSize>(level, {{3, 2}, 0, 2, 1}, {{4, 4}, 0, 2, 2}, {{4, 4}, 1, 2, 1}));
     threshold = question.answer() - side * last_place(question.answer());
-  } while (threshold <= 0 || threshold >= 1);
+  } while (sgn(threshold) <= 0 || threshold >= 1);
   const std::string bar = entry_text(threshold);
   Document solution = question.working;
   solution.emplace_back(Paragraph{fmt::format("${} = {}$ is {} the threshold ${}$. {}", question.asked(),
