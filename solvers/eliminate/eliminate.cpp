@@ -12,7 +12,9 @@ namespace {
 Price price_of(const Model& model, const Budget& budget) {
   const Context context({}, budget);
   const Piece piece = PieceBuilder(model).whole();
-  const Quote offer = quote(piece, {}, Exact(model, context).rates(piece), first_effort(piece), context);
+  Rates rates = Exact(model, context).rates(piece);
+  rates.long_numbers = false;  // Report the narrowest order, not a shallower one.
+  const Quote offer = quote(piece, {}, rates, first_effort(piece), context);
   return {offer.order.width, offer.order.log2_largest,
           offer.plan ? std::log2(std::max(1.0, offer.plan->cost.multiply_adds)) : offer.order.log2_work,
           offer.seconds};

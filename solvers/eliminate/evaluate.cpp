@@ -92,11 +92,12 @@ typename Algebra::Value evaluate(const Model& model, const Algebra& algebra, con
       commons->signposts.reset(branching_priorities(model, piece, best.order, wanted.fates));
       guiding_work = best.order.log2_work;
     }
-    const bool mostly_tables = model.mostly_tables();
+    const bool slicing = piece.mostly_tables() && best.within_reach();
+    commons->eager = slicing || context.options.contract_up_to;
     const bool brief = spent == 0 && !context.options.contract_up_to;
-    const double seconds = mostly_tables ? rent : std::min(allowance, rent);
+    const double seconds = slicing ? rent : std::min(allowance, rent);
     if (auto value =
-            condition(*commons, seconds, mostly_tables || brief ? 1 : context.workers.threads(), context)) {
+            condition(*commons, seconds, slicing || brief ? 1 : context.workers.threads(), context)) {
       return std::move(*value);
     }
     spent += seconds;

@@ -1,6 +1,7 @@
 #include "bayesat/eliminate/joint.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "bayesat/eliminate/evaluate.hpp"
 #include "bayesat/eliminate/model/propagate.hpp"
@@ -36,7 +37,7 @@ class Joint {
     const Quote offer = quote(piece, wanted, algebra.rates(piece), first_effort(piece), context_);
     context_.statistics.width = std::max(context_.statistics.width, offer.order.width);
     const double rent = rent_seconds(piece, offer, context_.options);
-    if (rent < (single ? 0.001 : 1)) {
+    if (single ? rent < 0.001 : std::isfinite(rent)) {
       try {
         context_.budget.report("contracting");
         Tables<Value> tables = algebra.contract(piece, *offer.plan, context_);
@@ -47,7 +48,7 @@ class Joint {
       }
     }
     if (single) return by_slices(model, asked, asked.front());
-    if (model.mostly_tables()) return by_slices(model, asked, slicing_variable(piece, offer));
+    if (offer.within_reach()) return by_slices(model, asked, slicing_variable(piece, offer));
     Tables<Result> tables;
     for (const Var variable : asked)
       tables.push_back(std::move(weights(model, {&variable, 1}, true).front()));

@@ -48,18 +48,21 @@ class Search {
       wanted.fates[wanted.marginals.back()] = Fate::maximised;
     }
     const bool mixed = !wanted.marginals.empty() && wanted.marginals.size() < piece.variables.size();
+    wanted.only_if_it_fits = wanted.marginals.size() > 40 && mixed;
     const Quote strict =
         quote(piece, wanted, algebra.rates(piece), mixed ? 0.005 : first_effort(piece), context_);
     const bool affordable = rent_seconds(piece, strict, context_.options) < 1;
+    if (wanted.marginals.empty() && !affordable) return solve_exactly(model);
+    const std::uint32_t pivot = best_slice(piece, strict.order, [&](std::uint32_t variable) {
+      return wanted.fates[variable] == Fate::maximised;
+    });
+    const bool may_branch = depth < deepest_branching && piece.mostly_tables();
     try {
-      if (mixed && depth < deepest_branching && (!affordable || strict.seconds > 0.02)) {
-        const std::uint32_t pivot = best_slice(piece, strict.order, [&](std::uint32_t variable) {
-          return wanted.fates[variable] == Fate::maximised;
-        });
+      if (mixed && may_branch && (!affordable || strict.seconds > 0.02)) {
         Wanted relaxed{wanted.fates, {}, true};
         relaxed.fates[pivot] = Fate::kept;
         const Quote loose = quote(piece, relaxed, algebra.rates(piece), first_effort(piece), context_);
-        if (loose.plan && (!affordable || strict.seconds > 4 * loose.seconds) && model.mostly_tables()) {
+        if (loose.plan && (!affordable || strict.seconds > 4 * loose.seconds)) {
           return branch(model, piece.variables[pivot], algebra.contract(piece, *loose.plan, context_).front(),
                         depth);
         }
@@ -68,7 +71,10 @@ class Search {
     } catch (const DoesNotFit&) {
       return solve_exactly(model);
     }
-    solve_exactly(model);
+    if (!may_branch || !strict.within_reach()) return solve_exactly(model);
+    for (std::uint32_t state = 0; state < piece.graph.states[pivot]; ++state) {
+      explore(slice(model, piece.variables[pivot], state, context_.budget), depth + 1);
+    }
   }
 
   void branch(const Model& model, Var variable, std::vector<Estimate> bounds, std::size_t depth) {

@@ -21,8 +21,7 @@ Walker<Algebra>::Walker(Commons<Algebra>& commons, const Context& context)
       trail_(commons.model),
       components_(commons.model),
       brancher_(commons.signposts, components_, trail_),
-      builder_(commons.model),
-      eager_(context.options.contract_up_to || commons.model.mostly_tables()) {}
+      builder_(commons.model) {}
 
 template <class Algebra>
 std::optional<typename Algebra::Value> Walker<Algebra>::walk(double seconds) {
@@ -77,7 +76,7 @@ void Walker<Algebra>::enter(std::size_t component) {
   frame.start = now_;
   frame.next_review =
       4 * splits_per_quote * seconds_per_step * static_cast<double>(components_[component].size() + 20);
-  if (eager_ && consider_contracting(depth_ - 1)) return;
+  if (commons_.eager && consider_contracting(depth_ - 1)) return;
   const Branch branch = brancher_.choose(components_[component], frame.hash, frame.variable);
   frame.variable = branch.variable;
   frame.first_state = branch.first_state;
@@ -139,8 +138,9 @@ bool Walker<Algebra>::consider_contracting(std::size_t depth) {
   const Algebra& algebra = commons_.algebra;
   const Piece piece = components_.piece(components_[frame.component], builder_);
   Wanted wanted = wanted_by(algebra, piece);
-  wanted.only_if_it_fits = !eager_;
-  const Quote offer = quote(piece, wanted, algebra.rates(piece), eager_ ? 0.02 : spent / 32, context_);
+  wanted.only_if_it_fits = !commons_.eager;
+  const Quote offer =
+      quote(piece, wanted, algebra.rates(piece), commons_.eager ? 0.02 : spent / 32, context_);
   // With one branch done, about half of the conditioning is paid for.
   const double rent = rent_seconds(piece, offer, context_.options) * (frame.states_done > 0 ? 4 : 1);
   frame.next_review = std::max(frame.next_review, std::min(rent, 8 * spent));

@@ -23,6 +23,7 @@ struct Commons {
   const Algebra& algebra;
   Memo<Algebra> memo;
   Signposts signposts;
+  bool eager = false;  ///< Whether each component is priced on sight, and sliced until it fits.
   std::mutex mutex;
   std::unordered_set<std::size_t> being_contracted;
 };
@@ -69,7 +70,6 @@ class Walker {
   std::size_t depth_ = 0;
   double now_ = 0;      ///< Counted steps, as seconds.
   double quoting_ = 0;  ///< The part of that spent on quotes which led to nothing.
-  bool eager_;          ///< Whether each component is priced on sight, as tables prune too little to wait.
 };
 
 }  // namespace bayesat::eliminate

@@ -12,6 +12,9 @@ struct Piece {
   std::vector<Source> sources;
   /// Beside each variable of each edge: a clause's refuting state, or a potential's stride.
   Lists<std::uint32_t> details;
+
+  /// Tables prune little, so conditioning on such a piece saves memory but not time.
+  bool mostly_tables() const;
 };
 
 /// Builds pieces of one model. Clause claims and scope variables outside the piece are taken as assigned.

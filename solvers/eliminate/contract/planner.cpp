@@ -61,11 +61,10 @@ double rent_seconds(const Piece& piece, const Quote& quote, const Options& optio
   if (!quote.plan) return never;
   const Cost& cost = quote.plan->cost;
   if (options.contract_up_to) return cost.multiply_adds <= *options.contract_up_to ? 0 : never;
-  const auto clauses = static_cast<std::size_t>(std::ranges::count_if(piece.sources, &Source::is_clause));
-  const bool mostly_tables = 2 * clauses <= piece.sources.size();
+
   const bool tiny_tables =
       cost.multiply_adds < 2000 * static_cast<double>(quote.plan->schedule.entries.size());
-  return mostly_tables || tiny_tables ? 0 : quote.seconds / 4;
+  return piece.mostly_tables() || tiny_tables ? 0 : quote.seconds / 4;
 }
 
 std::uint32_t best_slice(const Piece& piece, const plan::Order& order,

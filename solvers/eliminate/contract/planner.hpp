@@ -22,6 +22,9 @@ struct Quote {
   plan::Order order;
   std::optional<Plan> plan;  ///< Absent if the tables would not fit.
   double seconds = 0;        ///< On one thread; infinite without a plan.
+
+  /// Whether only memory stands in the way, so that a few slices would do.
+  bool within_reach() const { return order.log2_work < 38; }
 };
 
 /// Searches for up to `effort` seconds, and never for more than a share of what the best plan would take.

@@ -12,7 +12,7 @@ class GateForest {
   GateForest(Model& model, const Lists<Claim>& gates, std::span<const Var> needed)
       : model_(model),
         gates_(gates),
-        widest_(1000 + 10 * static_cast<std::size_t>(std::sqrt(gates.items().size()))),
+        widest_(128 + 3 * static_cast<std::size_t>(std::sqrt(gates.items().size()))),
         subtree_(2 * std::size_t{model.size()}, absent) {
     std::vector<std::uint32_t> uses(model.size());
     std::vector<bool> is_input(subtree_.size());

@@ -73,8 +73,6 @@ struct Model {
   std::uint32_t size() const { return static_cast<std::uint32_t>(labels.size()); }
   std::uint32_t states(Var variable) const { return static_cast<std::uint32_t>(labels[variable].size()); }
   bool impossible() const { return scale == 0; }
-  /// Tables prune little, so conditioning on such a model saves memory but not time.
-  bool mostly_tables() const { return clauses.size() <= potentials.size(); }
 
   void add_constant(const Table* table, std::uint32_t cell) {
     if (!constants.empty() && constants.back().table == table && constants.back().cell == cell) {
