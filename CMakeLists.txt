@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(bayesat VERSION 0.1.0 LANGUAGES CXX)
 
 option(BAYESAT_TESTS "Build the tests" ON)
+option(BAYESAT_PYTHON "Build the Python package, which needs nanobind" OFF)
 option(BAYESAT_WARNINGS_AS_ERRORS "Fail on compiler warnings, as CI does" OFF)
 set(BAYESAT_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
@@ -43,9 +44,18 @@ target_compile_definitions(bayesat_cli PRIVATE BAYESAT_VERSION="${PROJECT_VERSIO
 add_executable(bayesat apps/main.cpp)
 target_link_libraries(bayesat PRIVATE bayesat_cli)
 
+if(NOT SKBUILD)
+  include(cmake/install.cmake)
+endif()
+if(BAYESAT_PYTHON)
+  include(cmake/python.cmake)
+endif()
+
 if(BAYESAT_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_executable(bench_breadth bench/breadth.cpp)
+  target_link_libraries(bench_breadth PRIVATE bayesat_cli)
   add_executable(bench_kernel bench/kernel.cpp)
   target_link_libraries(bench_kernel PRIVATE bayesat_eliminate)
 endif()

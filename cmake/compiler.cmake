@@ -22,8 +22,18 @@ if(BAYESAT_WARNINGS_AS_ERRORS)
   add_compile_options(-Werror)
 endif()
 
+add_link_options(LINKER:--as-needed)
+
 if(BAYESAT_SANITIZE)
   set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1 -D_GLIBCXX_ASSERTIONS")
   add_compile_options(-fsanitize=${BAYESAT_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${BAYESAT_SANITIZE})
+endif()
+
+if(BAYESAT_PYTHON)
+  set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+endif()
+# Nobody replaces our functions at load time, so code for a shared library may inline them as a program's does.
+if(CMAKE_POSITION_INDEPENDENT_CODE)
+  add_compile_options(-fno-semantic-interposition)
 endif()

@@ -1,4 +1,4 @@
-# Every library comes from the system's packages.
+# Every library comes from the system's packages. An installed bayesat reads this file too.
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(GMP REQUIRED IMPORTED_TARGET gmpxx)
@@ -19,7 +19,6 @@ set_target_properties(minisat PROPERTIES
   INTERFACE_INCLUDE_DIRECTORIES ${MINISAT_INCLUDE_DIR})
 
 # Kernels use Highway's headers only (see instruction_set.hpp), for the baseline, AVX2 and AVX-512.
-add_library(highway INTERFACE)
+add_library(highway INTERFACE IMPORTED)
 target_link_libraries(highway INTERFACE hwy::hwy)
 target_compile_definitions(highway INTERFACE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|(HWY_AVX3-1))")
-add_link_options(LINKER:--as-needed)

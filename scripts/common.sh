@@ -11,7 +11,9 @@ build_packages=(
 test_packages=(catch2)
 # The tests of exported sheets are skipped without these, except in CI.
 export_test_packages=(chromium poppler-utils texlive-latex-recommended texlive-pictures)
-lint_packages=(clang-format-19 clang-tidy-19 python3-venv)
+lint_packages=(clang-format-19 clang-tidy-19)
+python_packages=(python3-dev python3-venv)
+installation_test_packages=(dpkg-dev file git groff-base)
 
 # need PACKAGE...: installs those that are missing. Other systems bring their own, and CMake names what it lacks.
 need() {
@@ -31,6 +33,16 @@ need() {
     printf 'bayesat: packages are missing. Run this as root, then try again:\n  %s\n' "$install" >&2
     exit 2
   fi
+}
+
+# python_tools: makes $venv hold what .ci/requirements.txt lists.
+venv=$root/build/venv
+python_tools() {
+  need "${python_packages[@]}"
+  cmp -s "$root/.ci/requirements.txt" "$venv/requirements.txt" && return
+  python3 -m venv --clear "$venv"
+  "$venv/bin/pip" install --quiet -r "$root/.ci/requirements.txt" >&2 </dev/null
+  cp "$root/.ci/requirements.txt" "$venv/"
 }
 
 # A compiler can take most of a gigabyte.

@@ -43,6 +43,11 @@ add_dependencies(test_cli bayesat unruly)
 set_source_files_properties(apps/cli/process.cpp PROPERTIES COMPILE_DEFINITIONS
   "BAYESAT_PROGRAM=\"$<TARGET_FILE:bayesat>\";BAYESAT_UNRULY=\"$<TARGET_FILE:unruly>\"")
 
+if(BAYESAT_PYTHON)
+  add_test(NAME python COMMAND Python::Interpreter -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/apps/python)
+  set_tests_properties(python PROPERTIES ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
+endif()
+
 # libFuzzer comes with clang.
 if(BAYESAT_SANITIZE MATCHES fuzzer-no-link)
   add_executable(fuzz_readers fuzz/fuzz_readers.cpp)

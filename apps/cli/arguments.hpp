@@ -29,6 +29,10 @@ class Arguments {
   /// Boost.Program_options enters the project in parse_arguments.cpp.
   static Arguments parse(std::span<const std::string> words, std::span<const Option> options);
 
+  /// For a caller that has no words to split. A flag's value is empty.
+  void add(std::string_view option, std::string value) { values_.emplace_back(option, std::move(value)); }
+  void add_operand(std::string operand) { operands_.push_back(std::move(operand)); }
+
   const std::vector<std::string>& operands() const { return operands_; }
 
   bool has(std::string_view option) const { return text(option).has_value(); }

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "bayesat/cli/model.hpp"
+
 namespace bayesat::cli {
 namespace {
 
@@ -19,6 +21,19 @@ Call::Call(Arguments arguments, Console& console)
       console_(console),
       seed_(arguments_.whole("seed").value_or(0)),
       budget_(read_limits(arguments_)) {}
+
+const Model* Call::lent(std::string_view name) const {
+  for (const auto& [lent_as, model] : lent_) {
+    if (lent_as == name) return model;
+  }
+  return nullptr;
+}
+
+Input Call::read(const std::string& path) const {
+  const Model* model = lent(path);
+  if (model == nullptr) return read_input(path, budget_);
+  return {path, model->kind ? "" : model->text};
+}
 
 void Call::warn(std::string_view warning) {
   console_.complain(fmt::format("warning: {}", warning));

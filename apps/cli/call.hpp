@@ -8,8 +8,11 @@
 #include "bayesat/cli/arguments.hpp"
 #include "bayesat/cli/console.hpp"
 #include "bayesat/cli/report.hpp"
+#include "bayesat/formats/input.hpp"
 
 namespace bayesat::cli {
+
+struct Model;
 
 /// One run of one command: what the user asked for, and what the frame lends it.
 class Call {
@@ -21,6 +24,12 @@ class Call {
   bool wants_json() const { return arguments_.has("json"); }
   std::uint64_t seed() const { return seed_; }
   const Budget& budget() const { return budget_; }
+
+  /// Lets a model, which must outlive the call, stand for the file of this name.
+  void lend(std::string name, const Model& model) { lent_.emplace_back(std::move(name), &model); }
+  const Model* lent(std::string_view name) const;
+  /// The file, or the text of the model that stands for it.
+  Input read(const std::string& path) const;
 
   void warn(std::string_view warning);
   void warn(const Warnings& warnings);
@@ -47,6 +56,7 @@ class Call {
   Budget budget_;
   mutable std::mutex mutex_;
   Report so_far_;
+  std::vector<std::pair<std::string, const Model*>> lent_;
   std::vector<std::shared_ptr<void>> kept_;
 };
 

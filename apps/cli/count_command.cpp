@@ -4,6 +4,7 @@
 #include "bayesat/cli/command.hpp"
 #include "bayesat/cli/count_options.hpp"
 #include "bayesat/cli/formula_input.hpp"
+#include "bayesat/cli/numbers.hpp"
 #include "bayesat/cli/proof_modes.hpp"
 #include "bayesat/number/decimal.hpp"
 #include "bayesat/questions/circuits.hpp"
@@ -40,8 +41,9 @@ Report count_report(const Call& call, const CountingProblem& problem, const ques
   const bool with_statistics = call.arguments().has("statistics");
   Report result;
   if (call.wants_json()) {
-    result.json.add("count", answer.stopped ? Json() : bounds.lower);
-    if (answer.stopped) result.json.add("lower", bounds.lower).add("upper", bounds.upper);
+    const auto number = [&](const Rational& value) { return problem.weights ? value : count_json(value); };
+    result.json.add("count", answer.stopped ? Json() : number(bounds.lower));
+    if (answer.stopped) result.json.add("lower", number(bounds.lower)).add("upper", number(bounds.upper));
     result.json.add("type", competition_type(problem)).add("satisfiable", answer.satisfiable);
     result.json.add("engine", name(answer.engine));
     if (with_statistics) result.json.add("statistics", statistics_of(answer.statistics));

@@ -54,7 +54,7 @@ teaching::SheetPlan read_plan(const Call& call) {
   plan.count =
       arguments.whole("count", 1, teaching::most_exercises).value_or(plan.kinds.size() * plan.levels.size());
   if (const auto roster = arguments.text("roster")) {
-    plan.students = teaching::read_roster(read_input(*roster, call.budget()), call.budget());
+    plan.students = teaching::read_roster(call.read(*roster), call.budget());
   }
   return plan;
 }

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "bayesat/cli/model.hpp"
+
 namespace bayesat::cli {
 
 reductions::Shape read_shape(const Arguments& arguments) {
@@ -12,14 +14,19 @@ reductions::Shape read_shape(const Arguments& arguments) {
 Input model_input(Call& call) {
   if (const auto text = call.arguments().text(formula_option.name)) return {"--formula", *text};
   call.budget().report("reading");
-  return read_input(call.operand(), call.budget());
+  return call.read(call.operand());
 }
 
 FileKind model_kind(const Call& call, const Input& input) {
+  if (const Model* model = call.lent(input.name); model != nullptr && model->kind) return *model->kind;
   return call.arguments().has(formula_option.name) ? FileKind::expression : kind_of(input);
 }
 
-FormulaFile& load_formula(Call& call, const Input& input) {
+const FormulaFile& load_formula(Call& call, const Input& input) {
+  if (const Model* model = call.lent(input.name); model != nullptr && model->kind) {
+    if (!model->formula) throw InputError("this is a network, and a formula is needed");
+    return *model->formula;
+  }
   if (model_kind(call, input) == FileKind::expression) {
     return call.keep(FormulaFile(read_expression(input, call.budget())));
   }
@@ -29,7 +36,7 @@ FormulaFile& load_formula(Call& call, const Input& input) {
   return file;
 }
 
-FormulaFile& load_formula(Call& call) {
+const FormulaFile& load_formula(Call& call) {
   return load_formula(call, model_input(call));
 }
 

@@ -25,9 +25,9 @@ Input model_input(Call& call);
 FileKind model_kind(const Call& call, const Input& input);
 
 /// Prints the reader's warnings. The file lives as long as the call.
-FormulaFile& load_formula(Call& call, const Input& input);
+const FormulaFile& load_formula(Call& call, const Input& input);
 /// The same for model_input().
-FormulaFile& load_formula(Call& call);
+const FormulaFile& load_formula(Call& call);
 
 /// For questions about the clauses alone: warns that any weights or projection are left out.
 const Formula& plain_formula(Call& call, const DimacsFile& file);

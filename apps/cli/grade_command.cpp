@@ -87,9 +87,8 @@ std::optional<std::string> marks_file(const Call& call) {
 
 Report run_grade(Call& call) {
   const std::optional<std::string> file = marks_file(call);
-  const StoredSheet& sheet =
-      call.keep(teaching::read_sheet(read_input(call.operand(0), call.budget()), call.budget()));
-  const Input input = read_input(call.operand(1), call.budget());
+  const StoredSheet& sheet = call.keep(teaching::read_sheet(call.read(call.operand(0)), call.budget()));
+  const Input input = call.read(call.operand(1));
   teaching::Submissions submissions = teaching::read_submissions(input, sheet, call.budget());
   call.warn(submissions.warnings);
   const std::optional<std::string> student = call.arguments().text("student");

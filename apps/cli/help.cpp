@@ -50,10 +50,7 @@ std::string overview() {
       "       bayesat --version\n\nCommands:\n";
   for (const Command& command : commands()) text += entry(command.name, command.summary, 14);
   return text + section("Options of every command", common_options()) + "\n" +
-         wrapped(
-             "A FILE of - is standard input. Exit codes: 0 answered, 1 a check failed, 2 bad input or usage, "
-             "3 stopped; sat gives 10 for satisfiable and 20 for unsatisfiable.",
-             0);
+         wrapped(files_and_exit_codes, 0);
 }
 
 std::string usage(const Command& command) {

@@ -6,6 +6,10 @@
 
 namespace bayesat::cli {
 
+inline constexpr std::string_view files_and_exit_codes =
+    "A FILE of - is standard input. Exit codes: 0 answered, 1 a check failed, 2 bad input or usage, "
+    "3 stopped; sat gives 10 for satisfiable and 20 for unsatisfiable.";
+
 /// The list of commands.
 std::string overview();
 std::string usage(const Command& command);

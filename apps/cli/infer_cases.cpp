@@ -41,7 +41,7 @@ std::string as_csv(const Json::Array& cases, const Question& question,
       text += ',';
       if (cases[row].is_null() || cases[row][column].is_null()) continue;
       const Json& cell = cases[row][column];
-      text += cell.is<bool>() ? cell.dump() : cell.as<std::string>();
+      text += cell.is<bool>() ? cell.dump() : cell.text();
     }
   }
   return text + '\n';
@@ -61,7 +61,7 @@ void warn_of_impossible_cases(Call& call, const Answers& answers, const Cases& c
 Report answer_cases(Call& call, const NetworkFile& file, const Question& question,
                     const questions::InferOptions& options) {
   call.if_stopped({.json = Json::Object{{"cases", nullptr}}});
-  const Input input = read_input(call.arguments().required("cases"), call.budget());
+  const Input input = call.read(call.arguments().required("cases"));
   const Cases& cases = call.keep(read_cases(input, file.network, call.budget()));
   call.warn(cases.warnings);
   Timings timings(call.budget());

@@ -54,7 +54,7 @@ Report inference_report(const Call& call, const NetworkFile& file, const Questio
   Report result;
   if (call.wants_json()) {
     result.json = probability_json(answer.inferred, question.threshold);
-    if (answer.sum) result.json.add("log10_pr", log10_of(*answer.sum));
+    if (answer.sum) result.json.add("log10_pr", Json::Decimal{log10_of(*answer.sum)});
     result.json.add("engine", name(answer.inferred.engine));
   } else {
     std::string asked = probability_asked(file.network, question);
@@ -109,8 +109,8 @@ Report run_infer(Call& call) {
   const bool at_most_one = !question.query.empty() || (question.evidence.likelihoods.empty() &&
                                                        !arguments.has(unnormalised_option.name));
   call.if_stopped({.json = Json::Object{{"approx", nullptr},
-                                        {"lower", "0"},
-                                        {"upper", at_most_one ? "1e0" : Json()},
+                                        {"lower", Json::Decimal{"0"}},
+                                        {"upper", at_most_one ? Json::Decimal{"1e0"} : Json()},
                                         {"exact", nullptr}}});
   return answer_one(call, file, question, options);
 }

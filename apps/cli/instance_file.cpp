@@ -58,13 +58,13 @@ Instance formula_instance(Call& call, const FormulaFile& file, std::optional<Pro
 }
 
 /// An undirected model's findings are given, so whatever is asked of it is conditional.
-NetworkInstance network_instance(Call& call, NetworkFile& file) {
+NetworkInstance network_instance(Call& call, const NetworkFile& file) {
   Question question = read_question(call, file);
   if (file.undirected && question.query.empty()) {
     throw InputError("an undirected model has conditional probabilities only; ask with --query");
   }
   question.evidence = complete_evidence(std::move(question.evidence), file);
-  return {std::move(file.network), std::move(question)};
+  return {file.network, std::move(question)};
 }
 
 Problem network_problem(const NetworkInstance& instance, std::optional<Problem> from) {

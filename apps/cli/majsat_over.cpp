@@ -15,7 +15,9 @@ Report decide_e_majsat(Call& call) {
   arguments.exclude(chosen_option.name, {count_engine_option.name});
   const Rational threshold = arguments.probability("threshold").value_or(ratio(1, 2));
   const search::Options options = read_count_options(arguments).search;
-  call.if_stopped({.json = Json::Object{{"majority", nullptr}, {"lower", "0"}, {"upper", "1e0"}}});
+  call.if_stopped(
+      {.json = Json::Object{
+           {"majority", nullptr}, {"lower", Json::Decimal{"0"}}, {"upper", Json::Decimal{"1e0"}}}});
   const Circuit circuit = plain_circuit(call, load_formula(call));
   const std::vector<Variable> chosen = read_chosen(arguments, circuit);
   const questions::BestChoice best = questions::best_choice(circuit, chosen, options, call.budget());

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "bayesat/cli/model.hpp"
 #include "bayesat/cli/name_lists.hpp"
 #include "bayesat/network/names.hpp"
 #include "bayesat/number/decimal.hpp"
@@ -48,14 +49,21 @@ std::vector<Vertex> read_over(const Arguments& arguments, const Names& names) {
   return over;
 }
 
+/// A lent network brings its index.
+const Names& names_in(Call& call, const NetworkFile& file) {
+  const Model* model = call.arguments().operands().empty() ? nullptr : call.lent(call.operand());
+  const bool is_lent = model != nullptr && model->network && &*model->network == &file;
+  return is_lent ? *model->names : call.keep(Names(file.network));
+}
+
 Question typed_question(Call& call, const NetworkFile& file) {
   const Arguments& arguments = call.arguments();
-  const Names& names = call.keep(Names(file.network));
+  const Names& names = names_in(call, file);
   Question question{read_findings(arguments, query_option, names),
                     {read_findings(arguments, evidence_option, names)}};
   if (arguments.has(query_option.name) && question.query.empty()) throw InputError("--query is empty");
   if (const auto path = arguments.text(evidence_file_option.name)) {
-    const Findings more = read_uai_evidence(read_input(*path, call.budget()), file);
+    const Findings more = read_uai_evidence(call.read(*path), file);
     question.evidence.findings.insert(question.evidence.findings.end(), more.begin(), more.end());
   }
   for (const std::string& list : arguments.all(likelihood_option.name)) {
@@ -69,15 +77,19 @@ Question typed_question(Call& call, const NetworkFile& file) {
 
 }  // namespace
 
-NetworkFile& load_network(Call& call, const Input& input) {
-  NetworkFile& file = call.keep(read_network(input, call.budget()));
+const NetworkFile& load_network(Call& call, const Input& input) {
+  if (const Model* model = call.lent(input.name); model != nullptr && model->kind) {
+    if (!model->network) throw InputError("this is a formula, and a network is needed");
+    return *model->network;
+  }
+  const NetworkFile& file = call.keep(read_network(input, call.budget()));
   call.warn(file.warnings);
   return file;
 }
 
-NetworkFile& load_network(Call& call) {
+const NetworkFile& load_network(Call& call) {
   call.budget().report("reading");
-  return load_network(call, read_input(call.operand(), call.budget()));
+  return load_network(call, call.read(call.operand()));
 }
 
 bool types_a_question(const Arguments& arguments) {

@@ -16,9 +16,9 @@ inline constexpr Option or_equal_option{"or-equal", "", "Count a tie with the th
 inline constexpr Option over_option{"over", "A,B", "The variables to maximise over", 0, true};
 
 /// Prints the reader's warnings. The file lives as long as the call.
-NetworkFile& load_network(Call& call, const Input& input);
+const NetworkFile& load_network(Call& call, const Input& input);
 /// The same for the first operand.
-NetworkFile& load_network(Call& call);
+const NetworkFile& load_network(Call& call);
 
 /// Whether the options name any variable, which sets aside the question that a file carries.
 bool types_a_question(const Arguments& arguments);

@@ -23,7 +23,8 @@ bool misleads(const std::string& rounded, const Rational& bound, const Rational&
 }
 
 DecimalBounds to_digits(const Bounds& bounds, unsigned digits) {
-  return {scientific(bounds.lower, digits, Rounding::down), scientific(bounds.upper, digits, Rounding::up),
+  return {{scientific(bounds.lower, digits, Rounding::down)},
+          {scientific(bounds.upper, digits, Rounding::up)},
           digits};
 }
 
@@ -40,8 +41,8 @@ std::string fraction(const Rational& value) {
 DecimalBounds rounded_outward(const Bounds& bounds, const std::optional<Rational>& threshold) {
   for (unsigned digits = usual_digits; threshold && digits <= most_digits; digits *= 2) {
     DecimalBounds decimals = to_digits(bounds, digits);
-    if (!misleads(decimals.lower, bounds.lower, *threshold) &&
-        !misleads(decimals.upper, bounds.upper, *threshold)) {
+    if (!misleads(decimals.lower.text, bounds.lower, *threshold) &&
+        !misleads(decimals.upper.text, bounds.upper, *threshold)) {
       return decimals;
     }
   }
@@ -67,7 +68,7 @@ std::string with_decimal(const Rational& value) {
 std::string describe(const Bounds& bounds, const std::optional<Rational>& threshold) {
   if (bounds.is_exact()) return with_decimal(bounds.lower);
   const DecimalBounds decimals = rounded_outward(bounds, threshold);
-  return fmt::format("between {} and {}", everyday(decimals.lower), everyday(decimals.upper));
+  return fmt::format("between {} and {}", everyday(decimals.lower.text), everyday(decimals.upper.text));
 }
 
 }  // namespace bayesat::cli

@@ -4,18 +4,24 @@
 #include <optional>
 #include <string>
 
+#include "bayesat/formats/json.hpp"
 #include "bayesat/number/exact.hpp"
 
 namespace bayesat::cli {
 
 struct DecimalBounds {
-  std::string lower;
-  std::string upper;
+  Json::Decimal lower;
+  Json::Decimal upper;
   unsigned digits = 0;
 };
 
 /// Rounded outward to 17 digits, or to as many more, up to 2,176, as keep them clear of a threshold.
 DecimalBounds rounded_outward(const Bounds& bounds, const std::optional<Rational>& threshold = {});
+
+/// A number of models, or a bound on one: an integer wherever it is whole.
+inline Json count_json(const Rational& value) {
+  return value.get_den() == 1 ? Json(value.get_num()) : Json(value);
+}
 
 /// A decimal in scientific form, as a person would write it: 2.7e-1 as 0.27, but 1e-400 as it is.
 std::string everyday(const std::string& scientific);

@@ -26,7 +26,7 @@ Json probability_json(const questions::Inferred& answer, const std::optional<Thr
   const Bounds& bounds = answer.probability;
   DecimalBounds decimals = rounded_outward(bounds, value_of(threshold));
   Json json;
-  json.add("approx", approximation(bounds, decimals.digits));
+  json.add("approx", Json::Decimal{approximation(bounds, decimals.digits)});
   json.add("lower", std::move(decimals.lower)).add("upper", std::move(decimals.upper));
   json.add("exact", bounds.is_exact() ? Json(bounds.lower) : Json());
   if (threshold) {

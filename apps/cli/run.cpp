@@ -10,7 +10,6 @@
 #include "bayesat/cli/help.hpp"
 
 namespace bayesat::cli {
-namespace {
 
 const Command& find_command(const std::string& name, std::span<const Command> table) {
   const auto found = std::ranges::find(table, name, &Command::name);
@@ -32,6 +31,8 @@ void check_operands(const Command& command, const Arguments& arguments) {
                                 : fmt::format("unexpected argument '{}'", operands[wanted]);
   throw InputError(fmt::format("{}\nUsage: {}", cause, usage(command)));
 }
+
+namespace {
 
 /// A reader that has seen enough, such as `head`, is no cause for complaint.
 Report report_lost_output(const OutputFailed& failure) {

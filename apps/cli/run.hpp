@@ -15,6 +15,10 @@ struct Hooks {
   std::function<void(Exit)> finished;
 };
 
+/// These throw InputError.
+const Command& find_command(const std::string& name, std::span<const Command> table = commands());
+void check_operands(const Command& command, const Arguments& arguments);
+
 /// Runs a command line, without the program's name. Touches no signal and never exits.
 Exit run(std::span<const std::string> words, Streams streams, const Hooks& hooks = {},
          std::span<const Command> table = commands());

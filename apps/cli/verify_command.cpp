@@ -23,8 +23,9 @@ Json verification_json(const Extent& formula, const Verification& check) {
   const auto if_finished = [&](bool value) { return check.stopped ? Json() : value; };
   const bool agree = !check.stopped && check.agree();
   Json json = Json::Object{{"variables", formula.variables}, {"clauses", formula.clauses}};
-  json.add("models", check.models.is_exact() ? Json(check.models.lower) : Json());
-  if (check.stopped) json.add("lower", check.models.lower).add("upper", check.models.upper);
+  json.add("models", check.models.is_exact() ? count_json(check.models.lower) : Json());
+  if (check.stopped)
+    json.add("lower", count_json(check.models.lower)).add("upper", count_json(check.models.upper));
   json.add("probability", check.probability);
   json.add("majority", agree ? check.margin() > 0 : Json()).add("tie", agree ? check.margin() == 0 : Json());
   json.add("agree", if_finished(agree)).add("independent", if_finished(check.independent()));

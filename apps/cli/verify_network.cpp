@@ -91,8 +91,7 @@ Report check_network(Call& call) {
   arguments.exclude(network_option.name, {"shape", "patience"});
   call.if_stopped({.json = Json::Object{{"agree", nullptr}, {"counterexample", nullptr}}});
   const Circuit circuit = plain_circuit(call, load_formula(call));
-  const NetworkFile& file =
-      load_network(call, read_input(arguments.required(network_option.name), call.budget()));
+  const NetworkFile& file = load_network(call, call.read(arguments.required(network_option.name)));
   const Findings claim = read_claim(call, file);
   const RootMap roots =
       questions::match_roots(circuit, file.network, read_hints(arguments, circuit, file.network));

@@ -45,6 +45,7 @@ std::string_view Input::content() const {
 }
 
 Position Input::position(const char* place) const {
+  if (place == nullptr) return {name};
   std::size_t line = 1;
   for (const char* at = text.data(); at < place; ++at)
     line += *at == '\n' || (*at == '\r' && at[1] != '\n') ? 1 : 0;

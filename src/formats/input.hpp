@@ -19,7 +19,8 @@ struct Input {
 
   /// The text after its byte order mark, if it has one.
   std::string_view content() const;
-  /// The file and line of a place in `text`. Takes time in proportion to the text before it.
+  /// The file and line of a place in `text`; null has no line. Takes time in proportion to the text before
+  /// it.
   Position position(const char* place) const;
   [[noreturn]] void refuse(const char* place, const std::string& cause) const;
 

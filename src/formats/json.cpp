@@ -39,6 +39,10 @@ Json convert(const Library& value) {
 
 }  // namespace
 
+Json::Json(const Integer& value) : value_(Exact{std::make_shared<Rational>(value), true}) {}
+
+Json::Json(const Rational& value) : value_(Exact{std::make_shared<Rational>(value), false}) {}
+
 Json Json::parse(std::string_view text, const std::string& file) {
   const auto limit_depth = [&](int depth, Library::parse_event_t, Library&) {
     if (depth > deepest) throw InputError({file}, "JSON nested more than 200 deep");
@@ -76,6 +80,8 @@ void Json::dump_to(std::string& text) const {
     text += '}';
   } else if (const auto* string = std::get_if<std::string>(&value_)) {
     text += spell_string(*string);
+  } else if (is<Exact>() || is<Decimal>()) {
+    text.append("\"").append(this->text()).append("\"");
   } else if (const auto* whole = std::get_if<std::int64_t>(&value_)) {
     text += std::to_string(*whole);
   } else if (const auto* real = std::get_if<double>(&value_)) {
@@ -98,6 +104,9 @@ const Json& Json::operator[](std::string_view key) const {
   throw std::out_of_range("no member '" + std::string(key) + "'");
 }
 
-bool Json::operator==(const Json&) const = default;
+std::string Json::text() const {
+  if (const auto* exact = if_is<Exact>()) return exact->value->get_str();
+  return is<Decimal>() ? as<Decimal>().text : as<std::string>();
+}
 
 }  // namespace bayesat

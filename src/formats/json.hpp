@@ -3,6 +3,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -18,6 +19,14 @@ class Json {
  public:
   using Array = std::vector<Json>;
   using Object = std::vector<std::pair<std::string, Json>>;
+  /// Numbers that are spelt as strings, since no double holds them, but stay numbers for a caller in memory.
+  struct Exact {
+    std::shared_ptr<const Rational> value;
+    bool is_integer;
+  };
+  struct Decimal {
+    std::string text;
+  };
 
   Json() = default;
   Json(std::nullptr_t) {}
@@ -30,8 +39,9 @@ class Json {
   Json(std::string_view value) : value_(std::string(value)) {}
   Json(const char* value) : value_(std::string(value)) {}
   /// Exact numbers become strings: "5", "27/100".
-  Json(const Integer& value) : value_(value.get_str()) {}
-  Json(const Rational& value) : value_(value.get_str()) {}
+  Json(const Integer& value);
+  Json(const Rational& value);
+  Json(Decimal value) : value_(std::move(value)) {}
   Json(Array items) : value_(std::move(items)) {}
   Json(Object members) : value_(std::move(members)) {}
   template <class Value>
@@ -50,7 +60,7 @@ class Json {
   bool is() const {
     return std::holds_alternative<Kind>(value_);
   }
-  /// The value, which must be a bool, std::int64_t, double, std::string, Array or Object, as asked.
+  /// The value, which must be a bool, std::int64_t, double, std::string, Exact, Decimal, Array or Object.
   template <class Kind>
   const Kind& as() const {
     return std::get<Kind>(value_);
@@ -60,15 +70,18 @@ class Json {
   const Kind* if_is() const {
     return std::get_if<Kind>(&value_);
   }
+  /// What stands between the quotes, for a std::string, an Exact or a Decimal.
+  std::string text() const;
   /// An object's member. Throws std::out_of_range if there is none.
   const Json& operator[](std::string_view key) const;
 
-  bool operator==(const Json&) const;
+  /// Whether the two are spelt alike.
+  bool operator==(const Json& other) const { return dump() == other.dump(); }
 
  private:
   void dump_to(std::string& text) const;
 
-  std::variant<std::monostate, bool, std::int64_t, double, std::string, Array, Object> value_;
+  std::variant<std::monostate, bool, std::int64_t, double, std::string, Exact, Decimal, Array, Object> value_;
 };
 
 }  // namespace bayesat

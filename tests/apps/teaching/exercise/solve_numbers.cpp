@@ -7,7 +7,7 @@ namespace bayesat::testing {
 namespace {
 
 Rational number(const Json& json) {
-  return parse_rational(json.as<std::string>());
+  return parse_rational(json.text());
 }
 
 /// Adds up the whole joint table, in tenths.

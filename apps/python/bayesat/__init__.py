@@ -1,0 +1,57 @@
+"""Exact answers on formulas and Bayesian networks: a function for each command of `bayesat`.
+
+>>> count([[1, -2], [2, 3]]).count
+4
+"""
+
+from bayesat._commands import (
+    convert,
+    count,
+    exercise,
+    generate,
+    grade,
+    infer,
+    info,
+    machine,
+    majsat,
+    map,
+    mpe,
+    reduce,
+    sat,
+    verify,
+)
+from bayesat._models import Formula, Network, Node, Program, parse, read
+from bayesat._native import version as __version__
+from bayesat._result import Result
+from bayesat._support import CheckFailed, Error, ImpossibleEvidence, InputError, InputWarning, Stopped
+
+__all__ = [
+    "CheckFailed",
+    "Error",
+    "Formula",
+    "ImpossibleEvidence",
+    "InputError",
+    "InputWarning",
+    "Network",
+    "Node",
+    "Program",
+    "Result",
+    "Stopped",
+    "__version__",
+    "convert",
+    "count",
+    "exercise",
+    "generate",
+    "grade",
+    "infer",
+    "info",
+    "machine",
+    "majsat",
+    "map",
+    "mpe",
+    "parse",
+    "read",
+    "reduce",
+    "sat",
+    "verify",
+]

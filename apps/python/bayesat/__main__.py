@@ -1,0 +1,5 @@
+import sys
+
+from bayesat import _native
+
+_native.main(sys.argv[1:])

@@ -1,0 +1,152 @@
+"""A function for each command. Options are keywords, whose checks and help come from the command table."""
+
+import csv
+import io
+import json
+import os
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeAlias, TypeVar
+
+from bayesat import _native
+from bayesat._models import Name, Path, Source, operand, parse
+from bayesat._result import Result
+
+States: TypeAlias = Mapping[Any, Name] | str
+Names: TypeAlias = Iterable[Name] | str
+Function = TypeVar("Function", bound=Callable[..., Result])
+
+_TABLE = _native.commands()
+
+
+def _command(function: Function) -> Function:
+    summary, description, options = _TABLE[function.__name__]
+    listed = "\n".join(f"{name}: {text}" for name, text in options.items() if name not in ("json", "help"))
+    function.__doc__ = "\n\n".join(filter(None, [f"{summary}.", description, function.__doc__, listed]))
+    return function
+
+
+def _run(command: str, operands: tuple[Any, ...], options: dict[str, Any]) -> Result:
+    return Result(**_native.run(command, operands, options))
+
+
+def _capture(command: str, operands: tuple[Any, ...], options: dict[str, Any]) -> tuple[Result, str]:
+    """The result, and what the command writes to its output, which is a pipe."""
+    reading, writing = os.pipe()
+    with os.fdopen(reading, "rb") as pipe, ThreadPoolExecutor(1) as reader:
+        try:
+            written = reader.submit(pipe.read)
+            result = _run(command, operands, options | {"output": f"/dev/fd/{writing}"})
+        finally:
+            os.close(writing)
+    vars(result).pop("output", None)
+    return result, written.result().decode()
+
+
+def _make_model(command: str, operands: tuple[Any, ...], options: dict[str, Any]) -> Result:
+    """Without an output, the model comes back in memory."""
+    if options.get("output") or options.get("list"):
+        return _run(command, operands, options)
+    result, text = _capture(command, operands, options)
+    result.model = parse(text)
+    return result
+
+
+@_command
+def verify(source: Source | None = None, /, *, network: Source | None = None, **options: Any) -> Result:
+    return _run("verify", (operand(source),), options | {"network": operand(network)})
+
+
+@_command
+def count(source: Source | None = None, /, **options: Any) -> Result:
+    return _run("count", (operand(source),), options)
+
+
+@_command
+def sat(source: Source | None = None, /, **options: Any) -> Result:
+    return _run("sat", (operand(source),), options)
+
+
+@_command
+def majsat(source: Source | None = None, /, **options: Any) -> Result:
+    return _run("majsat", (operand(source),), options)
+
+
+def _cases_as_csv(cases: Iterable[Mapping[Any, Name]]) -> _native.Model:
+    rows = list(cases)
+    header = list(dict.fromkeys(name for row in rows for name in row))
+    text = io.StringIO()
+    table = csv.DictWriter(text, header, quoting=csv.QUOTE_ALL)
+    table.writeheader()
+    table.writerows(rows)
+    return _native.text(f"sep=,\n{text.getvalue()}")
+
+
+@_command
+def infer(
+    network: Source,
+    query: States | None = None,
+    evidence: States | None = None,
+    *,
+    cases: Path | Iterable[Mapping[Any, Name]] | None = None,
+    **options: Any,
+) -> Result:
+    """`cases` may also be a list of dicts."""
+    options["query"] = query
+    options["evidence"] = evidence
+    if cases is not None:
+        options["cases"] = (
+            cases if isinstance(cases, str) or not isinstance(cases, Iterable) else _cases_as_csv(cases)
+        )
+    return _run("infer", (operand(network),), options)
+
+
+@_command
+def mpe(network: Source, evidence: States | None = None, **options: Any) -> Result:
+    return _run("mpe", (operand(network),), options | {"evidence": evidence})
+
+
+@_command
+def map(network: Source, over: Names | None = None, evidence: States | None = None, **options: Any) -> Result:
+    return _run("map", (operand(network),), options | {"over": over, "evidence": evidence})
+
+
+@_command
+def info(source: Source | None = None, /, **options: Any) -> Result:
+    return _run("info", (operand(source),), options)
+
+
+@_command
+def convert(source: Source | None, /, output: Path, **options: Any) -> Result:
+    return _run("convert", (operand(source),), options | {"output": output})
+
+
+@_command
+def reduce(source: Source | None = None, /, to: str | None = None, **options: Any) -> Result:
+    """Without `output`, the result's `model` is the reduced instance."""
+    return _make_model("reduce", (operand(source),), options | {"to": to})
+
+
+@_command
+def machine(
+    network: Source, query: States | None = None, evidence: States | None = None, **options: Any
+) -> Result:
+    return _run("machine", (operand(network),), options | {"query": query, "evidence": evidence})
+
+
+@_command
+def generate(family: str | None = None, **options: Any) -> Result:
+    """Without `output`, the result's `model` is the instance."""
+    return _make_model("generate", (family,), options)
+
+
+@_command
+def exercise(kind: Names | None = None, **options: Any) -> Result:
+    return _run("exercise", (), options | {"kind": kind})
+
+
+@_command
+def grade(sheet: Path, answers: Path | Mapping[str, str], **options: Any) -> Result:
+    """`answers` may also be a dict from each exercise's id to its answer."""
+    given = _native.text(json.dumps(dict(answers), default=str)) if isinstance(answers, Mapping) else answers
+    return _run("grade", (sheet, given), options)

@@ -1,0 +1,143 @@
+"""Formulas and networks that are read or built once, and never change, so that threads may share them."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, NamedTuple, Self, TypeAlias
+
+from bayesat import _foreign, _native
+
+Path: TypeAlias = str | os.PathLike[str]
+Number: TypeAlias = int | float | Fraction | Decimal | str
+Name: TypeAlias = str | int | bool
+
+MOST_DRAWN = 100
+
+
+class Model:
+    _held: _native.Model
+
+    @classmethod
+    def _around(cls, native: _native.Model) -> Self:
+        model = cls.__new__(cls)
+        model._held = native
+        return model
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Formula if self._held.is_typed else parse, (self._held.text(),)
+
+
+class Formula(Model):
+    """A formula, from clauses of signed literals or from text such as `(a | !b) & (b | c)`.
+
+    Models range over all `variables`, by default up to the highest that occurs. `weights` by literal make the
+    count weighted, and the variables in `show` make it projected.
+    """
+
+    def __init__(
+        self,
+        clauses: Iterable[Iterable[int]] | str,
+        variables: int | None = None,
+        weights: Mapping[int, Number] | None = None,
+        show: Iterable[int] | None = None,
+    ) -> None:
+        if isinstance(clauses, str):
+            if (variables, weights, show) != (None, None, None):
+                raise TypeError("variables, weights and show go with a list of clauses, not with a text")
+            self._held = _native.read((), {"formula": clauses})
+            return
+        clauses, declared = _foreign.clauses_of(clauses)
+        variables = declared if variables is None else variables
+        self._held = _native.formula(clauses, variables, None if weights is None else dict(weights), show)
+
+    @property
+    def variables(self) -> int:
+        return self._held.size()
+
+    @property
+    def clauses(self) -> list[list[int]]:
+        """The gates of a nested formula are further variables here."""
+        return self._held.clauses()
+
+    def __repr__(self) -> str:
+        return f"<Formula of {self.variables} variables>"
+
+
+class Node(NamedTuple):
+    """A variable. `table` has a row for each combination of the parents' states, the last parent fastest."""
+
+    name: Name
+    states: Sequence[Name]
+    table: Iterable[Any]
+    parents: Sequence[Name] = ()
+
+
+class Network(Model):
+    """A Bayesian network, from its nodes in any order, or from a network of pgmpy or pyAgrum."""
+
+    def __init__(self, nodes: Iterable[Node] | _foreign.Network, name: str = "") -> None:
+        listed = [Node(*node) for node in _foreign.nodes_of(nodes)]
+        for node in listed:
+            if isinstance(node.states, str) or isinstance(node.parents, str):
+                raise TypeError(f"the states and parents of {node.name!r} must be lists of names")
+        self._held = _native.network(listed, name)
+
+    @cached_property
+    def states(self) -> Mapping[str, tuple[str, ...]]:
+        return self._held.states()
+
+    @cached_property
+    def parents(self) -> Mapping[str, tuple[str, ...]]:
+        return self._held.parents()
+
+    def __repr__(self) -> str:
+        return f"<Network of {self._held.size()} variables>"
+
+    def _repr_svg_(self) -> str | None:
+        return self._held.svg() if self._held.size() <= MOST_DRAWN else None
+
+
+class Program(Model):
+    """A probabilistic program, from its text."""
+
+    def __init__(self, text: str) -> None:
+        self._held = _native.text(text)
+
+    def __str__(self) -> str:
+        return self._held.text()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Program, (str(self),)
+
+
+def _loaded(source: Path | _native.Model, options: dict[str, Any]) -> Any:
+    native = _native.read((source,), options)
+    return (Formula if native.is_formula else Network if native.is_network else Program)._around(native)
+
+
+def read(path: Path, **options: Any) -> Any:
+    """The Formula, Network or Program in a file, for many questions. Takes `ignore_header` and the limits."""
+    return _loaded(path, options)
+
+
+def parse(text: str, **options: Any) -> Any:
+    """The same for the text of a file."""
+    return _loaded(_native.text(text), options)
+
+
+Source: TypeAlias = Path | Model | Iterable[Iterable[int]] | _foreign.Network
+
+
+def operand(source: Source | None) -> Path | _native.Model | None:
+    """What the extension module takes in place of a file."""
+    if isinstance(source, Model):
+        return source._held
+    if source is None or isinstance(source, str | bytes | os.PathLike):
+        return source
+    if _foreign.is_network(source):
+        return Network(source)._held
+    if isinstance(source, Iterable):
+        return Formula(source)._held
+    raise TypeError(f"expected a path, a model or a list of clauses, not {type(source).__name__}")

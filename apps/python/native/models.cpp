@@ -1,0 +1,231 @@
+#include "models.hpp"
+
+#include <fmt/core.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/unique_ptr.h>
+
+#include <algorithm>
+
+#include "bayesat/cli/formula_input.hpp"
+#include "bayesat/cli/model.hpp"
+#include "bayesat/formats/reading/builder.hpp"
+#include "bayesat/number/decimal.hpp"
+#include "bayesat/teaching/draw/diagrams.hpp"
+#include "bayesat/teaching/draw/layers.hpp"
+#include "calls.hpp"
+
+namespace bayesat::python {
+namespace {
+
+using cli::Model;
+using NewModel = std::unique_ptr<Model>;
+
+NewModel read_model(const nb::tuple& operands, const nb::dict& options) {
+  static const cli::Command command{
+      .name = "read", .operands = "FILE", .options = {cli::formula_option, cli::ignore_header_option}};
+  NewModel model;
+  run_call(command, operands, options, [&](cli::Call& call) {
+    model = cli::load_model(call);
+    return cli::Report{};
+  });
+  return model;
+}
+
+Literal literal_from(nb::handle number, std::uint32_t most) {
+  const long value = PyBool_Check(number.ptr()) ? 0 : PyLong_AsLong(number.ptr());
+  if (value == -1 && PyErr_Occurred() != nullptr) {
+    PyErr_Clear();
+  } else if (value != 0 && value >= -static_cast<long>(most) && value <= most) {
+    return {Variable{static_cast<std::uint32_t>(std::abs(value) - 1)}, value > 0};
+  }
+  throw InputError(fmt::format("{:.40} is no literal: variables are the whole numbers from 1 to {}",
+                               nb::repr(number).c_str(), most));
+}
+
+Formula formula_from(nb::handle clauses, std::uint32_t most) {
+  Formula formula;
+  std::vector<Literal> literals;
+  for (const nb::handle clause : clauses) {
+    if (!is_collection(clause))
+      throw nb::type_error("a formula is a list of clauses, and each clause a list of literals");
+    literals.clear();
+    for (const nb::handle number : clause) {
+      literals.push_back(literal_from(number, most));
+      formula.variables = std::max(formula.variables, literals.back().code() / 2 + 1);
+    }
+    formula.clauses.add(literals);
+  }
+  return formula;
+}
+
+/// As in a file, a literal whose negation alone has a weight gets the rest of 1.
+std::vector<Rational> weights_from(const nb::dict& given, std::uint32_t variables) {
+  std::vector<Rational> weights(2 * std::size_t{variables}, 1);
+  std::vector<bool> is_given(weights.size());
+  for (const auto [number, weight] : given) {
+    const Literal literal = literal_from(number, variables);
+    weights[literal.code()] = parse_rational(spelled(weight));
+    is_given[literal.code()] = true;
+  }
+  for (std::uint32_t code = 0; code < weights.size(); ++code) {
+    if (!is_given[code] || is_given[code ^ 1]) continue;
+    if (weights[code] < 0 || weights[code] > 1) {
+      throw InputError(fmt::format("variable {} has one weight, outside 0..1; give both of its literals one",
+                                   code / 2 + 1));
+    }
+    weights[code ^ 1] = 1 - weights[code];
+  }
+  return weights;
+}
+
+NewModel build_formula(nb::handle clauses, nb::handle variables, nb::handle weights, nb::handle shown) {
+  const long declared = variables.is_none() ? max_variables : PyLong_AsLong(variables.ptr());
+  if (declared < 0 || declared > max_variables) {
+    PyErr_Clear();
+    throw InputError(fmt::format("variables must be a whole number from 0 to {}", max_variables));
+  }
+  CountingProblem problem{formula_from(clauses, static_cast<std::uint32_t>(declared))};
+  std::uint32_t& count = problem.formula.variables;
+  if (!variables.is_none()) count = static_cast<std::uint32_t>(declared);
+  if (!weights.is_none()) problem.weights = weights_from(nb::cast<nb::dict>(weights), count);
+  if (!shown.is_none()) {
+    std::vector<Variable>& list = problem.shown.emplace();
+    for (const nb::handle number : shown) list.push_back(literal_from(number, count).variable());
+    std::ranges::sort(list);
+    list.erase(std::unique(list.begin(), list.end()), list.end());
+  }
+  return std::make_unique<Model>(FormulaFile(DimacsFile{std::move(problem)}));
+}
+
+std::vector<std::string> spelled_each(nb::handle names) {
+  std::vector<std::string> words;
+  for (const nb::handle name : names) words.push_back(spelled(name));
+  return words;
+}
+
+std::vector<std::string_view> views_of(const std::vector<std::string>& words) {
+  return {words.begin(), words.end()};
+}
+
+/// Rows must be whole: numbers that merely add up to the right length would shift from one row to the next.
+void add_entries(reading::Builder& builder, nb::handle table, unsigned depth = 0) {
+  constexpr unsigned deepest = 64;
+  if (depth > deepest || !is_collection(table))
+    builder.refuse(nullptr, "a table is a row of numbers, or a list of rows");
+  std::size_t numbers = 0;
+  for (const nb::handle item : table) {
+    if (is_collection(item)) {
+      add_entries(builder, item, depth + 1);
+      continue;
+    }
+    ++numbers;
+    try {
+      builder.entries().add(spelled(item));
+    } catch (const InputError& error) {
+      builder.refuse(nullptr, error.what());
+    }
+  }
+  if (numbers > 0 && depth > 0)
+    builder.require_entries(nullptr, numbers, builder.child().state_count(), "a row");
+}
+
+/// Each node is (name, states, table, parents). The readers' builder holds it to the same rules as a file.
+NewModel build_network(const nb::list& nodes, const std::string& name) {
+  const Input nowhere;
+  const Budget budget;
+  reading::Builder builder(nowhere, budget);
+  builder.name_network(name);
+  for (const nb::handle node : nodes) {
+    const std::string variable = spelled(node[0]);
+    builder.declare(nullptr, variable, builder.states(nullptr, variable, views_of(spelled_each(node[1]))));
+  }
+  for (const nb::handle node : nodes) {
+    std::vector<std::string> family = spelled_each(node[3]);
+    family.insert(family.begin(), spelled(node[0]));
+    builder.open(nullptr, views_of(family));
+    add_entries(builder, node[2]);
+    builder.define_flat(nullptr, reading::Order::child_fastest);
+  }
+  auto model = std::make_unique<Model>(builder.finish(), FileKind::bif);
+  for (const std::string& warning : model->network->warnings) support("warn")(to_text(warning));
+  return model;
+}
+
+nb::list clauses_of(const Model& model) {
+  nb::list clauses;
+  for (const Clause clause : model.formula.value().problem.formula.clauses) {
+    nb::list literals;
+    for (const Literal literal : clause)
+      literals.append((literal.is_positive() ? 1L : -1L) * (literal.code() / 2 + 1));
+    clauses.append(literals);
+  }
+  return clauses;
+}
+
+template <class Describe>
+nb::dict by_variable(const Model& model, Describe describe) {
+  const NetworkFile& file = model.network.value();
+  nb::dict described;
+  for (const Vertex vertex : file.variables()) {
+    nb::list names;
+    describe(file.network[vertex], names);
+    described[to_text(file.network[vertex].name)] = nb::tuple(names);
+  }
+  return described;
+}
+
+nb::dict states_of(const Model& model) {
+  return by_variable(model, [](const Node& node, nb::list& names) {
+    for (const std::string& state : *node.states) names.append(to_text(state));
+  });
+}
+
+nb::dict parents_of(const Model& model) {
+  return by_variable(model, [&](const Node& node, nb::list& names) {
+    for (const Vertex parent : node.parents) names.append(to_text(model.network->network[parent].name));
+  });
+}
+
+/// A file's text that reads back as the same model.
+nb::str text_of(const Model& model) {
+  if (!model.kind || model.kind == FileKind::expression) return to_text(model.text);
+  return to_text(written_text([&](Output& output) {
+    if (model.formula) {
+      write_dimacs(output, model.formula->problem, {{}, model.formula->properties});
+    } else {
+      write_network(output, model.network->undirected ? FileKind::uai : FileKind::bif, *model.network);
+    }
+  }));
+}
+
+nb::str svg_of(const Model& model) {
+  constexpr std::uint32_t most_with_tables = 20;
+  const Network& network = model.network.value().network;
+  return to_text(teaching::to_svg(teaching::lay_out(network.size() <= most_with_tables
+                                                        ? teaching::network_diagram(network)
+                                                        : teaching::graph_diagram(Dag(network)))));
+}
+
+}  // namespace
+
+void bind_models(nb::module_& module) {
+  nb::class_<Model>(module, "Model")
+      .def_prop_ro("is_formula", [](const Model& model) { return model.formula.has_value(); })
+      .def_prop_ro("is_network", [](const Model& model) { return model.network.has_value(); })
+      .def_prop_ro("is_typed", [](const Model& model) { return model.kind == FileKind::expression; })
+      .def("svg", svg_of)
+      .def("size",
+           [](const Model& model) {
+             return model.formula ? model.formula->inputs() : model.network.value().variables().size();
+           })
+      .def("clauses", clauses_of)
+      .def("states", states_of)
+      .def("parents", parents_of)
+      .def("text", text_of);
+  module.def("read", read_model);
+  module.def("text", [](const nb::str& text) { return std::make_unique<Model>(spelled(text)); });
+  module.def("formula", build_formula, nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg().none());
+  module.def("network", build_network);
+}
+
+}  // namespace bayesat::python

@@ -1,0 +1,112 @@
+#include "values.hpp"
+
+#include <fmt/core.h>
+
+#include "bayesat/base/error.hpp"
+#include "bayesat/number/decimal.hpp"
+
+namespace bayesat::python {
+namespace {
+
+nb::object owned(PyObject* object) {
+  if (object == nullptr) throw nb::python_error();
+  return nb::steal(object);
+}
+
+/// Kept for good: a static that owned it would let go after the interpreter has gone.
+nb::handle fraction_type() {
+  static const nb::handle type = support("Fraction").release();
+  return type;
+}
+
+std::string bytes_of(nb::handle text) {
+  Py_ssize_t size = 0;
+  if (const char* utf8 = PyUnicode_AsUTF8AndSize(text.ptr(), &size))
+    return {utf8, static_cast<std::size_t>(size)};
+  PyErr_Clear();
+  const auto bytes = nb::borrow<nb::bytes>(owned(PyUnicode_EncodeFSDefault(text.ptr())));
+  return {bytes.c_str(), bytes.size()};
+}
+
+std::string digits_of(nb::handle integer) {
+  long word = 0;
+  if (nb::try_cast(integer, word)) return std::to_string(word);
+  return Integer(bytes_of(owned(PyNumber_ToBase(integer.ptr(), 16))), 0).get_str();
+}
+
+/// `-inf` is no Fraction, and neither is what no typed number could reach.
+nb::object decimal_to_python(const std::string& text) {
+  try {
+    return to_python(parse_rational(text));
+  } catch (const InputError&) {
+    return support("unusual_decimal")(to_text(text));
+  }
+}
+
+}  // namespace
+
+nb::object to_python(const Integer& value) {
+  if (value.fits_slong_p()) return owned(PyLong_FromLong(value.get_si()));
+  return owned(PyLong_FromString(value.get_str(16).c_str(), nullptr, 16));
+}
+
+nb::object to_python(const Rational& value) {
+  constexpr std::size_t quick_bits = 512;
+  const nb::object above = to_python(value.get_num());
+  const nb::object below = to_python(value.get_den());
+  if (bit_length(value.get_den()) <= quick_bits) return fraction_type()(above, below);
+  return fraction_type()(support("LowestTerms")(above, below));
+}
+
+nb::object to_python(const Json& json) {
+  if (const auto* members = json.if_is<Json::Object>()) {
+    nb::dict dictionary;
+    for (const auto& [key, member] : *members) dictionary[to_text(key)] = to_python(member);
+    return dictionary;
+  }
+  if (const auto* items = json.if_is<Json::Array>()) {
+    nb::list list;
+    for (const Json& item : *items) list.append(to_python(item));
+    return list;
+  }
+  if (const auto* exact = json.if_is<Json::Exact>()) {
+    return exact->is_integer ? to_python(exact->value->get_num()) : to_python(*exact->value);
+  }
+  if (const auto* decimal = json.if_is<Json::Decimal>()) return decimal_to_python(decimal->text);
+  if (const auto* text = json.if_is<std::string>()) return to_text(*text);
+  if (const auto* whole = json.if_is<std::int64_t>()) return nb::int_(*whole);
+  if (const auto* real = json.if_is<double>()) return nb::float_(*real);
+  if (json.is_null()) return nb::none();
+  return nb::bool_(json.as<bool>());
+}
+
+nb::str to_text(std::string_view text) {
+  return nb::borrow<nb::str>(
+      owned(PyUnicode_DecodeUTF8(text.data(), static_cast<Py_ssize_t>(text.size()), "surrogateescape")));
+}
+
+std::string spelled(nb::handle value) {
+  PyObject* const object = value.ptr();
+  if (PyUnicode_Check(object)) return bytes_of(value);
+  if (PyBool_Check(object)) return object == Py_True ? "true" : "false";
+  if (PyLong_Check(object)) return digits_of(value);
+  if (PyFloat_Check(object)) return fmt::format("{}", PyFloat_AsDouble(object));
+  if (nb::isinstance(value, fraction_type())) {
+    const std::string below = digits_of(value.attr("denominator"));
+    return digits_of(value.attr("numerator")) + (below == "1" ? "" : "/" + below);
+  }
+  return spelled(support("plain")(value));
+}
+
+bool is_collection(nb::handle value) {
+  PyObject* const object = value.ptr();
+  if (PyUnicode_Check(object) || PyBytes_Check(object) || PyFloat_Check(object) || PyLong_Check(object))
+    return false;
+  return PyList_Check(object) || PyTuple_Check(object) || nb::hasattr(value, "__iter__");
+}
+
+nb::object support(const char* name) {
+  return nb::module_::import_("bayesat._support").attr(name);
+}
+
+}  // namespace bayesat::python

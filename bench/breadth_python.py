@@ -1,0 +1,68 @@
+"""The Python contestants of breadth.py. Given a job as JSON, it prints the best wall time of one call."""
+
+import json
+import sys
+import time
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+import bayesat
+
+
+def best_seconds(within: float, work: Callable[[], object]) -> float:
+    end = time.perf_counter() + within
+    best = float("inf")
+    while (start := time.perf_counter()) < end or best == float("inf"):
+        work()
+        best = min(best, time.perf_counter() - start)
+    return best
+
+
+def command(name: str, operands: list[Any], options: dict[str, Any], loaded: bool) -> float:
+    if loaded:
+        operands[0] = bayesat.read(operands[0])
+    function = getattr(bayesat, name)
+    return best_seconds(0.05, lambda: function(*operands, **options))
+
+
+def query(path: str, target: str, state: str, observed: str, finding: str) -> dict[str, float]:
+    """pyAgrum gets its best case: one engine, kept from query to query, whose evidence alone changes."""
+    import pyagrum
+
+    ours = bayesat.read(path)
+    theirs = pyagrum.loadBN(path)
+    other = next(label for label in theirs[observed].labels() if label != finding)
+    findings = [finding, other]
+
+    def ask_ours() -> Any:
+        return bayesat.infer(ours, {target: state}, {observed: finding}).approx
+
+    def ask_anew(method: Any) -> Any:
+        engine = method(theirs)
+        engine.setEvidence({observed: finding})
+        engine.addTarget(target)
+        return engine.posterior(target)[{target: state}]
+
+    def ask_again(engine: Any) -> Any:
+        findings.reverse()
+        engine.chgEvidence(observed, findings[0])
+        return engine.posterior(target)[{target: state}]
+
+    pyagrum.setNumberOfThreads(1)
+    anew, kept = [], []
+    for method in (pyagrum.LazyPropagation, pyagrum.VariableElimination):
+        if abs(ask_anew(method) - ask_ours()) > 1e-6:
+            sys.exit("pyAgrum has another answer")
+        engine = method(theirs)
+        engine.addTarget(target)
+        engine.addEvidence(observed, finding)
+        anew.append(best_seconds(0.5, lambda: ask_anew(method)))  # noqa: B023
+        kept.append(best_seconds(0.5, lambda: ask_again(engine)))  # noqa: B023
+    return {"ours": best_seconds(0.5, ask_ours), "anew": min(anew), "kept": min(kept)}
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore")
+    kind, *job = json.loads(sys.argv[1])
+    print(json.dumps(query(*job) if kind == "query" else command(*job)))
