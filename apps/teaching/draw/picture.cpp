@@ -69,8 +69,8 @@ struct Tikz {
   static std::string colour(Colour it) {
     return fmt::format("{{rgb,255:red,{};green,{};blue,{}}}", it >> 16, it >> 8 & 0xff, it & 0xff);
   }
-  std::string stroke(Colour ink, double thickness, bool dashed) const {
-    return fmt::format("draw={}, line width={}{}", colour(ink), length(thickness), dashed ? ", dashed" : "");
+  std::string stroke(Colour pen, double thickness, bool dashed) const {
+    return fmt::format("draw={}, line width={}{}", colour(pen), length(thickness), dashed ? ", dashed" : "");
   }
 
   std::string operator()(const Outline& it) const {
