@@ -5,7 +5,7 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind CONFIG REQUIRED)
 
 file(GLOB bindings CONFIGURE_DEPENDS apps/python/native/*.cpp)
-nanobind_add_module(bayesat_python NB_SUPPRESS_WARNINGS NOMINSIZE ${bindings})
+nanobind_add_module(bayesat_python NB_SUPPRESS_WARNINGS NOMINSIZE NOSTRIP ${bindings})
 set_target_properties(nanobind-static PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)
 target_compile_options(nanobind-static PRIVATE -w)
 target_link_libraries(bayesat_python PRIVATE bayesat_cli)

@@ -6,6 +6,7 @@
 #include "bayesat/eliminate/cases.hpp"
 #include "bayesat/eliminate/inference.hpp"
 #include "bayesat/number/decimal.hpp"
+#include "bayesat/questions/tiny_networks.hpp"
 #include "bayesat/reductions/weighted_encoding.hpp"
 #include "bayesat/search/search.hpp"
 
@@ -90,8 +91,20 @@ class Ladder {
   std::optional<eliminate::Inference> evidence_;
 };
 
+std::optional<Rational> if_tiny(const Network& network, const Question& question) {
+  if (!question.evidence.likelihoods.empty()) return std::nullopt;
+  auto evidence = tiny_probability(network, question.evidence.findings);
+  if (!evidence || question.query.empty()) return evidence;
+  const auto joint = tiny_probability(network, with(question.evidence, question.query).findings);
+  return joint ? std::optional(conditional(*joint, *evidence)) : std::nullopt;
+}
+
 Inferred by_elimination(const Network& network, const Question& question, const InferOptions& options,
                         const Budget& budget) {
+  if (options.engine == InferEngine::automatic && !budget.stop_reason()) {
+    if (const auto exact = if_tiny(network, question))
+      return *answer_from({*exact, *exact}, question.threshold);
+  }
   Ladder ladder(network, question, options.eliminate, budget);
   Bounds known{0, 1};
   try {

@@ -60,15 +60,6 @@ def warn(lines: str) -> None:
         warnings.warn(_with_keywords(remark.rstrip()), InputWarning, stacklevel=4)
 
 
-@numbers.Rational.register
-class LowestTerms:
-    """Fraction copies any Rational as it stands; given two integers, it spends quadratic time on a gcd."""
-
-    def __init__(self, numerator: int, denominator: int) -> None:
-        self.numerator = numerator
-        self.denominator = denominator
-
-
 def unusual_decimal(text: str) -> Fraction | float:
     value = Decimal(text)
     return Fraction(value) if value.is_finite() else float(value)

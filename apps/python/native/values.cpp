@@ -50,12 +50,15 @@ nb::object to_python(const Integer& value) {
   return owned(PyLong_FromString(value.get_str(16).c_str(), nullptr, 16));
 }
 
+// Fills the two slots directly. The constructor would look for a gcd, in quadratic time, and even on small
+// numbers it takes a fifth of a query's time.
 nb::object to_python(const Rational& value) {
-  constexpr std::size_t quick_bits = 512;
-  const nb::object above = to_python(value.get_num());
-  const nb::object below = to_python(value.get_den());
-  if (bit_length(value.get_den()) <= quick_bits) return fraction_type()(above, below);
-  return fraction_type()(support("LowestTerms")(above, below));
+  static const nb::handle numerator = PyUnicode_InternFromString("_numerator");
+  static const nb::handle denominator = PyUnicode_InternFromString("_denominator");
+  nb::object fraction = owned(PyType_GenericAlloc(reinterpret_cast<PyTypeObject*>(fraction_type().ptr()), 0));
+  nb::setattr(fraction, numerator, to_python(value.get_num()));
+  nb::setattr(fraction, denominator, to_python(value.get_den()));
+  return fraction;
 }
 
 nb::object to_python(const Json& json) {
