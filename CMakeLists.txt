@@ -59,3 +59,7 @@ if(BAYESAT_TESTS)
   add_executable(bench_kernel bench/kernel.cpp)
   target_link_libraries(bench_kernel PRIVATE bayesat_eliminate)
 endif()
+
+# Times d-separation without the reading of a file, for bench/independence.py.
+add_executable(time_dsep EXCLUDE_FROM_ALL bench/time_dsep.cpp)
+target_link_libraries(time_dsep PRIVATE bayesat_independence bayesat_formats)

@@ -17,23 +17,37 @@ Command machine_command();
 Command generate_command();
 Command grade_command();
 Command verify_command();
+Command dsep_command();
+Command blanket_command();
+Command separators_command();
+Command equivalent_command();
+Command independent_command();
+Command derive_command();
+Command draw_command();
 
 const std::vector<Command>& commands() {
   static const std::vector<Command> table{
-      verify_command(),    //
-      count_command(),     //
-      sat_command(),       //
-      majsat_command(),    //
-      infer_command(),     //
-      mpe_command(),       //
-      map_command(),       //
-      info_command(),      //
-      reduce_command(),    //
-      machine_command(),   //
-      generate_command(),  //
-      convert_command(),   //
-      exercise_command(),  //
-      grade_command(),     //
+      verify_command(),       //
+      count_command(),        //
+      sat_command(),          //
+      majsat_command(),       //
+      infer_command(),        //
+      mpe_command(),          //
+      map_command(),          //
+      dsep_command(),         //
+      blanket_command(),      //
+      separators_command(),   //
+      equivalent_command(),   //
+      independent_command(),  //
+      derive_command(),       //
+      draw_command(),         //
+      info_command(),         //
+      reduce_command(),       //
+      machine_command(),      //
+      generate_command(),     //
+      convert_command(),      //
+      exercise_command(),     //
+      grade_command(),        //
   };
   return table;
 }

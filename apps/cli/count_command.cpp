@@ -3,12 +3,14 @@
 
 #include "bayesat/cli/command.hpp"
 #include "bayesat/cli/count_options.hpp"
+#include "bayesat/cli/explain_option.hpp"
 #include "bayesat/cli/formula_input.hpp"
 #include "bayesat/cli/numbers.hpp"
 #include "bayesat/cli/proof_modes.hpp"
 #include "bayesat/number/decimal.hpp"
 #include "bayesat/questions/circuits.hpp"
 #include "bayesat/questions/count_by_majsat.hpp"
+#include "bayesat/teaching/explain/counting.hpp"
 
 namespace bayesat::cli {
 namespace {
@@ -62,7 +64,7 @@ Report count_report(const Call& call, const CountingProblem& problem, const ques
 }
 
 Report report_by_majsat(Call& call, const FormulaFile& file, const questions::CountOptions& options) {
-  call.arguments().exclude(by_majsat_option.name, {"statistics"});
+  call.arguments().exclude(by_majsat_option.name, {"statistics", explain_option.name});
   if (const auto extras = beyond_plain(file.problem)) {
     throw InputError(fmt::format("--by-majsat finds plain counts, and this file has {}", *extras));
   }
@@ -89,7 +91,11 @@ Report run_count(Call& call) {
                                             ? questions::count_circuit(*file.typed, options, call.budget())
                                             : questions::count(file.problem, options, call.budget());
   Report result = count_report(call, file.problem, answer);
-  return answer.stopped ? stopped(std::move(result), Stopped(*answer.stopped)) : result;
+  if (answer.stopped) return stopped(std::move(result), Stopped(*answer.stopped));
+  return explained(
+      call, std::move(result),
+      [&] { return teaching::explain_count(file.problem, vocabulary_of(file), answer, call.budget()); },
+      "c o ");
 }
 
 }  // namespace
@@ -108,6 +114,7 @@ Command count_command() {
                   {"statistics", "", "Also report what the search took"},
                   by_majsat_option,
                   formula_option,
+                  explain_option,
                   ignore_header_option},
       .examples = {"instances/formulas/yes.cnf", "hard.cnf.xz --time-limit 60 --json"},
       .run = run_count};

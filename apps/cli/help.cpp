@@ -48,7 +48,7 @@ std::string overview() {
       "Usage: bayesat COMMAND FILE [OPTIONS]\n"
       "       bayesat COMMAND --help\n"
       "       bayesat --version\n\nCommands:\n";
-  for (const Command& command : commands()) text += entry(command.name, command.summary, 14);
+  for (const Command& command : commands()) text += entry(command.name, command.summary, 15);
   return text + section("Options of every command", common_options()) + "\n" +
          wrapped(files_and_exit_codes, 0);
 }

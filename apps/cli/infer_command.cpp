@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include "bayesat/cli/command.hpp"
+#include "bayesat/cli/explain_option.hpp"
 #include "bayesat/cli/numbers.hpp"
 #include "bayesat/number/decimal.hpp"
 #include "bayesat/questions/normalised.hpp"
+#include "bayesat/teaching/explain/inference.hpp"
 
 namespace bayesat::cli {
 namespace {
@@ -94,6 +96,7 @@ Report answer_one(Call& call, const NetworkFile& file, const Question& question,
 questions::InferOptions read_infer_options(const Arguments& arguments) {
   arguments.exclude("marginals", {"query", "threshold", "cases"});
   arguments.exclude(unnormalised_option.name, {"query", "threshold", "cases", "marginals"});
+  arguments.exclude(explain_option.name, {"marginals", "cases"});
   const auto engine = arguments.choice("engine", {"auto", "eliminate", "search"}).value_or(0);
   return {static_cast<questions::InferEngine>(engine), arguments.has("exact"), arguments.has("check")};
 }
@@ -105,6 +108,8 @@ Report run_infer(Call& call) {
   const Question question = read_question(call, file);
   if (arguments.has("marginals")) return answer_marginals(call, file, question, options);
   if (arguments.has("cases")) return answer_cases(call, file, question, options);
+  if (arguments.has(explain_option.name) && (question.over || (file.undirected && question.query.empty())))
+    throw InputError("--explain needs a --query for this file");
   if (question.over) return answer_explanation(call, file, question);
   const bool at_most_one = !question.query.empty() || (question.evidence.likelihoods.empty() &&
                                                        !arguments.has(unnormalised_option.name));
@@ -112,7 +117,10 @@ Report run_infer(Call& call) {
                                         {"lower", Json::Decimal{"0"}},
                                         {"upper", at_most_one ? Json::Decimal{"1e0"} : Json()},
                                         {"exact", nullptr}}});
-  return answer_one(call, file, question, options);
+  return explained(call, answer_one(call, file, question, options), [&] {
+    const Question complete{question.query, complete_evidence(question.evidence, file), question.threshold};
+    return teaching::explain_inference(file.network, complete, call.budget());
+  });
 }
 
 }  // namespace
@@ -138,6 +146,7 @@ Command infer_command() {
                   {"engine", "ENGINE", "auto (default), eliminate or search"},
                   {"check", "", "Find the fraction with both engines, and exit with 1 if they disagree"},
                   unnormalised_option,
+                  explain_option,
                   timings_option},
       .examples = {"student.bif --query D=0,G=0,M=0 --evidence P=1",
                    "student.bif --evidence D=1,G=0 --threshold 0.174",

@@ -2,12 +2,14 @@
 
 #include "bayesat/cli/command.hpp"
 #include "bayesat/cli/count_options.hpp"
+#include "bayesat/cli/explain_option.hpp"
 #include "bayesat/cli/formula_input.hpp"
 #include "bayesat/cli/numbers.hpp"
 #include "bayesat/cli/proof_modes.hpp"
 #include "bayesat/cli/variable_input.hpp"
 #include "bayesat/number/decimal.hpp"
 #include "bayesat/questions/circuits.hpp"
+#include "bayesat/teaching/explain/counting.hpp"
 
 namespace bayesat::cli {
 namespace {
@@ -38,6 +40,7 @@ Report majsat_report(const Call& call, const questions::MajsatAnswer& answer, co
 }
 
 Report run_majsat(Call& call) {
+  call.arguments().exclude(explain_option.name, {chosen_option.name});
   if (call.arguments().has(chosen_option.name)) return decide_e_majsat(call);
   const Rational threshold = call.arguments().probability("threshold").value_or(ratio(1, 2));
   const questions::CountOptions options = read_count_options(call.arguments());
@@ -47,7 +50,11 @@ Report run_majsat(Call& call) {
       file.gates() > 0 ? questions::majsat_circuit(*file.typed, threshold, options, call.budget())
                        : questions::majsat(plain_formula(call, file), threshold, options, call.budget());
   Report result = majsat_report(call, answer, threshold);
-  return answer.stopped ? stopped(std::move(result), Stopped(*answer.stopped)) : result;
+  if (answer.stopped) return stopped(std::move(result), Stopped(*answer.stopped));
+  return explained(call, std::move(result), [&] {
+    return teaching::explain_majsat(file.problem.formula, vocabulary_of(file), threshold, answer,
+                                    call.budget());
+  });
 }
 
 }  // namespace
@@ -66,6 +73,7 @@ Command majsat_command() {
                   count_engine_option,
                   without_option(),
                   formula_option,
+                  explain_option,
                   ignore_header_option},
       .examples = {"instances/formulas/tie.cnf", "instances/formulas/no.cnf --threshold 0.1"},
       .run = run_majsat};

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "bayesat/cli/command.hpp"
+#include "bayesat/cli/explain_option.hpp"
 #include "bayesat/cli/formula_input.hpp"
 #include "bayesat/cli/instance_file.hpp"
 #include "bayesat/cli/network_input.hpp"
@@ -10,6 +11,7 @@
 #include "bayesat/questions/check_route.hpp"
 #include "bayesat/questions/cooper.hpp"
 #include "bayesat/reductions/route.hpp"
+#include "bayesat/teaching/explain/reduction.hpp"
 
 namespace bayesat::cli {
 namespace {
@@ -117,8 +119,11 @@ Report run_reduce(Call& call) {
   const Arguments& arguments = call.arguments();
   if (arguments.has("list")) return list_map();
   const Problem goal = problem_named(arguments.required("to"));
+  const bool explains = arguments.has(explain_option.name);
   const bool with_check = arguments.has("check");
-  const auto path = with_check ? arguments.text("output") : arguments.required("output");
+  const auto path = with_check || explains ? arguments.text("output") : arguments.required("output");
+  if (explains && path && is_standard_output(*path))
+    throw InputError("--explain and -o cannot both have standard output");
   if (path) check_output_path(*path, is_about_networks(goal));
   const Settings settings{read_shape(arguments), [&](const Circuit& circuit) {
                             return questions::elimination_forest(circuit.formula, &circuit.vocabulary,
@@ -130,6 +135,8 @@ Report run_reduce(Call& call) {
   const Route route = route_for(source, goal);
   if (goal != Problem::weighted_count) require_threshold(source);
   const std::optional<Instance> original = with_check ? std::optional(source) : std::nullopt;
+  const auto shown = explains && teaching::is_worth_showing(source) ? std::optional(source) : std::nullopt;
+  const auto explain = [&] { return teaching::explain_route(route, shown, settings); };
   Journey& journey = call.keep(follow(route, std::move(source), settings, call.budget()));
 
   Summary summary{{},
@@ -144,7 +151,7 @@ Report run_reduce(Call& call) {
     write_instance(call, *path, journey.target);
     summary.rows.emplace_back("Written", *path);
   }
-  if (!with_check) return report();
+  if (!with_check) return explained(call, report(), explain);
   call.if_stopped(report());
   const questions::RouteCheck check = questions::check_route(*original, journey, call.budget());
   summary.add_check(*original, journey, check);
@@ -153,7 +160,7 @@ Report run_reduce(Call& call) {
     result.exit = Exit::check_failed;
     result.complaint = "the two ends of the reduction disagree";
   }
-  return result;
+  return explained(call, std::move(result), explain);
 }
 
 }  // namespace
@@ -182,6 +189,7 @@ Command reduce_command() {
                   evidence_option,
                   evidence_file_option,
                   likelihood_option,
+                  explain_option,
                   ignore_header_option},
       .examples = {"instances/formulas/tie.cnf --to sti -o tie.bif",
                    "instances/networks/student.bif --evidence D=1,G=0 --threshold 0.174 --to majsat --check",

@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 
 #include "bayesat/cli/command.hpp"
+#include "bayesat/cli/explain_option.hpp"
 #include "bayesat/cli/formula_input.hpp"
 #include "bayesat/cli/numbers.hpp"
 #include "bayesat/cli/proof_modes.hpp"
 #include "bayesat/number/decimal.hpp"
+#include "bayesat/teaching/explain/verification.hpp"
 
 namespace bayesat::cli {
 namespace {
@@ -102,6 +104,7 @@ std::string as_proof(const Extent& formula, const Verification& check) {
 }  // namespace
 
 Report run_verify(Call& call, const questions::Verifiers& verifiers) {
+  call.arguments().exclude(network_option.name, {explain_option.name, "report"});
   if (call.arguments().has(network_option.name)) return check_network(call);
   for (const Option& option : {claim_option, roots_option, true_state_option}) {
     call.arguments().need(option.name, network_option.name);
@@ -118,7 +121,13 @@ Report run_verify(Call& call, const questions::Verifiers& verifiers) {
       call.wants_json() ? Report{.json = verification_json(extent, check)} : Report{as_proof(extent, check)};
   if (check.stopped) return stopped(std::move(report), Stopped(*check.stopped));
   if (!check.agree()) mark_disagreement(report);
-  return report;
+  const teaching::Verified verified{formula, vocabulary_of(file), options.shape, check};
+  if (const auto path = call.arguments().text("report")) {
+    const std::string name = call.arguments().text(formula_option.name).value_or("");
+    const std::string page = verification_page(verified, name.empty() ? call.operand() : name, call.budget());
+    write_file(*path, [&](Output& output) { output << page; }, call.budget());
+  }
+  return explained(call, std::move(report), [&] { return explain_verification(verified, call.budget()); });
 }
 
 Command verify_command() {
@@ -139,6 +148,8 @@ Command verify_command() {
                   roots_option,
                   true_state_option,
                   formula_option,
+                  explain_option,
+                  {"report", "FILE.html", "Also write one page with the formula, the network and the proof"},
                   ignore_header_option},
       .examples = {"instances/formulas/one-above.cnf", "formula.cnf.xz --shape chain --json"},
       .run = [](Call& call) { return run_verify(call, {}); }};

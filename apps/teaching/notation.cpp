@@ -9,15 +9,6 @@ namespace {
 
 constexpr std::size_t most_listed = 24;
 
-template <class Items, class Text>
-std::string listed(const Items& items, std::string_view separator, Text text) {
-  std::vector<std::string> texts;
-  for (std::size_t i = 0; i < items.size() && i < most_listed; ++i) texts.push_back(text(i));
-  const std::string list = joined(texts, separator);
-  return texts.size() == items.size() ? list
-                                      : fmt::format("{} and {} more", list, items.size() - texts.size());
-}
-
 }  // namespace
 
 std::string joined(std::span<const std::string> items, std::string_view separator) {
@@ -26,13 +17,21 @@ std::string joined(std::span<const std::string> items, std::string_view separato
   return text;
 }
 
+std::string listed(std::size_t count, std::string_view separator,
+                   const std::function<std::string(std::size_t)>& item) {
+  std::vector<std::string> texts;
+  for (std::size_t i = 0; i < count && i < most_listed; ++i) texts.push_back(item(i));
+  const std::string list = joined(texts, separator);
+  return texts.size() == count ? list : fmt::format("{} and {} more", list, count - texts.size());
+}
+
 std::string counted(std::size_t count, std::string_view one, std::string_view many) {
   if (count != 1 && !many.empty()) return fmt::format("{} {}", count, many);
   return fmt::format("{} {}{}", count, one, count == 1 ? "" : "s");
 }
 
 std::string list_text(const Dag& graph, std::span<const Vertex> vertices) {
-  return listed(vertices, ", ", [&](std::size_t i) { return graph.name(vertices[i]); });
+  return listed(vertices.size(), ", ", [&](std::size_t i) { return graph.name(vertices[i]); });
 }
 
 std::string set_text(const Dag& graph, std::span<const Vertex> vertices) {
@@ -49,7 +48,7 @@ std::string path_text(const Dag& graph, std::span<const Vertex> path) {
 }
 
 std::string findings_text(const Network& network, const Findings& findings) {
-  return listed(findings, ", ", [&](std::size_t i) {
+  return listed(findings.size(), ", ", [&](std::size_t i) {
     const Node& node = network[findings[i].vertex];
     return node.name + "=" + (*node.states)[index(findings[i].state)];
   });
@@ -60,7 +59,7 @@ std::string gate_text(const Network& network, Vertex gate) {
   const auto& rule = std::get<Gate>(*node.rule);
   const bool any = rule.kind == Gate::Kind::any;
   if (node.parents.empty()) return any ? "false" : "true";
-  return listed(node.parents, any ? " ∨ " : " ∧ ", [&](std::size_t i) {
+  return listed(node.parents.size(), any ? " ∨ " : " ∧ ", [&](std::size_t i) {
     const Node& parent = network[node.parents[i]];
     if (*parent.states != *boolean_states())
       return findings_text(network, {{node.parents[i], rule.inputs[i]}});
@@ -77,7 +76,8 @@ std::string literal_text(Literal literal, const Vocabulary& vocabulary) {
 }
 
 std::string clause_text(Clause clause, const Vocabulary& vocabulary) {
-  return "(" + listed(clause, " ∨ ", [&](std::size_t i) { return literal_text(clause[i], vocabulary); }) +
+  return "(" +
+         listed(clause.size(), " ∨ ", [&](std::size_t i) { return literal_text(clause[i], vocabulary); }) +
          ")";
 }
 

@@ -1,6 +1,7 @@
 // The lecture's notation as plain text, for explanations and pictures alike.
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "bayesat/formula/circuit.hpp"
@@ -11,12 +12,16 @@ namespace bayesat::teaching {
 
 std::string joined(std::span<const std::string> items, std::string_view separator);
 
+/// item(0), item(1), ... A long list ends in "and 7 more".
+std::string listed(std::size_t count, std::string_view separator,
+                   const std::function<std::string(std::size_t)>& item);
+
 /// "1 vertex", "2 vertices". The plural defaults to an added s.
 std::string counted(std::size_t count, std::string_view one, std::string_view many = {});
 
-/// "A, B". A long list ends in "and 7 more".
+/// "A, B".
 std::string list_text(const Dag& graph, std::span<const Vertex> vertices);
-/// "{A, B}", shortened likewise.
+/// "{A, B}".
 std::string set_text(const Dag& graph, std::span<const Vertex> vertices);
 /// "A -> B <- C".
 std::string path_text(const Dag& graph, std::span<const Vertex> path);

@@ -4,7 +4,6 @@
 #include <numeric>
 
 #include "bayesat/base/lists.hpp"
-#include "bayesat/base/random.hpp"
 
 namespace bayesat::independence {
 namespace {
@@ -13,7 +12,7 @@ using Fact = std::uint32_t;
 using Facts = std::vector<Fact>;
 
 /// Counted rather than timed, so that the answer is the same on every machine.
-constexpr std::size_t allowance = 400'000'000;
+constexpr std::size_t allowance = 250'000'000;
 
 /// What can be inferred when only some facts are allowed on the way.
 class Reach {
@@ -123,8 +122,7 @@ class Search {
     reach_.reset();
     if (!allow_all(avoided)) return std::nullopt;
     Facts landmark;
-    random_.shuffle(order_);
-    work_ += 4 * order_.size();
+    work_ += 2 * order_.size();
     for (const Fact fact : order_) {
       if (status_[fact] != Status::banned && !reach_.allow(fact)) landmark.push_back(fact);
     }
@@ -178,11 +176,12 @@ class Search {
   const Budget& budget_;
   std::size_t work_ = 0;
   Reach reach_;
-  Random random_{1};
   Lists<Fact> landmarks_;
   Facts best_;
   Facts chosen_;
   std::vector<Status> status_;
+  /// The easiest facts are allowed first, which peels landmarks off in disjoint layers. A random order took
+  /// up to a hundred times the work.
   Facts order_;
 };
 

@@ -10,7 +10,7 @@
 
 namespace bayesat::independence {
 
-/// Facts are numbered from 0, the premises first.
+/// Facts are numbered from 0: the premises first, and then those with the smallest proofs.
 struct InferenceSystem {
   struct Inference {
     std::uint32_t first;

@@ -11,8 +11,6 @@
 namespace bayesat::independence {
 namespace {
 
-using enum Axiom;
-
 /// Two bits a variable.
 using Code = std::uint32_t;
 constexpr std::uint32_t never = std::numeric_limits<std::uint32_t>::max();
@@ -170,7 +168,7 @@ Derivation arranged(std::span<const Statement> premises, std::vector<Statement> 
       derivation.push_back(lines[i - premises.size()]);
       for (std::size_t& source : derivation.back().from) source = numbers[source];
     } else if (used[i]) {
-      derivation.push_back({known[i], premise, {}});
+      derivation.push_back({known[i], Axiom::premise, {}});
     }
   }
   return derivation;
@@ -185,7 +183,7 @@ Proof prove(std::span<const Statement> premises, const Statement& goal, const Bu
   Proof proof;
   proof.consequences = closure.statements();
   if (std::ranges::count(premises, goal) > 0) {
-    proof.derivation = {{goal, premise, {}}};
+    proof.derivation = {{goal, Axiom::premise, {}}};
   } else if (goal.x == 0 || goal.y == 0) {
     const bool direct = justify(premises, goal).has_value();
     proof.derivation = direct ? arranged(premises, {goal}) : arranged({}, {{goal.y, goal.given, 0}, goal});

@@ -5,14 +5,16 @@
 #include <cmath>
 #include <numeric>
 
+#include "bayesat/formats/text.hpp"
+
 namespace bayesat::teaching {
 namespace {
 
-constexpr double margin = 6;
+constexpr double picture_margin = 6;
 constexpr double row_height = 17;
 constexpr double cell_padding = 7;
 constexpr double bold_widening = 1.08;
-constexpr Colour ink = 0x1c2430;
+constexpr Colour dark_ink = 0x1c2430;
 constexpr Colour soft_ink = 0x4a5568;
 constexpr Colour rule_colour = 0xc5ccd6;
 
@@ -50,7 +52,7 @@ void paint_table(Picture& picture, const Box& box, Point corner, double width) {
     for (std::size_t i = 0; i < row.cells.size(); ++i) {
       if (top == corner.y && i > 0 && i == box.key_columns)
         picture.shapes.emplace_back(rule({left, top}, {left, bottom + 3}));
-      const Colour colour = row.heading || i < box.key_columns ? soft_ink : ink;
+      const Colour colour = row.heading || i < box.key_columns ? soft_ink : dark_ink;
       picture.shapes.emplace_back(
           Label{{left + (widths[i] + spare) / 2, y}, row.cells[i], small_size, colour});
       left += widths[i] + spare;
@@ -88,24 +90,43 @@ void paint_arrow(Picture& picture, const Arrow& arrow, const Route& route) {
   const Point side{(base.y - route.tip.y) * spread, (route.tip.x - base.x) * spread};
   picture.shapes.emplace_back(Polygon{
       {route.tip, {base.x + side.x, base.y + side.y}, {base.x - side.x, base.y - side.y}}, style.stroke});
-  if (route.label) picture.shapes.emplace_back(Label{*route.label, arrow.label, small_size, soft_ink});
+  const std::vector<std::string> lines = route.label ? label_lines(arrow) : std::vector<std::string>();
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    const double below = (static_cast<double>(2 * i + 1) - static_cast<double>(lines.size())) * 6.5;
+    picture.shapes.emplace_back(
+        Label{{route.label->x, route.label->y + below}, lines[i], small_size, soft_ink});
+  }
 }
 
 }  // namespace
 
 Style style_of(Tone tone) {
   constexpr std::array styles{
-      Style{0xffffff, soft_ink, ink, 1.2, false},    // plain
-      Style{0xdbe9fc, 0x2260b4, ink, 2, false},      // source
-      Style{0xfdebc8, 0xb06f00, ink, 2, false},      // target
-      Style{0xc9ced6, ink, ink, 1.2, false},         // given
-      Style{0xe2f5e6, 0x1d7d3d, ink, 2.4, false},    // open
-      Style{0xfde4e2, 0xbf2a22, ink, 2.4, true},     // closed
-      Style{0xffffff, 0xb4bbc6, 0x8a93a1, 1, true},  // faded
-      Style{0xe9f1fd, soft_ink, ink, 1.2, false},    // input
-      Style{0xf2f3f5, soft_ink, ink, 1.2, false},    // gate
+      Style{0xffffff, soft_ink, dark_ink, 1.2, false},  // plain
+      Style{0xdbe9fc, 0x2260b4, dark_ink, 2, false},    // source
+      Style{0xfdebc8, 0xb06f00, dark_ink, 2, false},    // target
+      Style{0xc9ced6, dark_ink, dark_ink, 1.2, false},  // given
+      Style{0xe2f5e6, 0x1d7d3d, dark_ink, 2.4, false},  // open
+      Style{0xfde4e2, 0xbf2a22, dark_ink, 2.4, true},   // closed
+      Style{0xffffff, 0xb4bbc6, 0x8a93a1, 1, true},     // faded
+      Style{0xe9f1fd, soft_ink, dark_ink, 1.2, false},  // input
+      Style{0xf2f3f5, soft_ink, dark_ink, 1.2, false},  // gate
   };
   return styles[static_cast<std::size_t>(tone)];
+}
+
+std::vector<std::string> label_lines(const Arrow& arrow) {
+  constexpr std::size_t most_letters = 17;
+  std::vector<std::string> lines;
+  std::string_view rest = arrow.label;
+  for (std::string_view word; !(word = take_word(rest)).empty();) {
+    if (lines.empty() || lines.back().size() + word.size() >= most_letters) {
+      lines.emplace_back(word);
+    } else {
+      lines.back().append(" ").append(word);
+    }
+  }
+  return lines;
 }
 
 Extent extent_of(const Box& box) {
@@ -126,11 +147,15 @@ Point towards(Point from, Point to, double distance) {
 }
 
 Picture paint(const Diagram& diagram, const Layout& layout) {
-  const double width = std::max(layout.width, text_width(diagram.caption, small_size)) + 2 * margin;
+  const double width = std::max(layout.width, text_width(diagram.caption, small_size)) + 2 * picture_margin;
   const double caption_height = diagram.caption.empty() ? 0 : 26;
-  Picture picture{
-      std::ceil(width), std::ceil(layout.height + 2 * margin + caption_height), diagram.description, {}};
-  const auto placed = [&](Point at) { return Point{at.x + (width - layout.width) / 2, at.y + margin}; };
+  Picture picture{std::ceil(width),
+                  std::ceil(layout.height + 2 * picture_margin + caption_height),
+                  diagram.description,
+                  {}};
+  const auto placed = [&](Point at) {
+    return Point{at.x + (width - layout.width) / 2, at.y + picture_margin};
+  };
   for (std::size_t i = 0; i < diagram.arrows.size(); ++i) {
     Route route = layout.routes[i];
     for (Point& point : route.curve) point = placed(point);
@@ -142,7 +167,7 @@ Picture paint(const Diagram& diagram, const Layout& layout) {
     paint_box(picture, diagram.boxes[i], placed(layout.centres[i]));
   if (!diagram.caption.empty())
     picture.shapes.emplace_back(
-        Label{{width / 2, layout.height + margin + 19}, diagram.caption, small_size, soft_ink});
+        Label{{width / 2, layout.height + picture_margin + 19}, diagram.caption, small_size, soft_ink});
   return picture;
 }
 

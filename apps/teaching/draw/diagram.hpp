@@ -56,6 +56,9 @@ inline constexpr double bar_length = 70;
 inline constexpr double arrow_length = 9;
 inline constexpr Colour bar_colour = 0x3b74c4;
 
+/// An arrow's label, broken into short lines.
+std::vector<std::string> label_lines(const Arrow& arrow);
+
 struct Extent {
   double width;
   double height;

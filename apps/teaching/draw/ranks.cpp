@@ -142,6 +142,10 @@ Ranks rank(const Diagram& diagram) {
     ranks.chains.push_back(std::move(chain));
   }
   Untangler(ranks).run();
+  // A mirror image is as good, and this one reads more like the order that the boxes were given in.
+  if (!ranks.layers.empty() && !ranks.layers[0].empty() && ranks.layers[0].front() > ranks.layers[0].back()) {
+    for (Places& layer : ranks.layers) std::ranges::reverse(layer);
+  }
   return ranks;
 }
 

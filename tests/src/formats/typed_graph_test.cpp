@@ -1,0 +1,78 @@
+#include "bayesat/formats/typed_graph.hpp"
+
+#include <set>
+
+#include "bayesat/base/random.hpp"
+#include "bayesat/support/catch.hpp"
+
+namespace bayesat {
+namespace {
+
+using Edges = std::set<std::string>;
+
+Edges edges_of(const std::string& text) {
+  const Dag graph = read_typed_graph({"g", text});
+  Edges edges;
+  for (const Edge& edge : graph.edges()) edges.insert(graph.name(edge.from) + ">" + graph.name(edge.to));
+  return edges;
+}
+
+TEST_CASE("a typed graph is read however it is laid out") {
+  for (const char* text :
+       {"A -> B <- C; B -> D", "A->B,C->B,B->D", "{A, C} -> B -> D", "{A C}->B\nD<-B;", "A → B ← C\rB --> D",
+        "\xEF\xBB\xBF# valves\r\nA -> B  // one\r\n\r\nC ->\r\n  B -> D\r\nA -> B",
+        "\"A\" -> B <- C; B -> D; E",
+        "dag {\nbb=\"0,0,1,1\"\nA [exposure,pos=\"0.1,]\"]\nA -> B C -> B\nB -> D\n}\n",
+        "digraph g\n{ rankdir=LR; node [shape=box]; A -> B [color=red]; C -> B; B -> D }"}) {
+    CAPTURE(text);
+    CHECK(is_typed_graph({"g", text}));
+    CHECK(edges_of(text) == Edges{"A>B", "C>B", "B>D"});
+  }
+  CHECK(edges_of("x-ray<-Größe->\"wet; grass\"") == Edges{"Größe>x-ray", "Größe>wet; grass"});
+}
+
+TEST_CASE("a typed graph is told from other files, whatever its first vertex is called") {
+  for (const char* text : {"cloudy -> rain", "1 -> 2", "network -> b", "p; q", "c\na -> b", "node <- x"})
+    CHECK(is_typed_graph({"g", text}));
+  for (const char* text : {"c a -> b\np cnf 1 1\n1 0", "// a -> b\nnetwork x {}", "net\n{ }\n% a -> b",
+                           "<!-- x --><BIF/>", "1 -2 0", ""})
+    CHECK_FALSE(is_typed_graph({"g", text}));
+}
+
+TEST_CASE("a faulty typed graph is refused with its line and cause") {
+  CHECK_THROWS_WITH(edges_of("S -> A -> B -> C -> A; C -> T"), Mentions("cycle: A -> B -> C -> A"));
+  CHECK_THROWS_WITH(edges_of("A -> A"), Mentions("cycle: A -> A"));
+  CHECK_THROWS_WITH(edges_of("A -> B\nB -- C"), Mentions("g:2: '--' is no arrow"));
+  CHECK_THROWS_WITH(edges_of("A <-> B"), Mentions("no arrow"));
+  CHECK_THROWS_WITH(edges_of("A -> B, C"), Mentions("ambiguous"));
+  CHECK_THROWS_WITH(edges_of("Rain -> Wet grass"), Mentions("double quotes"));
+  CHECK_THROWS_WITH(edges_of("A ->"), Mentions("expected a vertex"));
+  CHECK_THROWS_WITH(edges_of("dag { A -> {B"), Mentions("found the end"));
+  CHECK_THROWS_WITH(edges_of("A -> \"B"), Mentions("quote"));
+  CHECK_THROWS_WITH(edges_of("A -> Gr\xF6\xDF"), Mentions("UTF-8"));
+  CHECK_THROWS_WITH(edges_of("# nothing"), Mentions("no vertices"));
+}
+
+TEST_CASE("a damaged typed graph is acyclic or refused") {
+  const std::string letters("-<>{}[]\",;=#/\n AB\xE2\0", 19);
+  for (std::uint64_t seed = 0; seed < 10'000; ++seed) {
+    Random random(seed);
+    std::string text =
+        random.coin() ? "A -> {B, \"C\"} ← D; B -> E, E <- A # x" : "dag { k=v A [p=\"1\"] -> B <- C\n}";
+    for (std::uint32_t i = random.between(1, 3); i > 0 && !text.empty(); --i) {
+      const std::size_t place = random.below(text.size());
+      const std::size_t cut = random.below(8U) == 0 ? text.size() : random.below(2U);
+      text.replace(place, cut, 1, letters[random.below(letters.size())]);
+    }
+    try {
+      is_typed_graph({"g", text});
+      const Dag graph = read_typed_graph({"g", text});
+      REQUIRE(parents_first(graph).size() == graph.size());
+    } catch (const InputError& error) {
+      REQUIRE(std::string(error.what()).starts_with("g:"));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace bayesat
