@@ -43,6 +43,8 @@ Technique technique_named(std::string_view name);
 using Delegate =
     std::function<std::optional<Rational>(const CountingProblem& part, double seconds, const Budget& budget)>;
 
+struct Event;
+
 struct Options {
   std::uint32_t disabled = 0;  ///< A bit for each technique.
   InstructionSet instructions = best_instruction_set();
@@ -54,6 +56,7 @@ struct Options {
   /// The search ends as soon as its bounds show whether the count is greater than this.
   std::optional<Rational> threshold;
   Delegate delegate;
+  std::vector<Event>* events = nullptr;  ///< For trace().
 
   bool uses(Technique technique) const { return (disabled >> index(technique) & 1) == 0; }
   void disable(Technique technique) { disabled |= 1U << index(technique); }

@@ -101,7 +101,7 @@ Scaled scale_to_integers(const Input& input) {
   return {std::move(problem), product(std::move(denominators))};
 }
 
-void tidy(Problem& problem, const Budget& budget) {
+void tidy(Problem& problem, const Budget& budget, Tidied* record) {
   Pacer pacer(budget);
   Formula& formula = problem.formula;
   formula.clauses = normal_clauses(formula, pacer);
@@ -117,6 +117,8 @@ void tidy(Problem& problem, const Budget& budget) {
   for (std::uint32_t i = 0; i < formula.variables; ++i) {
     const Literal yes = positive(Variable{i});
     const bool is_forced = (*forced)[yes.code()] || (*forced)[(~yes).code()];
+    if (record != nullptr && is_forced) record->forced.push_back((*forced)[yes.code()] ? yes : ~yes);
+    if (record != nullptr && !is_forced) (used[i] ? record->kept : record->freed).push_back(Variable{i});
     if (used[i]) {
       kept.push_back(Variable{i});
     } else if (!problem.has_weights(Variable{i})) {

@@ -48,9 +48,16 @@ struct Scaled {
 /// Clears the denominators, forbids the literals of weight 0, and keeps the clauses as they are.
 Scaled scale_to_integers(const Input& input);
 
+/// What tidy() did with the variables, by their old numbers.
+struct Tidied {
+  std::vector<Literal> forced;
+  std::vector<Variable> freed;
+  std::vector<Variable> kept;
+};
+
 /// Propagates units and drops the variables that no clause has left, keeping the order of the rest.
 /// Afterwards each clause is sorted and has at least two literals, of distinct variables.
-void tidy(Problem& problem, const Budget& budget);
+void tidy(Problem& problem, const Budget& budget, Tidied* record = nullptr);
 
 /// The problem in which variable i is the old `order[i]`. The clauses must have no other variable.
 Problem renumbered(const Problem& problem, std::span<const Variable> order);

@@ -96,6 +96,7 @@ bool Searcher::persists() {
 /// Starts on a component, with the branch that the witness is in.
 void Searcher::open(const Part& part) {
   ++statistics_.decisions;
+  if (is_traced()) note_component(Event::Kind::component, job_->component(part), {});
   const Literal literal = witness_.model()[index(brancher_.choose(job_->component(part)))];
   if (job_->depth++ == job_->frames.size()) job_->frames.emplace_back();
   Frame& frame = top();
@@ -120,6 +121,7 @@ bool Searcher::try_second_branch(Frame& frame) {
   frame.stage = Frame::Stage::second;
   const Witness::Outcome outcome = is_whole ? witness_.start() : witness_.assume(frame.second_literal);
   if (outcome == Witness::Outcome::found) expand(frame);
+  if (outcome == Witness::Outcome::none && is_traced()) note_refuted(frame, is_whole);
   if (outcome == Witness::Outcome::none) close();
   if (outcome == Witness::Outcome::gave_up) frame.stage = Frame::Stage::between;
   return outcome != Witness::Outcome::gave_up;
@@ -135,6 +137,7 @@ void Searcher::expand(Frame& frame) {
     splitter_.split(component, assigned);
   }
   weigh(frame.product);
+  if (is_traced()) note_branch();
   for (std::size_t i = splitter_.pieces(); i-- > 0;) {
     const Component piece = splitter_.piece(i);
     if (count_at_sight(piece, frame.product)) continue;
@@ -165,7 +168,10 @@ void Searcher::weigh(Product& product) {
 bool Searcher::count_at_sight(Component component, Product& product) {
   ++statistics_.components;
   const auto has_shown = [&](const Block& block) { return (block.bits & instance_.shown[block.word]) != 0; };
-  if (std::ranges::none_of(instance_.incidence.variables_in(component), has_shown)) return true;
+  if (std::ranges::none_of(instance_.incidence.variables_in(component), has_shown)) {
+    if (is_traced()) note_component(Event::Kind::known, component, Tally(1));
+    return true;
+  }
   const bool caches = options_.uses(Technique::cache);
   if (caches) key_.assign(component);
   if (caches && cache_.find(key_, found_)) {
@@ -177,11 +183,13 @@ bool Searcher::count_at_sight(Component component, Product& product) {
     found_.assign(static_cast<std::int64_t>(*count));
     if (caches) cache_.store(key_, found_);
   }
+  if (is_traced()) note_component(Event::Kind::known, component, found_);
   product *= found_;
   return true;
 }
 
 void Searcher::close_branch(Frame& frame) {
+  if (is_traced()) note_end(Tally(frame.product.value()));
   frame.sum += frame.product.total();
   propagator_.spend(60 + 2 * frame.sum.limbs());
   propagator_.backtrack(frame.level);
@@ -193,6 +201,7 @@ void Searcher::close_branch(Frame& frame) {
 void Searcher::close() {
   const Frame& frame = top();
   if (--job_->depth == 0) return;
+  if (is_traced()) note_end(frame.sum);
   if (options_.uses(Technique::cache)) {
     key_.assign(job_->component(frame.part));
     cache_.store(key_, frame.sum);

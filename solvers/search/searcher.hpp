@@ -9,6 +9,7 @@
 #include "bayesat/search/splitter.hpp"
 #include "bayesat/search/statistics.hpp"
 #include "bayesat/search/tabulator.hpp"
+#include "bayesat/search/trace.hpp"
 #include "bayesat/search/witness.hpp"
 
 namespace bayesat::search {
@@ -46,6 +47,13 @@ class Searcher {
   bool count_at_sight(Component component, Product& product);
   void close_branch(Frame& frame);
   void close();
+
+  /// These follow the search for trace(), and are defined beside it.
+  void note_branch();
+  void note_refuted(const Frame& frame, bool is_whole);
+  void note_component(Event::Kind kind, Component component, const Tally& value);
+  void note_end(const Tally& value);
+  bool is_traced() const { return options_.events != nullptr; }
 
   const Instance& instance_;
   const Options& options_;
