@@ -120,7 +120,7 @@ Diagram diagram_for(Call& call) {
     return asks_for_a_path(arguments) ? separation_diagram(arguments, file)
                                       : teaching::graph_diagram(file.graph);
   }
-  if (is_network(kind_of(input))) {
+  if (is_network(model_kind(call, input))) {
     refuse_picture_options(arguments, {"shape"}, "a network");
     return network_diagram(call, load_network(call, input));
   }

@@ -32,7 +32,7 @@ Input operand_input(const Call& call, std::size_t position) {
   const bool typed = has_arrow(operand) || operand.find(';') != std::string::npos;
   if (typed && access(operand.c_str(), F_OK) != 0) return {"the typed graph", operand};
   call.budget().report("reading");
-  return read_input(operand, call.budget());
+  return call.read(operand);
 }
 
 const GraphFile& load_graph(Call& call, std::size_t position) {
