@@ -18,10 +18,11 @@ bayesat_folder(src/number USES base LIBRARIES PkgConfig::GMP)
 bayesat_folder(src/formula USES number)
 bayesat_folder(src/network USES number)
 bayesat_folder(src/generate USES formula network)
-bayesat_folder(src/formats USES formula network LIBRARIES Boost::iostreams PkgConfig::DEFLATE pugixml::pugixml nlohmann_json::nlohmann_json)
+bayesat_folder(src/program USES number)
+bayesat_folder(src/formats USES program formula network LIBRARIES Boost::iostreams PkgConfig::DEFLATE pugixml::pugixml nlohmann_json::nlohmann_json)
 
 # Floor 2: polynomial-time maps.
-bayesat_folder(reductions USES formula network)
+bayesat_folder(reductions USES program formula network)
 
 # Floor 3: solvers. The two exact engines cannot see each other, nor any reduction.
 bayesat_folder(solvers/plan USES base)
@@ -30,11 +31,19 @@ bayesat_folder(solvers/enumerate USES formula network)
 bayesat_folder(solvers/eliminate USES network plan LIBRARIES highway)
 bayesat_folder(solvers/search USES formula plan sat LIBRARIES highway)
 bayesat_folder(solvers/independence USES network)
-bayesat_folder(solvers/questions USES generate reductions eliminate search enumerate independence)
+bayesat_folder(solvers/sample USES program)
+bayesat_folder(solvers/questions USES sample generate reductions eliminate search enumerate independence)
 
 # The scripts compile in unity batches. Highway includes a kernel's file again, and MiniSat leaks macros.
 set_source_files_properties(
   solvers/eliminate/contract/kernel.cpp solvers/search/truth_table.cpp solvers/sat/sat.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# These open the names of a program's terms (Kind, loop, bind), which would leak into their batch.
+set_source_files_properties(
+  src/program/check.cpp src/program/distribution.cpp src/program/graph.cpp src/program/interpreter.cpp
+  src/program/unfold.cpp src/program/value.cpp
+  src/formats/story_reader.cpp src/formats/story_tokens.cpp src/formats/story_writer.cpp
+  reductions/network_program.cpp reductions/program_network.cpp reductions/residual.cpp reductions/simplify.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # Floor 4: programs.

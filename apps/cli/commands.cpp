@@ -11,7 +11,9 @@ Command info_command();
 Command majsat_command();
 Command map_command();
 Command mpe_command();
+Command run_command();
 Command sat_command();
+Command simplify_command();
 Command reduce_command();
 Command machine_command();
 Command generate_command();
@@ -48,6 +50,8 @@ const std::vector<Command>& commands() {
       convert_command(),      //
       exercise_command(),     //
       grade_command(),        //
+      run_command(),          //
+      simplify_command(),     //
   };
   return table;
 }

@@ -3,6 +3,7 @@
 #include "bayesat/cli/command.hpp"
 #include "bayesat/cli/formula_input.hpp"
 #include "bayesat/cli/network_input.hpp"
+#include "bayesat/cli/program_input.hpp"
 
 namespace bayesat::cli {
 namespace {
@@ -38,6 +39,7 @@ FileKind convert_formula(Call& call, const Input& input, const std::string& path
 Report run_convert(Call& call) {
   const std::string path = call.arguments().required(output_option.name);
   const Input input = model_input(call);
+  if (is_story(input) || path.ends_with(".story")) return convert_program(call, input, path);
   const FileKind kind = is_network(model_kind(call, input)) ? convert_network(call, input, path)
                                                             : convert_formula(call, input, path);
   if (is_standard_output(path)) return {};
@@ -55,8 +57,9 @@ Command convert_command() {
       .description =
           "Writes a network as .bif, .xmlbif or .xml, .net, .xdsl or .uai, or a formula as clean DIMACS in "
           "the Model Counting Competition's dialect. The exact meaning is kept. A further .gz, .xz or .bz2 "
-          "compresses the file, which appears whole or not at all.",
-      .options = {output_option, formula_option, ignore_header_option},
+          "compresses the file, which appears whole or not at all. A finite program becomes a network, and "
+          "any network a .story.",
+      .options = {output_option, formula_option, ignore_header_option, data_option},
       .examples = {"student.bif -o student.xdsl", "cachet.cnf -o clean.cnf.xz"},
       .run = run_convert};
 }

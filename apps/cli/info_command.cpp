@@ -5,6 +5,7 @@
 #include "bayesat/cli/command.hpp"
 #include "bayesat/cli/formula_input.hpp"
 #include "bayesat/cli/network_input.hpp"
+#include "bayesat/cli/program_input.hpp"
 #include "bayesat/formats/file_kind.hpp"
 #include "bayesat/questions/info.hpp"
 
@@ -91,6 +92,7 @@ Report network_info(Call& call, const NetworkFile& file, Facts facts) {
 
 Report run_info(Call& call) {
   const Input input = model_input(call);
+  if (is_story(input)) return describe_program(call, input);
   const FileKind kind = model_kind(call, input);
   Facts facts{{{"Format", std::string(name(kind))}}, Json::Object{{"format", name(kind)}}};
   if (is_network(kind)) return network_info(call, load_network(call, input), std::move(facts));

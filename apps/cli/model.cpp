@@ -1,12 +1,14 @@
 #include "bayesat/cli/model.hpp"
 
 #include "bayesat/cli/formula_input.hpp"
+#include "bayesat/cli/program_input.hpp"
 
 namespace bayesat::cli {
 namespace {
 
 std::unique_ptr<Model> parse_model(Call& call) {
   const Input input = model_input(call);
+  if (is_story(input)) return std::make_unique<Model>(input.text);
   const FileKind kind = model_kind(call, input);
   if (kind == FileKind::expression) {
     auto model = std::make_unique<Model>(FormulaFile(read_expression(input, call.budget())));

@@ -6,6 +6,7 @@
 #include "bayesat/cli/explain_option.hpp"
 #include "bayesat/cli/formula_input.hpp"
 #include "bayesat/cli/numbers.hpp"
+#include "bayesat/cli/program_input.hpp"
 #include "bayesat/cli/proof_modes.hpp"
 #include "bayesat/number/decimal.hpp"
 #include "bayesat/teaching/explain/verification.hpp"
@@ -112,7 +113,9 @@ Report run_verify(Call& call, const questions::Verifiers& verifiers) {
   questions::VerifyOptions options{read_shape(call.arguments()), call.arguments().seconds("patience"),
                                    verifiers};
   call.if_stopped({.json = Json::Object{{"models", nullptr}, {"agree", nullptr}}});
-  const FormulaFile& file = load_formula(call);
+  const Input input = model_input(call);
+  if (is_story(input)) return verify_program(call, input);
+  const FormulaFile& file = load_formula(call, input);
   const Formula& formula = file.typed ? file.typed->formula : plain_formula(call, file);
   if (file.typed) options.vocabulary = &file.typed->vocabulary;
   const Extent extent{file.inputs(), formula.clauses.size()};

@@ -5,6 +5,7 @@
 
 #include "bayesat/formats/compression.hpp"
 #include "bayesat/formats/expression.hpp"
+#include "bayesat/formats/story.hpp"
 #include "bayesat/formats/text.hpp"
 
 namespace bayesat {
@@ -64,6 +65,7 @@ FileKind kind_of(const Input& input) {
   std::string_view text = trimmed(input.content());
   if (text.empty()) throw InputError({input.name}, "the file is empty");
   if (text.starts_with('<')) return kind_of_xml(text);
+  if (looks_like_story(text)) throw InputError({input.name}, "this is a program: 'bayesat run' answers it");
   if (is_expression(text)) return expression;
   bool dimacs_comment = false;
   for (; !text.empty(); text = trimmed(text)) {

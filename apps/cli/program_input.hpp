@@ -1,0 +1,24 @@
+// Programs on the command line, and what the commands for other models do with them.
+#pragma once
+
+#include "bayesat/cli/command.hpp"
+#include "bayesat/formats/network_file.hpp"
+#include "bayesat/formats/story.hpp"
+
+namespace bayesat::cli {
+
+inline constexpr Option data_option{"data", "FILE",
+                                    "Bind each column of a CSV file as an array, named by its heading"};
+
+const program::Program& load_program(Call& call, const Input& input);
+const program::Program& load_program(Call& call);
+
+/// By its name, or else by its first words.
+bool is_story(const Input& input);
+
+Report verify_program(Call& call, const Input& input);
+Report describe_program(Call& call, const Input& input);
+/// For `convert`, when the input or the output is a story.
+Report convert_program(Call& call, const Input& input, const std::string& output);
+
+}  // namespace bayesat::cli

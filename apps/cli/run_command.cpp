@@ -1,0 +1,127 @@
+#include <fmt/core.h>
+
+#include "bayesat/cli/program_input.hpp"
+#include "bayesat/cli/program_report.hpp"
+#include "bayesat/number/decimal.hpp"
+#include "bayesat/teaching/sample_plots.hpp"
+
+namespace bayesat::cli {
+namespace {
+
+constexpr std::array<std::string_view, 3> sample_files{"histogram", "trace", "samples-out"};
+
+/// A chain's row is repeated for each move that it stood.
+void write_samples(Output& output, const sample::Sampled& sampled, bool are_chains) {
+  output << "chain,weight,result\n";
+  for (std::size_t chain = 0; chain < sampled.kept.size(); ++chain) {
+    for (const auto& [text, weight] : sampled.kept[chain]) {
+      const std::string_view quote = text.find(',') != std::string::npos ? "\"" : "";
+      const std::string row =
+          fmt::format("{0},{1},{2}{3}{2}\n", chain + 1, are_chains ? 1 : weight, quote, text);
+      for (auto left = static_cast<std::uint64_t>(are_chains ? weight : 1); left > 0; --left) output << row;
+    }
+  }
+}
+
+void write_files(Call& call, const sample::Sampled& sampled, bool are_chains) {
+  for (const std::string_view option : sample_files) {
+    const std::optional<std::string> path = call.arguments().text(option);
+    if (!path) continue;
+    if (option != "samples-out" && !sampled.is_scalar()) {
+      throw InputError(fmt::format("--{} needs a result that is one number or boolean", option));
+    }
+    write_file(
+        *path,
+        [&](Output& output) {
+          if (option == "samples-out") return write_samples(output, sampled, are_chains);
+          output << (option == "trace" ? teaching::trace_svg : teaching::histogram_svg)(sampled,
+                                                                                        call.operand());
+        },
+        call.budget());
+  }
+}
+
+Report report_exact(const questions::ExactAnswer& answer, const std::optional<Rational>& threshold,
+                    bool or_equal, Rows rows) {
+  if (!threshold) return exact_report(answer, std::move(rows));
+  if (!answer.mean) throw InputError("--threshold needs a result that is one number or boolean");
+  const bool tie = *answer.mean == *threshold;
+  const bool above = tie ? or_equal : *answer.mean > *threshold;
+  rows.emplace_back("Verdict", fmt::format("{}: {} {}", above ? "yes" : "no",
+                                           tie     ? "a tie at"
+                                           : above ? "above"
+                                                   : "below",
+                                           shortened(*threshold)));
+  Report report = exact_report(answer, std::move(rows));
+  report.json.add("above", above).add("tie", tie);
+  return report;
+}
+
+Report run_program(Call& call) {
+  const Arguments& arguments = call.arguments();
+  const std::vector<std::string> methods{"importance", "mh", "gibbs", "exact", "auto"};
+  std::size_t method = arguments.choice("method", methods).value_or(4);
+  const std::optional<Rational> threshold = arguments.number("threshold");
+  arguments.need("or-equal", "threshold");
+  if (threshold && method < 3) throw InputError("--threshold needs --method exact: a sampler proves nothing");
+  if (threshold) method = 3;
+  for (const std::string_view option : sample_files) {
+    if (!arguments.has(option)) continue;
+    if (method == 3) throw InputError(fmt::format("--{} needs a sampler, and the method is exact", option));
+    if (method == 4) method = 2;
+  }
+  const sample::Options options{
+      .sampler = static_cast<sample::Sampler>(std::min<std::size_t>(method, 2)),
+      .samples = arguments.whole("samples", 1, std::uint64_t{1} << 50),
+      .warm_up = arguments.whole("warm-up", 0, std::uint64_t{1} << 50),
+      .chains = static_cast<unsigned>(arguments.whole("chains", 1, 1024).value_or(8)),
+      .seed = call.seed(),
+      .fresh_runs = !arguments.has("no-fresh-runs"),
+      .keep_samples = arguments.has("samples-out")};
+  const questions::InferOptions exact{static_cast<questions::InferEngine>(
+      arguments.choice("engine", {"auto", "eliminate", "search"}).value_or(0))};
+  const program::Program& program = load_program(call);
+  questions::AutomaticAnswer answer{.sampler = options.sampler};
+  if (method == 4) answer = questions::run_automatically(program, options, exact, call.budget());
+  if (method == 3) answer.exact = questions::run_exactly(program, exact, call.budget());
+  if (method < 3) answer.sampled = sample::sample(program, options, call.budget());
+  const std::string& used = methods[answer.exact ? 3 : static_cast<std::size_t>(answer.sampler)];
+  const Rows rows{{"Method", answer.reason.empty() ? used : used + ", since " + answer.reason}};
+  if (answer.sampled) {
+    call.warn(answer.sampled->doubts);
+    write_files(call, *answer.sampled, answer.sampler != sample::Sampler::importance);
+  }
+  Report report = answer.exact ? report_exact(*answer.exact, threshold, arguments.has("or-equal"), rows)
+                               : sampled_report(*answer.sampled, rows);
+  report.json.add("method", used).add("reason", answer.reason.empty() ? Json() : Json(answer.reason));
+  return report;
+}
+
+}  // namespace
+
+Command run_command() {
+  return {
+      .name = "run",
+      .operands = "P.story",
+      .summary = "Find the distribution of a probabilistic program's result",
+      .description =
+          "Answers a program in the story language: exactly if it has finitely many discrete runs, "
+          "and otherwise by sampling. A collapsed or stuck run says so.",
+      .options = {{"method", "NAME", "auto (default), exact, importance, mh or gibbs"},
+                  {"samples", "N", "Runs or moves over all chains (default: 400000, more for long stories)"},
+                  {"chains", "N", "Independent chains (default: 8)"},
+                  {"warm-up", "N", "Moves that each chain makes first, and leaves out"},
+                  {"no-fresh-runs", "", "Make single-site moves only, which can get stuck"},
+                  {"threshold", "P", "Prove whether the probability, or the mean, exceeds P"},
+                  {"or-equal", "", "Count a tie with the threshold as above it"},
+                  {"engine", "NAME", "For exact: auto (default), eliminate or search"},
+                  data_option,
+                  {"histogram", "FILE", "Write a histogram as SVG"},
+                  {"trace", "FILE", "Write a trace plot as SVG"},
+                  {"samples-out", "FILE", "Write every sample as CSV"}},
+      .examples = {"instances/programs/04_lazy_conditioned.story",
+                   "instances/programs/01_alice_bob.story --method mh --samples 100000"},
+      .run = run_program};
+}
+
+}  // namespace bayesat::cli

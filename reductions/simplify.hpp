@@ -1,0 +1,26 @@
+// A simpler program with the same answer, by conjugacy and by integrating normals out.
+#pragma once
+
+#include <functional>
+
+#include "bayesat/base/budget.hpp"
+#include "bayesat/program/syntax.hpp"
+
+namespace bayesat::reductions {
+
+struct SimplifyOptions {
+  /// Told of each rewrite, in words, and of the program after it.
+  std::function<void(const std::string&, const program::Program&)> on_step;
+  /// No rewrite is made once a number has more binary digits.
+  std::size_t most_bits = std::size_t{1} << 20;
+};
+
+struct Simplified {
+  program::Program program;
+  std::size_t rewrites = 0;  ///< Besides dropping lines that nothing demands.
+};
+
+Simplified simplify(const program::Program& program, const SimplifyOptions& options = {},
+                    const Budget& budget = Budget());
+
+}  // namespace bayesat::reductions

@@ -1,0 +1,91 @@
+#include "bayesat/sample/cells.hpp"
+
+#include <algorithm>
+
+#include "bayesat/program/deep.hpp"
+#include "bayesat/program/outcome.hpp"
+
+namespace bayesat::sample {
+namespace {
+
+void append(const Cell& whole, std::vector<Value>& flat) {
+  if (program::stack_is_low()) return program::on_new_stack([&] { append(whole, flat); });
+  program::append_flat(flat, whole.now.value);
+  const Cell* gather = whole.now.stands_for;
+  for (std::size_t i = 0; gather != nullptr && i < gather->arity; ++i) append(*gather->inputs[i], flat);
+}
+
+}  // namespace
+
+Cell& Cells::create(const program::Site& site) {
+  if (program::stack_is_low()) return *program::on_new_stack([&] { return &create(site); });
+  std::pmr::polymorphic_allocator<> allocator(&arena_);
+  Cell& cell = *allocator.new_object<Cell>();
+  cell.kind = site.kind;
+  cell.op = site.op;
+  cell.is_fixed = site.is_fixed;
+  cell.is_effect = site.is_effect;
+  cell.arity = site.arity;
+  cell.inputs = allocator.allocate_object<Cell*>(site.arity);
+  std::fill_n(cell.inputs, site.arity, nullptr);
+  cell.distribution = program::Distribution(site.term->family);
+  cell.site = &site;
+  if (site.kind == Kind::table) cell.tables = tables_.emplace_back().data();
+  if (site.is_fixed) {
+    for (std::size_t i = 0; i < cell.arity; ++i) input(cell, i);
+    try {
+      cell.now.value = site.kind == Kind::constant ? site.value : compute(cell);
+    } catch (const program::Fault& fault) {
+      refuse(cell, fault);
+    }
+  }
+  by_site_.resize(graph_.size());
+  return *(by_site_[site.id] = &cell);
+}
+
+Cell& Cells::connect(Cell& cell, std::size_t position) {
+  Cell& source = of(graph_.input(*cell.site, position));
+  if (!source.is_fixed && cell.kind != Kind::sequence) {
+    source.users =
+        std::pmr::polymorphic_allocator<>(&arena_).new_object<Cell::Use>(Cell::Use{&cell, source.users});
+  }
+  return *(cell.inputs[position] = &source);
+}
+
+Value Cells::compute_many(Cell& cell) {
+  const std::span inputs(cell.inputs, cell.arity);
+  if (cell.kind == Kind::conjunction) {
+    return Value::of_truth(
+        std::ranges::all_of(inputs, [](const Cell* one) { return one->now.value.truth(); }));
+  }
+  if (cell.kind != Kind::table) return cell.site->value;
+  weights_.clear();
+  for (const Cell* weight : inputs) weights_.push_back(weight->now.value);
+  return cell.tables[cell.free_table].assign(weights_);
+}
+
+double Cells::weigh(Cell& cell) {
+  const Value last = cell.input_value(cell.arity - 1);
+  if (cell.kind == Kind::test) return last.truth() ? 0 : impossible;
+  const double score = distribution(cell).score(last);
+  if (!(score < -impossible)) throw program::Fault("the density is infinite at the target " + text(last));
+  return score;
+}
+
+void Cells::flatten(const Cell& whole, std::vector<Value>& flat) const {
+  flat.clear();
+  if (!whole.now.value.has_items()) return flat.push_back(whole.now.value);
+  try {
+    append(whole, flat);
+  } catch (const program::Fault& fault) {
+    refuse(whole, fault);
+  }
+}
+
+void Cells::list_values(std::vector<Value>& values) const {
+  for (const Cell* cell : by_site_) {
+    if (cell != nullptr && (cell->is_fixed || cell->now.demands > 0)) values.push_back(cell->now.value);
+  }
+}
+
+}  // namespace bayesat::sample

@@ -1,0 +1,124 @@
+// The graph's sites with room for their values. A cell holds all that evaluating it needs, and cells are laid
+// out in the order of first demand, so a move touches a few neighbouring cache lines however long the story.
+#pragma once
+
+#include <deque>
+#include <memory_resource>
+
+#include "bayesat/program/distribution.hpp"
+#include "bayesat/program/graph.hpp"
+
+namespace bayesat::sample {
+
+using program::Family;
+using program::impossible;
+using program::Value;
+using Kind = program::Site::Kind;
+
+struct Cell {
+  /// What a rejected move puts back.
+  struct State {
+    Value value;
+    double score = 0;  ///< The log mass or density of a draw or a score.
+    double share = 0;  ///< Its term in the run's log weight: see Trace::Totals.
+    Cell* stands_for = nullptr;
+    std::uint32_t demands = 0;  ///< It is in the run while this is positive.
+    bool stale = false;
+    bool held = false;           ///< A draw that keeps its value if demanded.
+    bool is_impossible = false;  ///< Its factor is 0, which `share` leaves out.
+    bool is_density = false;     ///< It counts among the density factors.
+  };
+  struct Use {
+    Cell* user;
+    Use* next;
+  };
+
+  State now;
+  Kind kind = Kind::constant;
+  program::Operator op = program::Operator::add;
+  bool is_fixed = false;  ///< Evaluated once, and never counted or tracked.
+  bool is_effect = false;
+  std::uint32_t arity = 0;
+  Cell** inputs = nullptr;  ///< Null until first demanded.
+  Use* users = nullptr;     ///< All who ever had it as an input, in the run or not.
+  std::uint64_t visit = 0;  ///< The evaluator's mark, which says whether `scratch` is current.
+  Value scratch;
+
+  // As of the last accepted move: those who stand for this cell, in a list through `previous` and `next`.
+  Cell* followers = nullptr;
+  Cell* followed = nullptr;
+  Cell* previous = nullptr;
+  Cell* next = nullptr;
+
+  program::Distribution distribution;
+  double accepted_score = 0;
+  static constexpr std::uint32_t absent = UINT32_MAX;
+  std::uint32_t place = absent;  ///< In the heap.
+  std::uint32_t tunings = 0;
+  double stride = 1;  ///< Of a random walk, in standard deviations of the distribution.
+
+  /// A table writes the one that the accepted run does not point to.
+  program::Weights* tables = nullptr;
+  std::uint8_t free_table = 0;
+  const program::Site* site = nullptr;
+
+  bool steps() const { return kind >= Kind::choose; }
+  Value input_value(std::size_t position) const { return inputs[position]->now.value; }
+};
+
+class Cells {
+ public:
+  explicit Cells(program::Graph& graph) : graph_(graph) {}
+
+  program::Graph& graph() const { return graph_; }
+  /// Call these only for what is demanded: they unfold the graph, and may find an error.
+  Cell& of(const program::Site& site) {
+    return site.id < by_site_.size() && by_site_[site.id] != nullptr ? *by_site_[site.id] : create(site);
+  }
+  Cell& input(Cell& cell, std::size_t position) {
+    return cell.inputs[position] != nullptr ? *cell.inputs[position] : connect(cell, position);
+  }
+  /// With null for a site that has none.
+  std::span<Cell* const> all() const { return by_site_; }
+
+  // These read the inputs' values, and throw Fault.
+
+  Value compute(Cell& cell) {
+    if (cell.kind != Kind::operation) return compute_many(cell);
+    return apply(cell.op, cell.input_value(0), cell.input_value(cell.arity - 1), graph_.pool());
+  }
+  static program::Distribution& distribution(Cell& cell) {
+    cell.distribution.set(cell.input_value(0),
+                          cell.input_value(cell.arity - (cell.kind == Kind::score ? 2 : 1)));
+    return cell.distribution;
+  }
+  /// The log factor of a score or a test.
+  static double weigh(Cell& cell);
+  /// Sets the value of a cell that steps, or else returns the cell that it stands for.
+  Cell* step(Cell& cell) {
+    const auto step = graph_.step(*cell.site, cell.input_value(0), cell.input_value(cell.arity - 1));
+    if (step.stands_for != nullptr) return &of(*step.stands_for);
+    cell.now.value = step.value;
+    return nullptr;
+  }
+
+  [[noreturn]] void refuse(const Cell& cell, const program::Fault& fault) const {
+    graph_.program().refuse(*cell.site->term, fault.what());
+  }
+  /// Replaces `flat` by the value of a `whole` cell.
+  void flatten(const Cell& whole, std::vector<Value>& flat) const;
+  void list_values(std::vector<Value>& values) const;
+
+ private:
+  Cell& create(const program::Site& site);
+  Cell& connect(Cell& cell, std::size_t position);
+  Value compute_many(Cell& cell);
+
+  program::Graph& graph_;
+  std::pmr::monotonic_buffer_resource arena_;
+  std::vector<Cell*> by_site_;
+  std::deque<std::array<program::Weights, 2>> tables_;
+  std::vector<Value> weights_;
+};
+
+}  // namespace bayesat::sample

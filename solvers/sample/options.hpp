@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+namespace bayesat::sample {
+
+enum class Sampler { importance, mh, gibbs };
+
+struct Options {
+  Sampler sampler = Sampler::gibbs;
+  /// Runs or moves, over all chains and after warm-up. By default it grows with the number of draws.
+  std::optional<std::uint64_t> samples;
+  /// Moves that each chain makes first, and leaves out.
+  std::optional<std::uint64_t> warm_up;
+  /// Fixed, so that the number of threads changes no sample.
+  unsigned chains = 8;
+  std::uint64_t seed = 0;
+  bool fresh_runs = true;
+  bool keep_samples = false;
+};
+
+}  // namespace bayesat::sample

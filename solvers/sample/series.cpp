@@ -1,0 +1,150 @@
+// The error of a chain's mean follows Vehtari, Gelman, Simpson, Carpenter and Bürkner (2021):
+// autocorrelations are pooled over chains, with the variance between chains counted in, and summed by Geyer's
+// initial monotone sequence. It is applied to batch means, which have the same mean and are far fewer.
+#include "bayesat/sample/series.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numeric>
+
+namespace bayesat::sample {
+namespace {
+
+double mean_of(std::span<const double> values) {
+  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
+
+double variance_of(std::span<const double> values) {
+  if (values.size() < 2) return 0;
+  const double mean = mean_of(values);
+  double sum = 0;
+  for (const double value : values) sum += (value - mean) * (value - mean);
+  return sum / static_cast<double>(values.size() - 1);
+}
+
+/// The variance of the mean of all, for rows of one length.
+double variance_of_mean(std::vector<std::vector<double>> rows) {
+  const std::size_t length = rows[0].size();
+  const auto count = static_cast<double>(length * rows.size());
+  std::vector<double> means;
+  for (auto& row : rows) {
+    means.push_back(mean_of(row));
+    for (double& value : row) value -= means.back();
+  }
+  const double between = variance_of(means);
+  const auto covariance = [&](std::size_t lag) {
+    double sum = 0;
+    for (const auto& row : rows) {
+      for (std::size_t i = lag; i < length; ++i) sum += row[i] * row[i - lag];
+    }
+    return sum / count + between;
+  };
+  const double variance = covariance(0);
+  double total = -variance;
+  double last_pair = std::numeric_limits<double>::infinity();
+  for (std::size_t lag = 0; lag + 1 < length; lag += 2) {
+    last_pair = std::min(last_pair, covariance(lag) + covariance(lag + 1));
+    if (last_pair <= 0) break;
+    total += 2 * last_pair;
+  }
+  return std::max(total, variance) / count;
+}
+
+}  // namespace
+
+void Series::fill_batches(double offset, double count) {
+  while (count > 0) {
+    const double taken = std::min(count, batch_ - filled_);
+    open_.sum += taken * offset;
+    open_.squares += taken * offset * offset;
+    count -= taken;
+    if ((filled_ += taken) < batch_) return;
+    batches_.push_back(open_);
+    open_ = {};
+    filled_ = 0;
+  }
+}
+
+void Series::rescale(double factor) {
+  for (double* sum : {&total_, &sum_, &squares_}) *sum *= factor;
+  for (double* sum : {&weights_squared_, &sum_by_squared_, &squares_by_squared_}) *sum *= factor * factor;
+}
+
+Statistics Series::moments(std::span<const Series* const> parts) {
+  const double origin = (*std::ranges::max_element(parts, {}, &Series::total_))->origin_;
+  double total = 0;
+  double sum = 0;
+  for (const Series* part : parts) {
+    total += part->total_;
+    sum += part->sum_ + part->total_ * (part->origin_ - origin);
+  }
+  Statistics statistics{origin + sum / total};
+  for (const Series* part : parts) {
+    const double shift = part->origin_ - statistics.mean;
+    statistics.variance += (part->squares_ + shift * (2 * part->sum_ + shift * part->total_)) / total;
+  }
+  statistics.variance = std::max(statistics.variance, 0.0);
+  statistics.effective_samples = total;
+  return statistics;
+}
+
+Statistics Series::of_weighted_runs(std::span<const Series* const> parts) {
+  Statistics statistics = moments(parts);
+  const double total = statistics.effective_samples;
+  double weights_squared = 0;
+  double spread = 0;
+  for (const Series* part : parts) {
+    const double shift = part->origin_ - statistics.mean;
+    weights_squared += part->weights_squared_;
+    spread +=
+        part->squares_by_squared_ + shift * (2 * part->sum_by_squared_ + shift * part->weights_squared_);
+  }
+  statistics.effective_samples = total * total / weights_squared;
+  statistics.standard_error = std::sqrt(std::max(spread, 0.0)) / total;
+  return statistics;
+}
+
+Statistics Series::of_chains(std::span<const Series* const> chains) {
+  Statistics statistics = moments(chains);
+  std::size_t length = SIZE_MAX;
+  for (const Series* chain : chains) length = std::min(length, chain->batches_.size());
+  if (statistics.variance == 0) return statistics;
+  double error = statistics.variance / statistics.effective_samples;
+  if (length > 0) {
+    std::vector<std::vector<double>> rows;
+    for (const Series* chain : chains) {
+      auto& row = rows.emplace_back();
+      for (const Batch& batch : std::span(chain->batches_).first(length)) {
+        row.push_back(chain->origin_ - statistics.mean + batch.sum / chain->batch_);
+      }
+    }
+    error = std::max(error, variance_of_mean(std::move(rows)));
+  }
+  statistics.standard_error = std::sqrt(error);
+  statistics.effective_samples = statistics.variance / error;
+  if (length >= 4) statistics.r_hat = split_r_hat(chains);
+  return statistics;
+}
+
+std::optional<double> Series::split_r_hat(std::span<const Series* const> chains) {
+  std::vector<double> means;
+  std::vector<double> variances;
+  for (const Series* chain : chains) {
+    const std::span batches(chain->batches_);
+    for (const auto half : {batches.first(batches.size() / 2), batches.last(batches.size() / 2)}) {
+      Batch all;
+      for (const Batch& batch : half) all = {all.sum + batch.sum, all.squares + batch.squares};
+      const double count = static_cast<double>(half.size()) * chain->batch_;
+      means.push_back(chain->origin_ + all.sum / count);
+      variances.push_back(std::max(all.squares - all.sum * all.sum / count, 0.0) / count);
+    }
+  }
+  const double within = mean_of(variances);
+  const double between = variance_of(means);
+  if (within == 0)
+    return between == 0 ? std::nullopt : std::optional(std::numeric_limits<double>::infinity());
+  return std::sqrt(1 + between / within);
+}
+
+}  // namespace bayesat::sample

@@ -1,0 +1,62 @@
+// The statistics of one number over a chain, in constant memory and constant time a sample.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace bayesat::sample {
+
+struct Statistics {
+  double mean = 0;
+  double variance = 0;
+  double standard_error = 0;
+  double effective_samples = 0;
+  /// Split R-hat, for chains. Infinite if each stays at a value of its own.
+  std::optional<double> r_hat;
+};
+
+/// Sums of weighted samples, taken about the first so that a large mean costs the variance no digits.
+class Series {
+ public:
+  /// Keeps the means of batches of `batch` samples, from which autocorrelation is estimated. 0 keeps none.
+  explicit Series(std::uint64_t batch) : batch_(static_cast<double>(batch)) {}
+
+  /// In a chain, the weight is the number of moves for which the value stood.
+  void add(double value, double weight) {
+    if (total_ == 0) origin_ = value;
+    const double offset = value - origin_;
+    total_ += weight;
+    sum_ += weight * offset;
+    squares_ += weight * offset * offset;
+    if (batch_ > 0) return fill_batches(offset, weight);
+    weights_squared_ += weight * weight;
+    sum_by_squared_ += weight * weight * offset;
+    squares_by_squared_ += weight * weight * offset * offset;
+  }
+  /// Multiplies all weights so far.
+  void rescale(double factor);
+
+  static Statistics of_chains(std::span<const Series* const> chains);
+  static Statistics of_weighted_runs(std::span<const Series* const> parts);
+
+ private:
+  struct Batch {
+    double sum = 0;
+    double squares = 0;
+  };
+  void fill_batches(double offset, double count);
+  static Statistics moments(std::span<const Series* const> parts);
+  static std::optional<double> split_r_hat(std::span<const Series* const> chains);
+
+  double batch_;
+  double origin_ = 0;
+  double total_ = 0, sum_ = 0, squares_ = 0;
+  double weights_squared_ = 0, sum_by_squared_ = 0, squares_by_squared_ = 0;
+  std::vector<Batch> batches_;
+  Batch open_;
+  double filled_ = 0;
+};
+
+}  // namespace bayesat::sample

@@ -1,0 +1,100 @@
+#include "bayesat/sample/tally.hpp"
+
+#include <algorithm>
+
+namespace bayesat::sample {
+
+using program::Value;
+
+namespace {
+
+double as_number(Value value) {
+  return value.is_number() ? value.real() : static_cast<double>(value.word);
+}
+
+}  // namespace
+
+Tally::Tally(std::uint64_t count, bool is_chain, bool keep_samples)
+    : sizes(is_chain ? count / 256 + 1 : 0),
+      batch_(is_chain ? count / 256 + 1 : 0),
+      keep_samples_(keep_samples),
+      spacing_(std::ceil(static_cast<double>(count) / points_kept)) {}
+
+bool Tally::same_shape(std::span<const Value> one, std::span<const Value> other) {
+  return std::ranges::equal(one, other, [](Value a, Value b) {
+    return a.has_items() ? a == b : a.is_number() ? b.is_number() : a.kind == b.kind;
+  });
+}
+
+void Tally::add(std::span<const Value> flat, double weight) {
+  if (shape.empty()) {
+    shape.assign(flat.begin(), flat.end());
+    for (Value& value : shape) {
+      if (value.is_number()) value = Value::of_integer(0);
+      if (!value.has_items()) components.emplace_back(batch_);
+    }
+  }
+  total += weight;
+  has_one_shape = has_one_shape && same_shape(shape, flat);
+  std::size_t component = 0;
+  double leaves = 0;
+  for (const Value value : flat) {
+    if (value.has_items()) continue;
+    is_inexact = is_inexact || value.is_inexact();
+    if (has_one_shape) components[component++].add(as_number(value), weight);
+    leaves += 1;
+  }
+  sizes.add(leaves, weight);
+  if (flat.size() == 1 && leaves == 1) add_point(as_number(flat[0]), weight);
+  if (has_table) add_to_table(flat, weight);
+  if (keep_samples_) samples.push_back({program::result_text(flat), weight});
+}
+
+void Tally::add_point(double value, double weight) {
+  for (until_point_ -= batch_ > 0 ? weight : 1; until_point_ <= 0; until_point_ += spacing_) {
+    points.push_back({value, batch_ > 0 ? 1 : weight});
+  }
+}
+
+void Tally::add_to_table(std::span<const Value> flat, double weight) {
+  const Value first = flat[0];
+  const std::int64_t slot = first.kind == Value::Kind::boolean            ? first.word
+                            : first.is_small_integer() && first.word >= 0 ? first.word + 2
+                                                                          : INT64_MAX;
+  if (slot < std::ssize(small_counts_)) {
+    small_counts_[static_cast<std::size_t>(slot)] += weight;
+    return;
+  }
+  key_.assign(flat.begin(), flat.end());
+  for (Value& value : key_) {
+    if (value.kind == Value::Kind::large) value = pool_.value(value.exact());
+  }
+  const auto [row, is_new] = table_.try_emplace(key_, 0);
+  row->second += weight;
+  table_parts_ += is_new ? key_.size() : 0;
+  has_table = !is_inexact && table_.size() <= max_table_rows && table_parts_ <= 20 * max_table_rows;
+  if (!has_table) table_.clear();
+}
+
+void Tally::rescale(double factor) {
+  total *= factor;
+  sizes.rescale(factor);
+  for (Series& component : components) component.rescale(factor);
+  for (Point& point : points) point.weight *= factor;
+  for (Sample& sample : samples) sample.weight *= factor;
+  for (double& count : small_counts_) count *= factor;
+  for (auto& row : table_) row.second *= factor;
+}
+
+std::map<program::Outcome, double> Tally::table() const {
+  std::map<program::Outcome, double> rows;
+  for (const auto& [flat, weight] : table_) rows[program::Outcome::of(flat)] += weight;
+  for (std::int64_t slot = 0; const double weight : small_counts_) {
+    const Value value = slot < 2 ? Value::of_truth(slot == 1) : Value::of_integer(slot - 2);
+    if (weight > 0) rows[program::Outcome::of({&value, 1})] += weight;
+    ++slot;
+  }
+  return rows;
+}
+
+}  // namespace bayesat::sample

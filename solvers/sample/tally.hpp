@@ -1,0 +1,63 @@
+// What one chain, or one share of the independent runs, has seen of the result.
+#pragma once
+
+#include <map>
+
+#include "bayesat/program/outcome.hpp"
+#include "bayesat/sample/series.hpp"
+
+namespace bayesat::sample {
+
+/// A result, and the moves for which it stood or its run's weight.
+struct Sample {
+  std::string text;
+  double weight;
+};
+
+/// A result that is a number or a boolean, for plots.
+struct Point {
+  double value;
+  double weight;
+};
+
+class Tally {
+ public:
+  static constexpr std::size_t max_table_rows = 10'000;
+  static constexpr std::size_t points_kept = 4096;
+
+  /// For `count` samples in all. Those of a chain are correlated and unweighted.
+  Tally(std::uint64_t count, bool is_chain, bool keep_samples);
+
+  void add(std::span<const program::Value> flat, double weight);
+  void rescale(double factor);
+
+  double total = 0;
+  /// The first result. Its booleans and numbers are the components, while all results have its shape.
+  std::vector<program::Value> shape;
+  bool has_one_shape = true;
+  std::vector<Series> components;
+  Series sizes;  ///< Of results with items.
+  bool is_inexact = false;
+  bool has_table = true;      ///< Until a result is inexact, or there are too many.
+  std::vector<Point> points;  ///< Evenly spaced.
+  std::vector<Sample> samples;
+
+  std::map<program::Outcome, double> table() const;
+  static bool same_shape(std::span<const program::Value> one, std::span<const program::Value> other);
+
+ private:
+  void add_to_table(std::span<const program::Value> flat, double weight);
+  void add_point(double value, double weight);
+
+  std::uint64_t batch_;
+  bool keep_samples_;
+  double spacing_;
+  double until_point_ = 1;
+  program::NumberPool pool_;
+  std::vector<program::Value> key_;
+  std::array<double, 64> small_counts_{};  ///< For false, true, 0, 1, 2 and so on.
+  std::map<std::vector<program::Value>, double> table_;
+  std::size_t table_parts_ = 0;
+};
+
+}  // namespace bayesat::sample

@@ -1,0 +1,25 @@
+// The story language as text. docs/language.md is its reference.
+#pragma once
+
+#include "bayesat/formats/input.hpp"
+#include "bayesat/program/syntax.hpp"
+
+namespace bayesat {
+
+/// How deeply brackets, blocks and branches may nest.
+inline constexpr std::size_t max_story_nesting = 10'000;
+
+/// Reads and checks a program. Each column of `data`, a CSV file, is an array bound above the first line.
+program::Program read_story(const Input& input, const Input* data = nullptr, const Budget& budget = Budget());
+
+/// Text that reads back as the same program.
+std::string story_text(const program::Program& program);
+
+/// Whether a text opens as only a story would.
+bool looks_like_story(std::string_view text);
+
+/// A `let` line for each column.
+std::vector<program::Term*> read_story_data(const Input& data, program::Program& program,
+                                            const Budget& budget);
+
+}  // namespace bayesat

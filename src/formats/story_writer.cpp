@@ -1,0 +1,170 @@
+// Prints a program with the fewest brackets that keep its meaning.
+#include "bayesat/formats/story.hpp"
+#include "bayesat/number/decimal.hpp"
+#include "bayesat/program/deep.hpp"
+
+namespace bayesat {
+namespace {
+
+using namespace program;
+using Kind = Term::Kind;
+
+/// Loosest first.
+enum class Level { branch, either, both, negation, comparison, sum, product, unary, atom };
+
+Level tighter(Level level) {
+  return static_cast<Level>(static_cast<int>(level) + 1);
+}
+
+/// A number that the user wrote stays a decimal; one that was computed is a fraction.
+std::string number_text(const Term& term) {
+  const auto decimal = term.line != 0 ? exact_decimal(*term.number) : std::nullopt;
+  return decimal ? *decimal : term.number->get_str();
+}
+
+Level level_of(const Term& term) {
+  switch (term.kind) {
+    case Kind::number:
+      if (number_text(term).find('/') != std::string::npos) return Level::product;
+      return *term.number < 0 ? Level::unary : Level::atom;
+    case Kind::branch:
+      return Level::branch;
+    case Kind::either:
+      return Level::either;
+    case Kind::both:
+      return Level::both;
+    case Kind::operation:
+      if (is_unary(term.op)) return term.op == Operator::invert ? Level::negation : Level::unary;
+      return term.op >= Operator::less       ? Level::comparison
+             : term.op >= Operator::multiply ? Level::product
+                                             : Level::sum;
+    default:
+      return Level::atom;
+  }
+}
+
+class Printer {
+ public:
+  std::string run(const Term& body) {
+    lines(body);
+    return std::move(text_);
+  }
+
+ private:
+  void new_line(std::size_t extra = 0) { (text_ += '\n').append(2 * (indent_ + extra), ' '); }
+
+  void lines(const Term& block) {
+    for (const Term* line : block.parts) {
+      text_.append(2 * indent_, ' ');
+      story(*line);
+      if (!line->remark.empty()) text_ += "  # " + line->remark;
+      text_ += '\n';
+    }
+  }
+
+  void arguments(std::string_view head, std::span<Term* const> parts) {
+    text_ += head;
+    for (const Term* part : parts) expression(" ", *part, Level::atom);
+  }
+
+  void story(const Term& term, std::string_view before = {}) {
+    if (stack_is_low()) return on_new_stack([&] { story(term, before); });
+    text_ += before;
+    switch (term.kind) {
+      case Kind::definition:
+        arguments("def " + term.name, std::span(term.parts).subspan(1));
+        return story(term[0], " = ");
+      case Kind::let:
+        expression("let ", term[0]);
+        return expression(" = ", term[1]);
+      case Kind::bind:
+        expression("", term[0]);
+        return story(term[1], " <- ");
+      case Kind::draw:
+        return arguments(name(term.family), term.parts);
+      case Kind::call:
+        return arguments(term.name, term.parts);
+      case Kind::condition:
+        return arguments("condition", term.parts);
+      case Kind::give:
+        return expression("return ", term[0]);
+      case Kind::branch:
+        expression("if ", term[0]);
+        story(term[1], " then ");
+        return story(term[2], " else ");
+      case Kind::loop:
+        expression("for ", term[0]);
+        expression(" in ", term[2]);
+        if (term.parts.size() == 4) expression("..", term[3]);
+        return story(term[1], " ");
+      default:
+        text_ += "{\n";
+        ++indent_;
+        lines(term);
+        text_.append(2 * --indent_, ' ') += '}';
+    }
+  }
+
+  void expression(std::string_view before, const Term& term, Level least = Level::branch) {
+    if (stack_is_low()) return on_new_stack([&] { expression(before, term, least); });
+    const Level level = level_of(term);
+    text_ += before;
+    if (level < least) text_ += '(';
+    bare(term, level);
+    if (level < least) text_ += ')';
+  }
+
+  void bare(const Term& term, Level level) {
+    if (term.kind == Kind::number) {
+      text_ += number_text(term);
+    } else if (term.kind == Kind::boolean) {
+      text_ += term.truth ? "true" : "false";
+    } else if (term.kind == Kind::name) {
+      text_ += term.name;
+    } else if (term.kind == Kind::tuple || term.kind == Kind::array) {
+      items(term);
+    } else if (term.kind == Kind::index) {
+      expression("", term[0], Level::atom);
+      expression("[", term[1]);
+      text_ += ']';
+    } else if (term.kind == Kind::branch) {
+      expression("if ", term[0]);
+      expression(" then ", term[1]);
+      expression(" else ", term[2]);
+    } else if (term.parts.size() == 1) {
+      text_ += spelling(term.op);
+      expression(term.op == Operator::negate ? "" : " ", term[0],
+                 term.op <= Operator::invert ? level : Level::atom);
+    } else {
+      expression("", term[0], level == Level::comparison ? Level::sum : level);
+      (text_ += ' ') += term.kind == Kind::both     ? "and"
+                        : term.kind == Kind::either ? "or"
+                                                    : spelling(term.op);
+      expression(" ", term[1], tighter(level));
+    }
+  }
+
+  void items(const Term& term) {
+    constexpr std::size_t width = 90;
+    text_ += term.kind == Kind::tuple ? '(' : '[';
+    for (std::size_t i = 0; i < term.parts.size(); ++i) {
+      const bool is_full = i > 0 && text_.size() - (text_.rfind('\n') + 1) > width;
+      if (i > 0) text_ += is_full ? "," : ", ";
+      if (is_full) new_line(1);
+      expression("", term[i]);
+    }
+    text_ += term.kind == Kind::tuple ? ')' : ']';
+  }
+
+  std::string text_;
+  std::size_t indent_ = 0;
+};
+
+}  // namespace
+
+std::string story_text(const Program& program) {
+  if (stack_is_low()) return on_new_stack([&] { return story_text(program); });
+  return Printer().run(*program.body);
+}
+
+}  // namespace bayesat

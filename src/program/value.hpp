@@ -1,0 +1,119 @@
+// What a program computes with. A value is two words and owns nothing, so evaluation copies it freely.
+//
+// Exact numbers stay exact: a fraction that fits is held in place, and a larger one is interned in a pool.
+// Either way two exact values are equal just when their words are.
+#pragma once
+
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <map>
+#include <span>
+#include <stdexcept>
+#include <string>
+
+#include "bayesat/program/syntax.hpp"
+
+namespace bayesat::program {
+
+/// The most binary digits in an exact number's numerator or denominator.
+inline constexpr std::size_t max_number_bits = std::size_t{1} << 22;
+
+/// A run-time error, before the evaluator has added its place in the text.
+class Fault : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+struct Value {
+  enum class Kind : std::uint32_t {
+    fraction,  ///< `word` over `size`, in lowest terms.
+    real,      ///< Inexact, and always finite.
+    large,     ///< Points to a Rational.
+    boolean,
+    tuple,    ///< Points to the evaluator's own record of `size` items.
+    array,    ///< Likewise.
+    weights,  ///< Points to a categorical's Weights.
+  };
+
+  std::int64_t word = 0;
+  std::uint32_t size = 0;
+  Kind kind = Kind::tuple;  ///< So the default is `()`.
+
+  static Value of_truth(bool truth) { return {truth ? 1 : 0, 0, Kind::boolean}; }
+  static Value of_integer(std::int64_t integer) { return {integer, 1, Kind::fraction}; }
+  static Value of_real(double real) { return {std::bit_cast<std::int64_t>(real), 0, Kind::real}; }
+  static Value pointing(Kind kind, const void* to, std::uint32_t size = 0) {
+    return {std::bit_cast<std::int64_t>(to), size, kind};
+  }
+
+  bool is_number() const { return kind <= Kind::large; }
+  bool is_inexact() const { return kind == Kind::real; }
+  bool is_exact_number() const { return is_number() && !is_inexact(); }
+  bool is_small_integer() const { return kind == Kind::fraction && size == 1; }
+  bool has_items() const { return kind == Kind::tuple || kind == Kind::array; }
+  template <class Record>
+  Record* pointer() const {
+    return std::bit_cast<Record*>(word);
+  }
+
+  // Each throws Fault for a value of another type.
+  bool truth() const {
+    if (kind != Kind::boolean) mismatch("true or false");
+    return word != 0;
+  }
+  double real() const {
+    if (kind == Kind::real) return std::bit_cast<double>(word);
+    if (kind != Kind::fraction) return large_real();
+    return size == 1 ? static_cast<double>(word) : static_cast<double>(word) / size;
+  }
+  std::int64_t integer() const {
+    if (!is_small_integer()) mismatch(kind == Kind::large ? "a whole number below 2^62" : "a whole number");
+    return word;
+  }
+  Rational exact() const;
+  [[noreturn]] void mismatch(std::string_view expected) const;
+
+  auto operator<=>(const Value&) const = default;
+
+ private:
+  double large_real() const;
+};
+
+/// A boolean or a number, as a program would write it.
+std::string text(Value value);
+
+/// Keeps the numbers that do not fit a value.
+class NumberPool {
+ public:
+  Value value(const Rational& number);
+  std::size_t size() const { return numbers_.size(); }
+  /// Frees every number but these.
+  void keep_only(std::span<const Value> live);
+
+ private:
+  std::map<Rational, bool> numbers_;
+};
+
+Value apply_in_general(Operator op, Value left, Value right, NumberPool& pool);
+
+/// Any operator, except that `=` and `!=` take no tuples or arrays. One of one operand ignores `right`.
+inline Value apply(Operator op, Value left, Value right, NumberPool& pool) {
+  if (left.is_inexact() && right.is_number() && op <= Operator::multiply) {
+    const double a = left.real();
+    const double b = right.real();
+    const double result = op == Operator::add ? a + b : op == Operator::subtract ? a - b : a * b;
+    if (std::isfinite(result)) return Value::of_real(result);
+  }
+  return apply_in_general(op, left, right, pool);
+}
+
+// The checks on tuples and arrays, which every evaluator shares. Each throws Fault.
+
+std::uint32_t checked_position(Value array, Value position);
+void check_pattern(Value tuple, std::size_t size);
+/// Whether two values, of which one has items, have as many of them.
+bool same_length(Value left, Value right);
+std::uint32_t checked_turns(Value count);
+
+}  // namespace bayesat::program
