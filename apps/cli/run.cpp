@@ -82,6 +82,7 @@ Report report_exception(const Call* call) {
   } catch (const OutputFailed& failure) {
     return report_lost_output(failure);
   } catch (const std::system_error& error) {
+    if (error.code() == std::errc::broken_pipe) return report_lost_output({EPIPE});
     if (error.code() != std::errc::resource_unavailable_try_again) return fault(error.what());
     return stop({StopReason::memory_limit, "the system has no room for another thread"});
   } catch (const std::exception& error) {

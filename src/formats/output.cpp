@@ -37,6 +37,7 @@ void stream_to(const Descriptor& file, const Job& job) {
     while (!bytes.empty()) {
       file.wait_for(POLLOUT, job.budget);
       const ssize_t count = ::write(file.number(), bytes.data(), std::min(bytes.size(), most));
+      if (count < 0 && errno == EPIPE) throw std::system_error(EPIPE, std::generic_category());
       job.require(count >= 0 || errno == EINTR || errno == EAGAIN);
       if (count > 0) bytes.remove_prefix(static_cast<std::size_t>(count));
     }

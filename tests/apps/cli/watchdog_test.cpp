@@ -43,6 +43,13 @@ TEST_CASE("a closed pipe ends the run quietly") {
   CHECK(outcome.err == "bayesat: warning: started\n");
 }
 
+TEST_CASE("so does a closed pipe that an instance is written to") {
+  const Outcome outcome =
+      shell("set -o pipefail; $bayesat generate pigeonhole --holes 60 | head -1 >/dev/null");
+  CHECK(outcome.exit == 3);
+  CHECK(outcome.err.empty());
+}
+
 TEST_CASE("a reader that never reads does not defeat the time limit") {
   CHECK(shell("mkfifo out; exec 3<>out; $unruly misbehave flood --time-limit 0.1 >out").exit == 3);
 }
