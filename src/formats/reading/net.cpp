@@ -1,4 +1,6 @@
 // Hugin NET: blocks of `attribute = value;`, of which only `states` and `data` bear on the distribution.
+#include <algorithm>
+
 #include "bayesat/formats/reading/readers.hpp"
 #include "bayesat/formats/reading/scanner.hpp"
 
@@ -72,14 +74,38 @@ class NetReader {
     });
   }
 
-  void read_node(const char* place) {
-    const std::string_view name = decoded(scanner_.word("the node's name"));
-    words_.clear();
-    read_attributes("states", [&](const char*) {
+  void read_list(std::string_view attribute, std::vector<std::string_view>& items) {
+    items.clear();
+    read_attributes(attribute, [&](const char*) {
       scanner_.expect('(');
-      scanner_.words_until(')', words_, "a state or ')'");
+      scanner_.words_until(')', items, "a state or ')'");
       scanner_.expect(';');
     });
+  }
+
+  /// States that are numbers or intervals need no labels. `state_values` holds the numbers, or the ends.
+  void name_states(const char* block, std::string_view node) {
+    std::vector<std::string_view> values;
+    scanner_.move_to(block);
+    read_list("state_values", values);
+    for (std::size_t i = 0; i < words_.size(); ++i) {
+      if (values.size() == words_.size()) {
+        words_[i] = values[i];
+      } else if (values.size() == words_.size() + 1) {
+        words_[i] = decoded_.emplace_back(std::string(values[i]).append("..").append(values[i + 1]));
+      } else {
+        words_[i] = decoded_.emplace_back("state" + std::to_string(i));
+      }
+    }
+    builder_.warn(block, "the states of " + in_quotes(node) + " have no labels; the first is called " +
+                             in_quotes(words_[0]));
+  }
+
+  void read_node(const char* place) {
+    const std::string_view name = decoded(scanner_.word("the node's name"));
+    const char* const block = scanner_.place();
+    read_list("states", words_);
+    if (!words_.empty() && std::ranges::all_of(words_, &std::string_view::empty)) name_states(block, name);
     for (std::string_view& state : words_) state = decoded(state);
     builder_.declare(place, name, builder_.states(place, name, words_));
   }

@@ -161,4 +161,15 @@ TEST_CASE("convert keeps the meaning, and leaves nothing behind when it refuses"
              Mentions("2/5"));
 }
 
+TEST_CASE("Hugin's unlabelled states are named by their values") {
+  const Scratch scratch;
+  for (const auto& [values, second] : {std::pair("state_values = (1 2.5);", "A=2.5"),
+                                       {"subtype = interval; state_values = (-infinity 0 10);", "A=0..10"},
+                                       {"", "A=state1"}}) {
+    const std::string file = scratch.write("n.net", std::string(R"(node A { states = ("" ""); )") + values +
+                                                        "} potential (A) { data = (.2 .8); }");
+    CHECK(text(answer({"infer", file, "--query", second})["exact"]) == "4/5");
+  }
+}
+
 }  // namespace bayesat::testing
