@@ -91,12 +91,18 @@ class CaseReader {
   void read_case(CsvRow row) {
     if (row.size() < named_width_) {
       refuse(row.back(),
-             fmt::format("this row has {} cells, but the header has {}; leave an unobserved cell empty",
-                         row.size(), named_width_));
+             fmt::format("this row has {} cell{}, but the header has {}; leave an unobserved cell empty",
+                         row.size(), row.size() == 1 ? "" : "s", named_width_));
     }
     if (is_empty(row) && !std::exchange(met_empty_row_, true)) {
       cases_.warnings.push_back(located({input_.name, row.front().line},
                                         "a row of empty cells, like this one, is a case with no evidence"));
+    }
+    // A spreadsheet saves an empty cell of a lone column as a blank line.
+    const bool after_gap = !cases_.lines.empty() && row.front().line > cases_.lines.back() + 1;
+    if (columns_.size() == 1 && after_gap && !std::exchange(met_gap_, true)) {
+      cases_.warnings.push_back(located({input_.name, row.front().line - 1},
+                                        "blank lines are skipped; write NA for a case with no evidence"));
     }
     Findings& findings = cases_.findings.emplace_back();
     cases_.lines.push_back(row.front().line);
@@ -120,6 +126,7 @@ class CaseReader {
   std::size_t named_width_ = 0;
   std::vector<CsvCell> likeliest_header_;  ///< To complain about, if no row names a variable.
   bool met_empty_row_ = false;
+  bool met_gap_ = false;
   Cases cases_;
 };
 

@@ -49,6 +49,7 @@ TEST_CASE("cases are read by the header's names") {
                ",Zone,Rain\n0,NA,\n1,,\n2,1.0,True\n");
   CHECK(cases_of(text).findings == expected);
   CHECK(cases_of("Rain\n\ntrue\n").lines == std::vector<std::size_t>{3});
+  CHECK_THAT(cases_of("Rain\ntrue\n\nfalse\n").warnings.at(0), Mentions("f.csv:3: blank lines are skipped"));
   CHECK_THAT(cases_of("Rain,Zone\n,\n").warnings.at(0), Mentions("f.csv:2: a row of empty cells"));
 }
 
