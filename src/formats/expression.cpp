@@ -22,6 +22,13 @@ auto natural_key(std::string_view word) {
   return std::tuple(word.substr(0, stem), word.size(), word);
 }
 
+/// LaTeX's `x_{1}` is `x_1`.
+std::string without_braces(std::string_view word) {
+  std::string name(word);
+  std::erase_if(name, [](char letter) { return letter == '{' || letter == '}'; });
+  return name;
+}
+
 std::string complaint_about_unknown(std::string_view text) {
   if (text == "^") return "'^' means 'and' to some and 'xor' to others; write '&' or 'xor'";
   if (is_digit(text[0])) {
@@ -42,7 +49,7 @@ class ExpressionParser {
     advance();
     if (next_.kind == end) throw InputError({input_.name}, "the formula is empty");
     const Signal whole = operation(equivalence);
-    if (next_.kind == close) refuse(next_, "this ')' closes nothing");
+    if (next_.kind == close) refuse(next_, fmt::format("this '{}' closes nothing", next_.text));
     if (next_.kind != end) refuse_missing_operator();
     Circuit circuit = builder_.finish(whole);
     circuit.vocabulary.names = std::move(names);
@@ -51,15 +58,17 @@ class ExpressionParser {
 
  private:
   std::vector<std::string> declare_names() {
-    std::vector<std::string_view> names;
+    std::vector<std::string> names;
     std::string_view text = rest_;
     for (Token token{}; (token = take_expression_token(text)).kind != end; pacer_.spend(20)) {
       if (token.kind == unknown) refuse(token, complaint_about_unknown(token.text));
-      if (token.kind == name && signals_.try_emplace(token.text).second) names.push_back(token.text);
+      if (token.kind != name) continue;
+      const auto [place, is_new] = signals_.try_emplace(without_braces(token.text));
+      if (is_new) names.push_back(place->first);
     }
     std::ranges::sort(names, {}, natural_key);
-    for (const std::string_view word : names) signals_[word] = builder_.input();
-    return {names.begin(), names.end()};
+    for (const std::string& word : names) signals_[word] = builder_.input();
+    return names;
   }
 
   void advance() {
@@ -117,7 +126,7 @@ class ExpressionParser {
 
   Signal atom() {
     const Token token = next_;
-    if (take(name)) return signals_.at(token.text);
+    if (take(name)) return signals_.at(without_braces(token.text));
     if (take(truth)) return CircuitBuilder::truth;
     if (take(falsehood)) return ~CircuitBuilder::truth;
     if (token.kind == end) refuse(last_, fmt::format("the formula ends after {}", in_quotes(last_.text)));
@@ -127,8 +136,11 @@ class ExpressionParser {
     }
     const Signal inside = operation(equivalence);
     --depth_;
-    if (next_.kind == end) refuse(token, "this '(' is never closed");
+    if (next_.kind == end) refuse(token, fmt::format("this '{}' is never closed", token.text));
     if (!take(close)) refuse_missing_operator();
+    if ((token.text == "(") != (last_.text == ")")) {
+      refuse(last_, fmt::format("this '{}' does not match the '{}' that it closes", last_.text, token.text));
+    }
     return inside;
   }
 
@@ -153,7 +165,7 @@ class ExpressionParser {
   Token next_{end, {}};
   std::size_t depth_ = 0;
   CircuitBuilder builder_;
-  std::unordered_map<std::string_view, Signal> signals_;
+  std::unordered_map<std::string, Signal> signals_;
 };
 
 /// A header, or a line of numbers that ends a clause.

@@ -18,15 +18,33 @@ constexpr ExpressionToken signs[] = {
     {disjunction, "+"}, {equivalence, "<->"}, {equivalence, "<=>"}, {equivalence, "↔"}, {equivalence, "⇔"},
     {equivalence, "≡"}, {implication, "->"},  {implication, "=>"},  {implication, "→"}, {implication, "⇒"},
     {negation, "-"},    {negation, "−"},      {exclusion, "⊕"},     {exclusion, "⊻"},   {truth, "⊤"},
-    {falsehood, "⊥"},
+    {falsehood, "⊥"},   {open, "["},          {close, "]"},         {conjunction, "⋀"}, {disjunction, "⋁"},
+    {conjunction, "⋅"}, {implication, "⟹"},   {equivalence, "⟺"},
 };
 
 constexpr ExpressionToken keywords[] = {
-    {negation, "not"},        {conjunction, "and"},       {disjunction, "or"},     {exclusion, "xor"},
-    {implication, "implies"}, {equivalence, "iff"},       {truth, "true"},         {falsehood, "false"},
-    {negation, "\\neg"},      {negation, "\\lnot"},       {conjunction, "\\land"}, {conjunction, "\\wedge"},
-    {disjunction, "\\lor"},   {disjunction, "\\vee"},     {implication, "\\to"},   {exclusion, "\\oplus"},
-    {equivalence, "\\iff"},   {implication, "\\implies"},
+    {negation, "not"},
+    {conjunction, "and"},
+    {disjunction, "or"},
+    {exclusion, "xor"},
+    {implication, "implies"},
+    {equivalence, "iff"},
+    {truth, "true"},
+    {falsehood, "false"},
+    {negation, "\\neg"},
+    {negation, "\\lnot"},
+    {conjunction, "\\land"},
+    {conjunction, "\\wedge"},
+    {disjunction, "\\lor"},
+    {disjunction, "\\vee"},
+    {implication, "\\to"},
+    {exclusion, "\\oplus"},
+    {equivalence, "\\iff"},
+    {implication, "\\implies"},
+    {implication, "\\rightarrow"},
+    {equivalence, "\\leftrightarrow"},
+    {truth, "\\top"},
+    {falsehood, "\\bot"},
 };
 
 /// What word processors and slides put between symbols.
@@ -63,6 +81,14 @@ void skip_blanks(std::string_view& text) {
   }
 }
 
+/// The length of the `{12}` that follows the `x_` of LaTeX's `x_{12}`, if one does.
+std::size_t braced_subscript(std::string_view word, std::string_view rest) {
+  if (!word.ends_with('_') || !rest.starts_with('{')) return 0;
+  const auto inside = [](char letter) { return is_letter(letter) || is_digit(letter); };
+  const auto* const last = std::find_if_not(rest.begin() + 1, rest.end(), inside);
+  return last != rest.end() && *last == '}' ? static_cast<std::size_t>(last + 1 - rest.begin()) : 0;
+}
+
 ExpressionToken first_token(std::string_view text) {
   if (text.empty()) return {end, text};
   std::size_t length = text.size() > 1 && text[0] == '\\' && is_letter(text[1]) ? 1 : 0;
@@ -75,6 +101,7 @@ ExpressionToken first_token(std::string_view text) {
     }
     return {unknown, first_character(text)};
   }
+  length += braced_subscript(text.substr(0, length), text.substr(length));
   const std::string_view word = text.substr(0, length);
   for (const ExpressionToken& keyword : keywords) {
     if (equal_ignoring_case(keyword.text, word)) return {keyword.kind, word};

@@ -84,8 +84,10 @@ FileKind kind_of(const Input& input) {
   if (dimacs_comment) return cnf;
   const char* const place = text.data();
   input.refuse(
-      place, "this is neither a DIMACS formula nor a network in BIF, XMLBIF, NET, XDSL or UAI: " +
-                 (text.empty() ? "it holds only comments" : "it starts with " + in_quotes(take_line(text))));
+      place,
+      "this is neither a DIMACS formula, a typed one such as (a | !b) & c, nor a network in BIF, XMLBIF, "
+      "NET, XDSL or UAI: " +
+          (text.empty() ? "it holds only comments" : "it starts with " + in_quotes(take_line(text))));
 }
 
 std::optional<FileKind> kind_of_path(std::string_view path) {

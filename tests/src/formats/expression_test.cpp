@@ -117,6 +117,16 @@ TEST_CASE("a slip is named, with its line and column") {
   CHECK(complaint("a\u0305 | b").find("has no meaning") != std::string::npos);
 }
 
+TEST_CASE("a formula may be pasted from LaTeX, and may have square brackets") {
+  const Circuit circuit = typed(R"([x_{10} \Rightarrow x_{2}] \land (x_2 \leftrightarrow \bot))");
+  CHECK(circuit.vocabulary.names == std::vector<std::string>{"x_2", "x_10"});
+  for (const bool two : {false, true}) {
+    for (const bool ten : {false, true}) CHECK(circuit.satisfied_by({two, ten}) == (!two && !ten));
+  }
+  CHECK(complaint("[a | b)") == "f.txt:1:7: this ')' does not match the '[' that it closes");
+  CHECK(complaint("x_{1 | b").find("has no meaning") != std::string::npos);
+}
+
 TEST_CASE("only parentheses have a limit") {
   const auto nested = [](std::size_t depth) {
     return std::string(depth, '(') + "a" + std::string(depth, ')');
