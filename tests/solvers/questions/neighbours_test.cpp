@@ -7,6 +7,7 @@
 #include "bayesat/questions/balanced_majsat.hpp"
 #include "bayesat/questions/best_choice.hpp"
 #include "bayesat/questions/check_route.hpp"
+#include "bayesat/questions/count.hpp"
 #include "bayesat/questions/count_by_majsat.hpp"
 #include "bayesat/questions/machine.hpp"
 #include "bayesat/questions/majsat.hpp"
@@ -99,6 +100,20 @@ TEST_CASE("a balanced no is its yes with one clause more") {
     CHECK(enumerate::count(yes.formula) == *yes.models);
     CHECK(*yes.models > 512);
     CHECK(enumerate::count(no.formula) <= 512);
+  }
+}
+
+TEST_CASE("wide clauses are balanced over any number of variables") {
+  for (const auto& [variables, width] : {std::pair(6U, 6U), {14U, 9U}, {25U, 7U}, {50U, 6U}}) {
+    Random first(variables);
+    Random second(variables);
+    const auto yes = balanced_majsat(first, variables, width, true);
+    const auto no = balanced_majsat(second, variables, width, false);
+    CHECK(no.formula.clauses.size() == yes.formula.clauses.size() + 1);
+    CHECK(count({yes.formula}, {}, Budget()).value() == *yes.models);
+    CHECK(count({no.formula}, {}, Budget()).value() == *no.models);
+    CHECK(*yes.models > power_of_two(variables - 1));
+    CHECK(*no.models <= power_of_two(variables - 1));
   }
 }
 
