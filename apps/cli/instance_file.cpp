@@ -2,11 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "bayesat/cli/formula_input.hpp"
 #include "bayesat/cli/network_input.hpp"
 #include "bayesat/cli/probability_report.hpp"
 #include "bayesat/cli/variable_input.hpp"
 #include "bayesat/number/decimal.hpp"
+#include "bayesat/reductions/hard_evidence.hpp"
 
 namespace bayesat::cli {
 namespace {
@@ -57,14 +60,35 @@ Instance formula_instance(Call& call, const FormulaFile& file, std::optional<Pro
   return {problem, std::move(instance)};
 }
 
-/// An undirected model's findings are given, so whatever is asked of it is conditional.
-NetworkInstance network_instance(Call& call, const NetworkFile& file) {
-  Question question = read_question(call, file);
-  if (file.undirected && question.query.empty()) {
-    throw InputError("an undirected model has conditional probabilities only; ask with --query");
+/// An undirected model's findings are always given, so the probability of evidence is a conditional one.
+void make_evidence_the_query(NetworkInstance& instance) {
+  Question& question = instance.question;
+  question.threshold->value /= harden_evidence(instance);
+  question.query = std::exchange(question.evidence.findings, {});
+  if (question.query.empty()) {
+    throw InputError("say with --query or --evidence which probability the threshold is for");
   }
-  question.evidence = complete_evidence(std::move(question.evidence), file);
-  return {file.network, std::move(question)};
+}
+
+/// A likelihood that is the same for every state is a constant factor.
+void scale_evidence(NetworkInstance& instance, const Rational& factor) {
+  const Vertex any{0};
+  instance.question.evidence.likelihoods.push_back(
+      {any, std::vector(instance.network[any].state_count(), factor)});
+}
+
+NetworkInstance network_instance(Call& call, const NetworkFile& file) {
+  NetworkInstance instance{file.network, read_question(call, file)};
+  if (file.undirected && instance.question.query.empty()) {
+    if (instance.question.threshold) {
+      make_evidence_the_query(instance);
+    } else {
+      scale_evidence(instance, file.undirected->scale);
+      call.warn("the model is undirected, so Pr(e) stands for its unnormalised sum, as in UAI's PR task");
+    }
+  }
+  instance.question.evidence = complete_evidence(std::move(instance.question.evidence), file);
+  return instance;
 }
 
 Problem network_problem(const NetworkInstance& instance, std::optional<Problem> from) {
@@ -108,8 +132,11 @@ Instance read_instance(Call& call) {
                                                has_network ? "network" : "formula", *named));
   }
   if (!has_network) return formula_instance(call, load_formula(call, input), from);
-  NetworkInstance instance = network_instance(call, load_network(call, input));
-  const Problem problem = network_problem(instance, from);
+  const NetworkFile& file = load_network(call, input);
+  NetworkInstance instance = network_instance(call, file);
+  // Even STI is conditional in an undirected model.
+  const bool conditional = file.undirected && from == Problem::sti && !call.arguments().has("query");
+  const Problem problem = network_problem(instance, conditional ? std::nullopt : from);
   refuse_options(call.arguments(), problem, {more_than_option.name});
   return {problem, std::move(instance)};
 }

@@ -196,4 +196,22 @@ TEST_CASE("each family's answer is the one that solving its file gives") {
   CHECK(mentions(refusal({"generate", "queens", "--size", "4", "--holes", "2"}), "no --holes"));
 }
 
+TEST_CASE("an undirected model reduces without a query") {
+  const Scratch scratch;
+  const std::string model = scratch.write("m.uai", "MARKOV 2 2 2 2 1 0 2 0 1 2 1 3 4 1 2 3 4");
+  const std::string formula = scratch.path("m.cnf");
+  answer({"reduce", model, "--to", "weighted-count", "--check", "-o", formula});
+  CHECK(text(answer({"count", formula})["count"]) == "24");
+  answer({"reduce", model, "--evidence", "1=0", "--to", "weighted-count", "-o", formula});
+  CHECK(text(answer({"count", formula})["count"]) == "10");
+
+  // The sum is 1 * 1 * 2 + 3 * 3 * 1 of 24.
+  for (const auto& [threshold, majority] : {std::pair("11/24", false), std::pair("0.458333", true)}) {
+    answer({"reduce", model, "--evidence", "1=0", "--likelihood", "0=2:1", "--threshold", threshold, "--from",
+            "sti", "--to", "majsat", "--check", "-o", formula});
+    CHECK(answer({"majsat", formula})["majority"] == majority);
+  }
+  CHECK(mentions(refusal({"machine", model, "--threshold", "1/2"}), "which probability"));
+}
+
 }  // namespace bayesat::testing
