@@ -6,11 +6,12 @@ import json
 import os
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from itertools import zip_longest
 from typing import Any, TypeAlias, TypeVar
 
 from bayesat import _native
 from bayesat._models import Name, Path, Source, operand, parse
-from bayesat._result import Result
+from bayesat._result import Picture, Result
 
 States: TypeAlias = Mapping[Any, Name] | str
 Names: TypeAlias = Iterable[Name] | str
@@ -72,14 +73,16 @@ def majsat(source: Source | None = None, /, **options: Any) -> Result:
     return _run("majsat", (operand(source),), options)
 
 
+def _csv(header: Iterable[Any], rows: Iterable[Iterable[Any]]) -> _native.Model:
+    text = io.StringIO()
+    csv.writer(text, quoting=csv.QUOTE_ALL).writerows([header, *rows])
+    return _native.text(f"sep=,\n{text.getvalue()}")
+
+
 def _cases_as_csv(cases: Iterable[Mapping[Any, Name]]) -> _native.Model:
     rows = list(cases)
-    header = list(dict.fromkeys(name for row in rows for name in row))
-    text = io.StringIO()
-    table = csv.DictWriter(text, header, quoting=csv.QUOTE_ALL)
-    table.writeheader()
-    table.writerows(rows)
-    return _native.text(f"sep=,\n{text.getvalue()}")
+    header = dict.fromkeys(name for row in rows for name in row)
+    return _csv(header, ([row.get(name) for name in header] for row in rows))
 
 
 @_command
@@ -109,6 +112,48 @@ def mpe(network: Source, evidence: States | None = None, **options: Any) -> Resu
 @_command
 def map(network: Source, over: Names | None = None, evidence: States | None = None, **options: Any) -> Result:
     return _run("map", (operand(network),), options | {"over": over, "evidence": evidence})
+
+
+@_command
+def dsep(graph: Source, x: Names, y: Names, given: Names | None = None, **options: Any) -> Result:
+    return _run("dsep", (operand(graph),), options | {"x": x, "y": y, "given": given})
+
+
+@_command
+def independent(network: Source, x: Names, y: Names, given: Names | None = None, **options: Any) -> Result:
+    return _run("independent", (operand(network),), options | {"x": x, "y": y, "given": given})
+
+
+@_command
+def separators(graph: Source, x: Names, y: Names, given: Names | None = None, **options: Any) -> Result:
+    return _run("separators", (operand(graph),), options | {"x": x, "y": y, "given": given})
+
+
+@_command
+def blanket(graph: Source, vertex: Name, **options: Any) -> Result:
+    return _run("blanket", (operand(graph), vertex), options)
+
+
+@_command
+def equivalent(first: Source, second: Source, **options: Any) -> Result:
+    return _run("equivalent", (operand(first), operand(second)), options)
+
+
+@_command
+def derive(statement: str, from_: Iterable[str] | str = (), **options: Any) -> Result:
+    premises = from_ if isinstance(from_, str) else ", ".join(from_)
+    return _run("derive", (statement,), options | {"from_": premises or None})
+
+
+@_command
+def draw(source: Source | None = None, /, output: Path | None = None, **options: Any) -> Result:
+    """Without `output`, the result is a picture for a notebook, whose text is `svg`."""
+    if output is not None:
+        return _run("draw", (operand(source),), options | {"output": output})
+    if options.setdefault("format", "svg") != "svg":
+        raise TypeError("a format other than svg needs an output")
+    result, svg = _capture("draw", (operand(source),), options)
+    return Picture(**vars(result), svg=svg)
 
 
 @_command
@@ -150,3 +195,19 @@ def grade(sheet: Path, answers: Path | Mapping[str, str], **options: Any) -> Res
     """`answers` may also be a dict from each exercise's id to its answer."""
     given = _native.text(json.dumps(dict(answers), default=str)) if isinstance(answers, Mapping) else answers
     return _run("grade", (sheet, given), options)
+
+
+def _data(data: Path | Mapping[str, Any] | None) -> Path | _native.Model | None:
+    return _csv(data, zip_longest(*data.values())) if isinstance(data, Mapping) else data
+
+
+@_command
+def run(program: Source, *, data: Path | Mapping[str, Any] | None = None, **options: Any) -> Result:
+    """`data` may also be a dict of columns."""
+    return _run("run", (operand(program),), options | {"data": _data(data)})
+
+
+@_command
+def simplify(program: Source, *, data: Path | Mapping[str, Any] | None = None, **options: Any) -> Result:
+    """`data` may also be a dict of columns."""
+    return _run("simplify", (operand(program),), options | {"data": _data(data)})

@@ -1,5 +1,6 @@
 import itertools
 import json
+import pickle
 import random
 import subprocess
 import sys
@@ -134,3 +135,32 @@ def test_convert_exercise_and_grade(student, tmp_path):
     sheet = bayesat.exercise(["dsep", "blanket"], count=2, seed=7, output=files)
     marks = bayesat.grade(files[0], {each["id"]: each["answer"] for each in sheet.exercises})
     assert marks.score == marks.out_of > 0 and files[1].exists()
+
+
+def test_questions_about_graphs(student):
+    for source in (student, STUDENT):
+        assert bayesat.dsep(source, "D", ["P"]).separated
+        assert bayesat.dsep(source, "D", "P", given={"G"}).open_path == ["D", "G", "P"]
+        assert type(bayesat.independent(source, "D", "P", "G").witness["joint"]) is Fraction
+        assert sorted(bayesat.blanket(source, "D").blanket) == ["G", "P"]
+        assert bayesat.separators(source, "D", "P").separators == [[]]
+    assert bayesat.equivalent(student, student).equivalent
+    assert not bayesat.equivalent("A -> B -> C", "A -> B <- C").equivalent
+    assert vars(bayesat.derive("I(A, C, B)", ["I(B, C, A)"])) == command_line(
+        "derive", "I(A, C, B)", "--from=I(B, C, A)"
+    )
+    assert "<svg" in bayesat.draw(student, x="D", y="P")._repr_svg_()
+    assert bayesat.draw([[1, 2]]).vertices >= 3
+
+
+def test_programs(student, tmp_path):
+    path = "instances/programs/04_lazy_conditioned.story"
+    program = pickle.loads(pickle.dumps(bayesat.read(path)))
+    assert bayesat.run(program).mean == bayesat.run(path).mean == Fraction(3, 4)
+    assert bayesat.run(bayesat.Program(bayesat.simplify(program).program)).mean == Fraction(3, 4)
+    sampled = bayesat.run(program, method="mh", samples=20_000)
+    assert abs(sampled.mean - 0.75) < 5 * sampled.standard_error < 0.1
+    coin = bayesat.Program("x <- bernoulli (p[0] * q[1])\nreturn x")
+    assert bayesat.run(coin, data={"p": [0.1], "q": [1, Fraction(1, 3)]}).mean == Fraction(1, 30)
+    bayesat.convert(student, tmp_path / "student.story")
+    assert sum(bayesat.run(tmp_path / "student.story").table.values()) == 1
