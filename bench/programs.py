@@ -1,7 +1,7 @@
 """Effective samples per CPU second beside JAGS (Debian's jags), the cost of a move, and exact inference.
 
-JAGS's effective samples come from the batch means of one monitored run, and its time from a run of the same
-length that monitors nothing and writes nothing. Both sides are timed as whole processes.
+JAGS's effective samples come from the batch means of one run, and its time from a run of the same
+length that writes nothing. Both sides are timed as whole processes.
 """
 
 import random
@@ -58,7 +58,8 @@ MODELS = {
     "15_hmm_100": (
         "out ~ dbern(0.5); stay <- 0.6 + 0.1 * out; for (i in 1:3) { for (j in 1:3) { "
         "move[i,j] <- ifelse(i == j, stay, (1 - stay) / 2); sensor[i,j] <- ifelse(i == j, 8, 1) } }; "
-        "s[1] ~ dcat(rep(1, 3)); for (t in 1:100) { s[t+1] ~ dcat(move[s[t],]); y[t] ~ dcat(sensor[s[t+1],]) }",
+        "s[1] ~ dcat(rep(1, 3)); for (t in 1:100) { s[t+1] ~ dcat(move[s[t],]); "
+        "y[t] ~ dcat(sensor[s[t+1],]) }",
         "y <- c(DATA)",
         "",
     ),
@@ -81,7 +82,7 @@ def jags_rate(name: str, folder: Path) -> float:
     sweeps = 10_000 if name.endswith("_100") else 200_000
     opening = f'model in "{folder}/model"\n' + (f'data in "{folder}/data"\n' if data else "") + "compile\n"
     opening += (f'parameters in "{folder}/start"\n' if start else "") + "initialize\nupdate 500\n"
-    (folder / "timed").write_text(f"{opening}update {sweeps}\nexit\n")
+    (folder / "timed").write_text(f"{opening}monitor out\nupdate {sweeps}\nexit\n")
     (folder / "kept").write_text(
         f'{opening}monitor out\nupdate {sweeps}\ncoda *, stem("{folder}/{name}")\nexit\n'
     )
