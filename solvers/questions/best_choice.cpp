@@ -35,21 +35,6 @@ Key key_of(const ChoicePart& part) {
   return key;
 }
 
-ChoicePart whole_part(const Formula& formula) {
-  ChoicePart part;
-  while (part.formula.variables < formula.variables) part.original.push_back(part.formula.add_variable());
-  std::vector<Literal> literals;
-  for (const Clause clause : formula.clauses) {
-    literals.assign(clause.begin(), clause.end());
-    std::ranges::sort(literals);
-    literals.erase(std::unique(literals.begin(), literals.end()), literals.end());
-    if (std::ranges::adjacent_find(literals, {}, &Literal::variable) == literals.end()) {
-      part.formula.clauses.add(literals);
-    }
-  }
-  return part;
-}
-
 /// Branching on a separator first lets a part fall into pieces.
 std::vector<std::uint32_t> branching_depths(const Formula& formula, const Budget& budget) {
   plan::Hypergraph graph{std::vector<std::uint32_t>(formula.variables, 2), {}};

@@ -153,6 +153,21 @@ class Splitter {
 
 }  // namespace
 
+ChoicePart whole_part(const Formula& formula) {
+  ChoicePart part;
+  while (part.formula.variables < formula.variables) part.original.push_back(part.formula.add_variable());
+  std::vector<Literal> literals;
+  for (const Clause clause : formula.clauses) {
+    literals.assign(clause.begin(), clause.end());
+    std::ranges::sort(literals);
+    literals.erase(std::unique(literals.begin(), literals.end()), literals.end());
+    if (std::ranges::adjacent_find(literals, {}, &Literal::variable) == literals.end()) {
+      part.formula.clauses.add(literals);
+    }
+  }
+  return part;
+}
+
 std::optional<ChoiceSplit> split(const ChoicePart& part, std::optional<Literal> decision,
                                  const std::vector<bool>& is_chosen) {
   Splitter splitter(part, is_chosen);

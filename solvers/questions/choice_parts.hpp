@@ -18,6 +18,9 @@ struct ChoiceSplit {
   std::vector<ChoicePart> parts;
 };
 
+/// The formula without repeated literals or tautologies.
+ChoicePart whole_part(const Formula& formula);
+
 /// The components of `part` once `decision` holds. Nothing, if it then has no model.
 std::optional<ChoiceSplit> split(const ChoicePart& part, std::optional<Literal> decision,
                                  const std::vector<bool>& is_chosen);

@@ -1,0 +1,131 @@
+#include "bayesat/questions/pieces.hpp"
+
+#include "bayesat/enumerate/models.hpp"
+#include "bayesat/enumerate/outcomes.hpp"
+#include "bayesat/support/catch.hpp"
+#include "bayesat/support/random_models.hpp"
+
+namespace bayesat::questions {
+namespace {
+
+/// Splits some pieces again, and solves each on a copy that has travelled as text.
+Sums sums_by_pieces(Random& random, const Job& job, std::size_t& splits) {
+  const Job copy = job_from_text(job_text(job));
+  CHECK(job_text(copy) == job_text(job));
+  std::vector<Piece> pieces;
+  for (const Piece& piece : split(job, {}, random.between(2, 5))) {
+    for (const Piece& part : split(copy, piece, random.between(1, 3))) pieces.push_back(part);
+  }
+  random.shuffle(pieces);
+  splits += pieces.size() > 1 ? 1 : 0;
+  std::vector<Sums> sums;
+  for (const Piece& piece : pieces) sums.push_back(solve_piece(copy, piece));
+  return join(job, pieces, sums);
+}
+
+CountingProblem problem_to_split(Random& random) {
+  CountingProblem problem{testing::random_formula(random, 10)};
+  if (random.coin()) {
+    problem.weights.emplace(2 * problem.formula.variables);
+    for (Rational& weight : *problem.weights) weight = ratio(Integer(random.between(0, 6)) - 2, 3);
+  }
+  if (random.coin()) {
+    problem.shown.emplace();
+    for (std::uint32_t variable = 0; variable < problem.formula.variables; ++variable) {
+      if (random.coin()) problem.shown->push_back(Variable{variable});
+    }
+  }
+  return problem;
+}
+
+TEST_CASE("the pieces of a count add up to it") {
+  std::size_t splits = 0;
+  for (std::uint64_t seed = 0; seed < 600; ++seed) {
+    CAPTURE(seed);
+    Random random(seed);
+    const CountingProblem problem = problem_to_split(random);
+    const Sums sums = sums_by_pieces(random, problem, splits);
+    const enumerate::ModelCount expected = enumerate::count(problem);
+    CHECK(sums.value == expected.count);
+    CHECK((sums.support > 0) == expected.satisfiable);
+  }
+  CHECK(splits > 100);
+}
+
+TEST_CASE("the pieces of an inference add up to it") {
+  std::size_t splits = 0;
+  for (std::uint64_t seed = 0; seed < 300; ++seed) {
+    CAPTURE(seed);
+    Random random(seed);
+    InferenceJob job{testing::random_network(random, 7)};
+    job.query = testing::random_findings(random, job.network, 2);
+    job.evidence = testing::random_evidence(random, job.network);
+    const Sums sums = sums_by_pieces(random, job, splits);
+    CHECK(sums.support == enumerate::probability(job.network, job.evidence));
+    job.evidence.findings.insert(job.evidence.findings.end(), job.query.begin(), job.query.end());
+    CHECK(sums.value == enumerate::probability(job.network, job.evidence));
+  }
+  CHECK(splits > 50);
+}
+
+TEST_CASE("a split starts at the variable that all the work depends on") {
+  // Two cliques meet in variable 4, and variable 9 has the most clauses, but only in a tail.
+  Formula formula{30};
+  const auto link = [&](std::uint32_t a, std::uint32_t b) {
+    formula.clauses.add({positive(Variable{a}), positive(Variable{b})});
+  };
+  for (std::uint32_t a = 0; a < 9; ++a) {
+    for (std::uint32_t b = a + 1; b < (a < 4 ? 5U : 9U); ++b) link(a, b);
+  }
+  for (std::uint32_t leaf = 10; leaf < 20; ++leaf) link(9, leaf);
+  CHECK(split(CountingProblem{formula}, {}, 2).front().front().variable == 4);
+}
+
+TEST_CASE("only a partition is joined") {
+  const Job job = CountingProblem{Formula{3}, std::nullopt, std::vector{Variable{0}, Variable{1}}};
+  const Piece left{{0, 0}};
+  const Piece right{{0, 1}};
+  const Piece right_left{{0, 1}, {1, 0}};
+  const Piece right_right{{0, 1}, {1, 1}};
+  CHECK_NOTHROW(check_partition(job, {Piece{}}));
+  CHECK_NOTHROW(check_partition(job, {right_right, left, right_left}));
+  const std::vector<std::vector<Piece>> wrong{{},
+                                              {left},
+                                              {right},
+                                              {left, right_left},
+                                              {left, right_right},
+                                              {left, left, right},
+                                              {Piece{}, Piece{}},
+                                              {Piece{}, left, right},
+                                              {left, right, right_left, right_right},
+                                              {left, Piece{{1, 1}}},
+                                              {left, right, Piece{{0, 2}}},
+                                              {Piece{{2, 0}}, Piece{{2, 1}}},
+                                              {Piece{{3, 0}}, Piece{{3, 1}}}};
+  for (const std::vector<Piece>& pieces : wrong) {
+    CHECK_THROWS_AS(join(job, pieces, std::vector<Sums>(pieces.size())), InputError);
+  }
+}
+
+TEST_CASE("a job's text stays as checkpoints hold it") {
+  CountingProblem problem{Formula{2}, std::vector<Rational>{ratio(1, 3), -1, 1, 1}, std::vector{Variable{1}}};
+  problem.formula.clauses.add({positive(Variable{0}), negative(Variable{1})});
+  CHECK(job_text(problem) == "bayesat-job 1 0 2 1 2 0 3 1 4 1/3 -1 1 1 1 1 1 ");
+
+  InferenceJob job;
+  const Table coin = Table::from_rows(2, std::vector<Rational>{1, 2});
+  const Vertex root = job.network.add({"a", boolean_states(), {}, share(coin)});
+  job.network.add({"b", boolean_states(), {root}, share(Gate{Gate::Kind::all, {true_state}})});
+  job.network.add({"c", boolean_states(), {root}, share(Function{{true_state, false_state}})});
+  job.network.add({"d", boolean_states(), {}, share(NoisyMax{{}, coin})});
+  job.query = {{root, true_state}};
+  job.evidence = {{{Vertex{2}, false_state}}, {{Vertex{3}, {ratio(1, 2), 3}}}};
+  CHECK(
+      job_text(job) ==
+      "bayesat-job 1 1 4 2 0 0 2 2 1 2 2 1 0 1 1 1 1 2 1 0 2 2 1 0 2 0 3 0 2 2 1 2 1 0 1 1 2 0 1 3 2 1/2 3 ");
+  CHECK_THROWS_AS(job_from_text("bayesat-job 2 0 0 0 0 0 "), InputError);
+  CHECK_THROWS_AS(job_from_text("bayesat-job 1 0 2 1 "), InputError);
+}
+
+}  // namespace
+}  // namespace bayesat::questions
