@@ -18,6 +18,8 @@ struct Command {
   std::vector<Option> options;             ///< Besides common_options().
   std::vector<std::string_view> examples;  ///< What follows "bayesat NAME".
   Report (*run)(Call&) = nullptr;
+  /// For a command that takes many files: the JSON keys that make a row.
+  std::vector<std::string_view> columns;
 };
 
 const std::vector<Command>& commands();

@@ -117,7 +117,8 @@ Command count_command() {
                   explain_option,
                   ignore_header_option},
       .examples = {"instances/formulas/yes.cnf", "hard.cnf.xz --time-limit 60 --json"},
-      .run = run_count};
+      .run = run_count,
+      .columns = {"type", "count"}};
 }
 
 }  // namespace bayesat::cli

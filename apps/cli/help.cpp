@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "bayesat/cli/many_files.hpp"
+
 namespace bayesat::cli {
 namespace {
 
@@ -60,7 +62,9 @@ std::string usage(const Command& command) {
 
 std::string help(const Command& command) {
   std::string text = fmt::format("Usage: {}\n\n{}", usage(command), wrapped(command.description, 0));
-  text += section("Options", command.options) + section("Options of every command", common_options());
+  text += section("Options", command.options);
+  text += section("Many files or a folder, with a row for each file", many_files_options(command));
+  text += section("Options of every command", common_options());
   if (!command.examples.empty()) text += "\nExamples:\n";
   for (const std::string_view example : command.examples) {
     text += fmt::format("  bayesat {} {}\n", command.name, example);

@@ -76,7 +76,8 @@ Command majsat_command() {
                   explain_option,
                   ignore_header_option},
       .examples = {"instances/formulas/tie.cnf", "instances/formulas/no.cnf --threshold 0.1"},
-      .run = run_majsat};
+      .run = run_majsat,
+      .columns = {"majority", "lower", "upper"}};
 }
 
 }  // namespace bayesat::cli

@@ -13,6 +13,7 @@
 #include <cstdlib>
 #include <iostream>
 
+#include "bayesat/cli/many_files.hpp"
 #include "bayesat/cli/run.hpp"
 
 namespace bayesat::cli {
@@ -33,14 +34,6 @@ std::atomic<bool> interrupted = false;
 
 [[noreturn]] void end_process(Exit exit) {
   std::_Exit(static_cast<int>(exit));
-}
-
-/// Unlike an ignored or blocked signal, a handled one goes back to its default in a child process.
-void handle(int signal, void (*handler)(int)) {
-  struct sigaction action{};
-  action.sa_handler = handler;
-  action.sa_flags = SA_RESTART;
-  sigaction(signal, &action, nullptr);
 }
 
 void interrupt(int /*signal*/) {
@@ -139,11 +132,18 @@ void supervise(Call& call, Console& console) {
 
 }  // namespace
 
+void handle(int signal, void (*handler)(int)) {
+  struct sigaction action{};
+  action.sa_handler = handler;
+  action.sa_flags = SA_RESTART;
+  sigaction(signal, &action, nullptr);
+}
+
 void run_process(std::span<const std::string> words, std::span<const Command> table) {
   // A write then fails with an error that we can report.
   handle(SIGPIPE, [](int) {});
   handle(SIGXFSZ, [](int) {});
-  end_process(run(words, {std::cout, std::cerr}, {supervise, end_process}, table));
+  end_process(run(words, {std::cout, std::cerr}, {supervise, end_process, run_many_files}, table));
 }
 
 }  // namespace bayesat::cli

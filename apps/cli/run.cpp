@@ -8,6 +8,7 @@
 
 #include "bayesat/base/suggest.hpp"
 #include "bayesat/cli/help.hpp"
+#include "bayesat/cli/many_files.hpp"
 
 namespace bayesat::cli {
 
@@ -52,8 +53,11 @@ Report dispatch(std::span<const std::string> words, std::span<const Command> tab
   const Command& command = find_command(words[0], table);
   std::vector<Option> options = command.options;
   options.insert(options.end(), common_options().begin(), common_options().end());
+  if (hooks.many_files) std::ranges::copy(many_files_options(command), std::back_inserter(options));
   Arguments arguments = Arguments::parse(words.subspan(1), options);
   if (arguments.has("help")) return {help(command)};
+  if (hooks.many_files && wants_rows(command, arguments))
+    return hooks.many_files(command, arguments, console);
   check_operands(command, arguments);
   call.emplace(std::move(arguments), console);
   if (hooks.starting) hooks.starting(*call, console);

@@ -13,6 +13,7 @@ struct Hooks {
   std::function<void(Call&, Console&)> starting;
   /// Called once all is printed, before the call's models are freed.
   std::function<void(Exit)> finished;
+  std::function<Report(const Command&, const Arguments&, Console&)> many_files;
 };
 
 /// These throw InputError.

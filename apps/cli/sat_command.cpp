@@ -144,7 +144,8 @@ Command sat_command() {
                       formula_option,
                       ignore_header_option},
           .examples = {"instances/formulas/no.cnf", "instances/formulas/yes.cnf --all --limit 3"},
-          .run = run_sat};
+          .run = run_sat,
+          .columns = {"satisfiable"}};
 }
 
 }  // namespace bayesat::cli

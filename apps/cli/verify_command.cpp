@@ -155,7 +155,8 @@ Command verify_command() {
                   {"report", "FILE.html", "Also write one page with the formula, the network and the proof"},
                   ignore_header_option},
       .examples = {"instances/formulas/one-above.cnf", "formula.cnf.xz --shape chain --json"},
-      .run = [](Call& call) { return run_verify(call, {}); }};
+      .run = [](Call& call) { return run_verify(call, {}); },
+      .columns = {"variables", "clauses", "models", "majority", "tie", "agree", "independent"}};
 }
 
 }  // namespace bayesat::cli

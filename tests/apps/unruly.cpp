@@ -1,4 +1,5 @@
 // The real frame around commands that never look at their budget, as a solver cannot inside a library call.
+#include <csignal>
 #include <cstring>
 #include <thread>
 
@@ -26,6 +27,9 @@ Report misbehave(Call& call) {
   if (how == "exhaust-gmp") call.keep(power_of_two(std::size_t{1} << 36));
   if (how == "exhaust-new") call.keep(std::string(std::size_t{1} << 33, 'x'));
   if (how == "exhaust-thread") std::thread([] { throw std::bad_alloc(); }).join();
+  if (how == "freeze") std::raise(SIGSTOP);
+  if (how == "crash") std::abort();
+  if (how == "disagree") return {.exit = Exit::check_failed};
   while (how == "flood") call.print("more\n");
   return {"finished\n"};
 }
@@ -33,6 +37,7 @@ Report misbehave(Call& call) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  const std::vector<Command> table{{.name = "misbehave", .operands = "HOW", .run = misbehave}};
+  const std::vector<Command> table{
+      {.name = "misbehave", .operands = "HOW", .run = misbehave, .columns = {"lower"}}};
   run_process(std::vector<std::string>(argv + 1, argv + argc), table);
 }
