@@ -3,6 +3,7 @@
 #include "bayesat/cli/process.hpp"
 #include "bayesat/cli/run.hpp"
 #include "calls.hpp"
+#include "jobs.hpp"
 #include "models.hpp"
 #include "request.hpp"
 
@@ -33,6 +34,7 @@ void bind(nb::module_& module) {
   nb::set_leak_warnings(false);
   translate_errors();
   bind_models(module);
+  bind_jobs(module);
   module.attr("version") = BAYESAT_VERSION;
   module.def("run", run_command);
   module.def("commands", describe_commands);

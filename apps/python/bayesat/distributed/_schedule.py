@@ -1,0 +1,184 @@
+"""Decides what to try and what to split; Dask decides where, and runs again what a lost worker had.
+
+Unless the caller asks for pieces, the whole job gets a short try, since an easy one only loses by splitting.
+After that each piece has a time limit, and one that meets it is split again.
+"""
+
+import dataclasses
+import itertools
+import os
+import queue
+import time
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import Any, Self
+
+from distributed import Client, Future
+
+from bayesat import _native
+from bayesat._result import Result
+from bayesat._support import InputError, Stopped
+from bayesat.distributed._checkpoint import Checkpoint, open_checkpoint
+from bayesat.distributed._worker import JobPlugin, Outcome, Task, perform
+
+FIRST_TRY_SECONDS = 1.0
+FEWEST_FIRST_PIECES = 32
+PIECES_PER_THREAD = 4
+FEWEST_PARTS = 8
+# Each retry waits longer, or a cost that every piece pays, such as simplifying, would be split for ever.
+PATIENCE_GROWTH = 1.5
+# Memory cannot grow likewise, so the job is given up when pieces this small still do not fit.
+MOST_MEMORY_RETRIES = 6
+
+
+@dataclasses.dataclass(frozen=True)
+class Plan:
+    checkpoint: str | os.PathLike[str] | bool | None = None
+    pieces: int | None = None
+    patience: float = 20.0
+    time_limit: float | None = None
+    progress: Callable[[int, int], object] | None = None
+
+    @classmethod
+    def take_from(cls, options: dict[str, Any]) -> Self:
+        """Removes its own options."""
+        given = {field.name: options.pop(field.name, None) for field in dataclasses.fields(cls)}
+        for name in ("pieces", "patience", "time_limit"):
+            if given[name] is not None and not given[name] > 0:
+                raise InputError(f"{name} takes a positive number, not {given[name]!r}")
+        for name in ("threads", "memory_limit"):
+            if options.get(name) is not None:
+                raise InputError(f"{name} is set on the cluster's workers, and not on a job")
+        return cls(**{name: value for name, value in given.items() if value is not None})
+
+
+def first_pieces(threads: int) -> int:
+    return max(FEWEST_FIRST_PIECES, PIECES_PER_THREAD * threads)
+
+
+def _stopped(reason: str, message: str) -> Stopped:
+    return Stopped.reported(f"stopped: {message}", {"stopped": reason})
+
+
+class Schedule:
+    def __init__(self, client: Client, plugin: JobPlugin, checkpoint: Checkpoint, plan: Plan) -> None:
+        self._client = client
+        self._plugin = plugin
+        self._checkpoint = checkpoint
+        self._plan = plan
+        self._deadline = None if plan.time_limit is None else time.monotonic() + float(plan.time_limit)
+        self._numbers = itertools.count()
+        self._running: dict[Future[Outcome], Task] = {}
+        self._ended: queue.SimpleQueue[Future[Outcome]] = queue.SimpleQueue()
+        self._finished = 0
+
+    def complete(self) -> None:
+        rows = self._checkpoint.rows()
+        self._finished = sum(row.sums is not None for row in rows)
+        try:
+            self._client.register_plugin(self._plugin)
+            if self._plan.pieces and not rows[0].piece:
+                self._submit([Task("", parts=self._parts_for(""))])
+            else:
+                self._submit(self._attempt(row.piece, row.retries) for row in rows if row.sums is None)
+            while self._running:
+                self._step()
+        finally:
+            with suppress(Exception):  # The cluster may be gone, and the first error is the one to raise.
+                self._client.cancel(list(self._running))
+                self._client.unregister_worker_plugin(self._plugin.name)
+
+    def _step(self) -> None:
+        """Takes all that has ended, so that a busy cluster shares one write to disk among many pieces."""
+        ended = [self._wait()]
+        while not self._ended.empty():
+            ended.append(self._ended.get())
+        succeeded = [future for future in ended if future.status not in ("error", "cancelled")]
+        outcomes = list(zip(succeeded, self._client.gather(succeeded), strict=True))
+        for future, outcome in outcomes:
+            self._record(self._running[future], outcome)
+        self._checkpoint.commit()
+        for future in set(ended).difference(succeeded):
+            future.result()  # Raises the worker's error.
+        for future, outcome in outcomes:
+            self._submit(self._sequel(self._running.pop(future), outcome))
+        if self._plan.progress:
+            self._plan.progress(self._finished, self._finished + len(self._running))
+
+    def _wait(self) -> Future[Outcome]:
+        left = None if self._deadline is None else self._deadline - time.monotonic()
+        if left is None or left > 0:
+            with suppress(queue.Empty):
+                return self._ended.get(timeout=left and min(left, 1e9))
+        raise _stopped("time_limit", f"the time limit was reached, with {self._finished} pieces finished")
+
+    def _record(self, task: Task, outcome: Outcome) -> None:
+        if outcome.sums is not None:
+            self._checkpoint.finish(task.piece, outcome.sums, outcome.seconds)
+            self._finished += 1
+        elif len(outcome.parts) > 1:
+            self._checkpoint.replace(task.piece, outcome.parts, task.retries)
+
+    def _sequel(self, task: Task, outcome: Outcome) -> list[Task]:
+        if outcome.sums is not None:
+            return []
+        if outcome.stopped == "cancelled":  # Its worker is closing.
+            return [task]
+        if len(outcome.parts) > 1:
+            each = round(task.parts / len(outcome.parts))
+            if each > 1:
+                return [Task(part, task.retries, parts=each) for part in outcome.parts]
+            return [self._attempt(part, task.retries) for part in outcome.parts]
+        if outcome.parts and task.after != "memory_limit":  # It cannot be split, so it takes what it takes.
+            return [Task(task.piece, task.retries)]
+        if task.parts > 1 or (outcome.stopped != "time_limit" and task.retries >= MOST_MEMORY_RETRIES):
+            raise _stopped(
+                "memory_limit", "a piece does not fit in a worker's memory, and splitting is no help"
+            )
+        retries = task.retries + 1 if task.piece else 0
+        return [Task(task.piece, retries, parts=self._parts_for(task.piece), after=outcome.stopped)]
+
+    def _attempt(self, piece: str, retries: int) -> Task:
+        patience = float(self._plan.patience) * PATIENCE_GROWTH**retries
+        return Task(piece, retries, seconds=min(patience, 1e9 if piece else FIRST_TRY_SECONDS))
+
+    def _parts_for(self, piece: str) -> int:
+        """More where threads would otherwise stand idle."""
+        threads: int = sum(self._client.nthreads().values())
+        if not piece:
+            return max(2, int(self._plan.pieces or first_pieces(threads)))
+        return max(FEWEST_PARTS, threads // (len(self._running) + 1))
+
+    def _submit(self, tasks: Iterable[Task]) -> None:
+        listed = list(tasks)
+        if not listed:
+            return
+        # Splits go first: they are short, and other work waits for them.
+        futures = self._client.map(
+            perform,
+            [self._plugin.name] * len(listed),
+            listed,
+            key=[(self._plugin.name, next(self._numbers)) for _ in listed],
+            priority=int(listed[0].parts > 1),
+        )
+        for future, task in zip(futures, listed, strict=True):
+            self._running[future] = task
+            future.add_done_callback(self._ended.put)
+
+
+def run(job: _native.Job, client: Client, plan: Plan) -> Result:
+    if client.asynchronous:
+        raise InputError("bayesat.distributed needs a client that is not asynchronous")
+    text = job.text()
+    with open_checkpoint(plan.checkpoint, text) as checkpoint:
+        before = checkpoint.rows()
+        try:
+            job.check([row.piece for row in before])
+        except InputError as error:
+            raise InputError(f"{checkpoint.path}: the checkpoint is damaged: {error}") from None
+        resumed = sum(row.sums is not None for row in before)
+        if resumed < len(before):
+            Schedule(client, JobPlugin(text), checkpoint, plan).complete()
+        rows = checkpoint.rows()
+    answer = job.join([row.piece for row in rows], [row.sums or "" for row in rows])
+    return Result(**answer, pieces=len(rows), resumed=resumed)

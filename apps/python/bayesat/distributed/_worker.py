@@ -1,0 +1,81 @@
+"""What runs on the workers.
+
+The job travels as a plugin. Dask sends that to each worker once, also to one that joins or restarts later,
+and tasks that depend on no data go to whichever worker is free.
+"""
+
+import threading
+import time
+import uuid
+from dataclasses import dataclass
+
+from distributed import Worker, WorkerPlugin, get_worker
+from distributed.system import MEMORY_LIMIT
+
+from bayesat import _native
+from bayesat._support import Stopped
+
+# Of a worker's memory. Dask pauses a worker at 0.8, and kills it at 0.95.
+MEMORY_SHARE = 0.6
+# The parts that one task makes, so that a wide split is shared out too.
+WIDEST_SPLIT = 32
+
+
+@dataclass(frozen=True)
+class Task:
+    piece: str
+    retries: int = 0
+    parts: int = 1  # More than one asks for a split.
+    seconds: float | None = None
+    after: str | None = None  # Why it is split: the limit that it met.
+
+
+@dataclass(frozen=True)
+class Outcome:
+    seconds: float
+    sums: str | None = None
+    parts: tuple[str, ...] = ()
+    stopped: str | None = None
+
+
+class JobPlugin(WorkerPlugin):
+    def __init__(self, text: str) -> None:
+        self.name = f"bayesat-{uuid.uuid4().hex}"
+        self._text = text
+        self._job: _native.Job | None = None
+        self._ended = False
+
+    def setup(self, worker: Worker) -> None:
+        self._loading = threading.Lock()
+        memory = worker.memory_manager.memory_limit or MEMORY_LIMIT
+        self._memory = int(memory * MEMORY_SHARE / worker.state.nthreads)
+
+    def teardown(self, worker: Worker) -> None:
+        """Stops the pieces that are running, which cancelling their futures does not."""
+        self._ended = True
+        if self._job is not None:
+            self._job.cancel()
+
+    def perform(self, task: Task) -> Outcome:
+        # Not in setup, which runs on the worker's event loop.
+        with self._loading:
+            if self._job is None:
+                self._job, self._text = _native.Job.from_text(self._text), ""
+        if self._ended:
+            return Outcome(0, stopped="cancelled")
+        start = time.perf_counter()
+        try:
+            if task.parts > 1:
+                parts = self._job.split(task.piece, min(task.parts, WIDEST_SPLIT), self._memory)
+                return Outcome(time.perf_counter() - start, parts=tuple(parts))
+            sums = self._job.solve(task.piece, task.seconds, self._memory)
+            return Outcome(time.perf_counter() - start, sums=sums)
+        except Stopped as stop:
+            return Outcome(time.perf_counter() - start, stopped=stop.reason)
+
+
+def perform(plugin_name: str, task: Task) -> Outcome:
+    plugin = get_worker().plugins.get(plugin_name)
+    if not isinstance(plugin, JobPlugin):
+        return Outcome(0, stopped="cancelled")
+    return plugin.perform(task)

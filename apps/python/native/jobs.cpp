@@ -1,0 +1,185 @@
+// To Python a piece and its sums are short texts, which it only stores and sends: "0=1 7=0" and "3/8 1".
+#include "jobs.hpp"
+
+#include <fmt/core.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+#include <sstream>
+
+#include "bayesat/cli/formula_input.hpp"
+#include "bayesat/cli/infer_command.hpp"
+#include "bayesat/cli/numbers.hpp"
+#include "bayesat/cli/run.hpp"
+#include "bayesat/number/decimal.hpp"
+#include "bayesat/questions/pieces.hpp"
+#include "calls.hpp"
+
+namespace bayesat::python {
+namespace {
+
+using questions::Piece;
+using questions::Sums;
+using Texts = std::vector<std::string>;
+
+std::string piece_text(const Piece& piece) {
+  std::string text;
+  for (const auto [variable, value] : piece)
+    text += fmt::format("{}{}={}", text.empty() ? "" : " ", variable, value);
+  return text;
+}
+
+Piece piece_in(const std::string& text) {
+  Piece piece;
+  std::istringstream words(text);
+  questions::Fixing fixing;
+  for (char sign = 0; words >> fixing.variable >> sign >> fixing.value;) piece.push_back(fixing);
+  if (piece_text(piece) != text) throw InputError("a piece is damaged");
+  return piece;
+}
+
+std::vector<Piece> pieces_in(const Texts& texts) {
+  std::vector<Piece> pieces(texts.size());
+  std::ranges::transform(texts, pieces.begin(), piece_in);
+  return pieces;
+}
+
+Sums sums_in(const std::string& text) {
+  Sums sums;
+  std::istringstream words(text);
+  words >> sums.value >> sums.support;
+  if (!words || !words.eof() || sums.value.get_den() <= 0 || sums.support.get_den() <= 0) {
+    throw InputError("a piece's sums are damaged");
+  }
+  return sums;
+}
+
+struct ScheduledJob {
+  questions::Job job;
+  std::function<Json(const Sums&)> answer;  ///< Only where the job was posed, and not on the workers.
+  Budget running = Budget();
+
+  /// The result of `work`, without the GIL, or else raises Stopped.
+  template <class Work>
+  auto within(std::optional<double> seconds, std::size_t memory, Work work) const {
+    cli::Report failure;
+    {
+      const nb::gil_scoped_release released;
+      try {
+        return work(running.part({seconds, memory, 1}));
+      } catch (const Stopped& stop) {
+        failure = cli::stopped({}, stop);
+      } catch (const std::bad_alloc&) {
+        failure = cli::stopped({}, Stopped(StopReason::memory_limit));
+      }
+    }
+    const nb::object error =
+        support("Stopped").attr("reported")(to_text(failure.complaint), to_python(failure.json));
+    PyErr_SetObject(error.type().ptr(), error.ptr());
+    throw nb::python_error();
+  }
+};
+
+ScheduledJob pose_count(cli::Call& call) {
+  const CountingProblem& problem = cli::load_formula(call).problem;
+  return {problem,
+          [type = competition_type(problem), weighted = problem.weights.has_value()](const Sums& sums) {
+            return Json::Object{{"count", weighted ? Json(sums.value) : cli::count_json(sums.value)},
+                                {"type", type},
+                                {"satisfiable", sums.support > 0}};
+          }};
+}
+
+/// An undirected model's Pr(evidence) is conditional too: on the findings that the model always has.
+ScheduledJob pose_inference(cli::Call& call) {
+  call.arguments().exclude(cli::unnormalised_option.name, {"query", "threshold"});
+  const NetworkFile& file = cli::load_network(call);
+  const Question question = cli::read_question(call, file);
+  if (question.over)
+    throw InputError("this file asks for a most probable explanation, which cannot be split");
+  const bool has_query = !question.query.empty();
+  const bool normalises =
+      file.undirected && !has_query && !call.arguments().has(cli::unnormalised_option.name);
+  if (normalises && !question.evidence.likelihoods.empty()) {
+    throw InputError("on a MARKOV file, --likelihood needs --query or --unnormalised");
+  }
+  questions::InferenceJob job{file.network, normalises ? question.evidence.findings : question.query,
+                              cli::complete_evidence(normalises ? Evidence() : question.evidence, file)};
+  const Rational scale = file.undirected ? file.undirected->scale : 1;
+  return {std::move(job), [=, threshold = question.threshold](const Sums& sums) {
+            const bool divides = has_query || normalises;
+            if (divides && sums.support == 0) throw questions::ImpossibleEvidence();
+            const Rational sum = sums.value * scale;
+            const Rational exact = divides ? Rational(sums.value / sums.support) : sum;
+            questions::Inferred inferred{{exact, exact}};
+            if (threshold) inferred.verdict = questions::decide(inferred.probability, *threshold);
+            Json json = cli::probability_json(inferred, threshold);
+            if (!has_query) json.add("log10_pr", Json::Decimal{log10_text(sum)});
+            return json;
+          }};
+}
+
+/// Takes those of the command's options that say what is asked, and none that say how to answer.
+ScheduledJob pose(const std::string& name, const nb::tuple& operands, const nb::dict& options) {
+  cli::Command command = cli::find_command(name);
+  command.options =
+      name == "count" ? std::vector{cli::formula_option, cli::ignore_header_option}
+                      : std::vector{cli::query_option,       cli::evidence_option,  cli::evidence_file_option,
+                                    cli::likelihood_option,  cli::threshold_option, cli::or_equal_option,
+                                    cli::unnormalised_option};
+  ScheduledJob posed;
+  run_call(command, operands, options, [&](cli::Call& call) {
+    posed = name == "count" ? pose_count(call) : pose_inference(call);
+    return cli::Report();
+  });
+  return posed;
+}
+
+nb::object join_pieces(const ScheduledJob& self, const Texts& pieces, const Texts& sums) {
+  return run_call({.name = "join"}, nb::tuple(), nb::dict(), [&](cli::Call&) {
+    std::vector<Sums> parts(sums.size());
+    std::ranges::transform(sums, parts.begin(), sums_in);
+    return cli::Report{.json = self.answer(questions::join(self.job, pieces_in(pieces), parts))};
+  });
+}
+
+Texts split_piece(const ScheduledJob& self, const std::string& piece, std::size_t parts, std::size_t memory) {
+  return self.within(std::nullopt, memory, [&](const Budget& budget) {
+    Texts texts;
+    for (const Piece& part : questions::split(self.job, piece_in(piece), parts, budget)) {
+      texts.push_back(piece_text(part));
+    }
+    return texts;
+  });
+}
+
+std::string sum_piece(const ScheduledJob& self, const std::string& piece, std::optional<double> seconds,
+                      std::size_t memory) {
+  return self.within(seconds, memory, [&](const Budget& budget) {
+    const Sums sums = questions::solve_piece(self.job, piece_in(piece), budget);
+    return sums.value.get_str() + ' ' + sums.support.get_str();
+  });
+}
+
+}  // namespace
+
+void bind_jobs(nb::module_& module) {
+  using namespace nb::literals;
+  const nb::call_guard<nb::gil_scoped_release> without_gil;
+  nb::class_<ScheduledJob>(module, "Job")
+      .def_static("pose", pose)
+      .def_static(
+          "from_text", [](const std::string& text) { return ScheduledJob{questions::job_from_text(text)}; },
+          without_gil)
+      .def(
+          "text", [](const ScheduledJob& self) { return questions::job_text(self.job); }, without_gil)
+      .def("split", split_piece)
+      .def("solve", sum_piece, "piece"_a, "seconds"_a.none(), "memory"_a)
+      .def("cancel", [](const ScheduledJob& self) { self.running.stop(StopReason::cancelled); })
+      .def("check", [](const ScheduledJob& self,
+                       const Texts& pieces) { questions::check_partition(self.job, pieces_in(pieces)); })
+      .def("join", join_pieces);
+}
+
+}  // namespace bayesat::python
