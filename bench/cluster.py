@@ -127,7 +127,7 @@ def project(bench: Bench, formula: bayesat.Formula, one_worker: float) -> None:
 
 def main() -> None:
     options = parser(__doc__)
-    options.add_argument("--variables", type=int, default=120, help="of the random 3-CNF; fewer is quicker")
+    options.add_argument("--variables", type=int, default=88, help="of the random 3-CNF; fewer is quicker")
     options.add_argument("--alone", action="store_true", help="also count in this process, on one thread")
     options.add_argument(
         "--one-worker", type=float, help="the seconds measured earlier, for `projected` alone"
