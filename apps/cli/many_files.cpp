@@ -60,7 +60,7 @@ sigset_t take_over_signals() {
 /// A bad option is refused once, and not in every row.
 void check_batch_options(const Arguments& arguments) {
   for (const char* option :
-       {"formula", "network", "evidence", "roots", "true-state", "explain", "all", "limit"}) {
+       {"formula", "network", "evidence", "roots", "true-state", "explain", "report", "all", "limit"}) {
     if (arguments.has(option))
       throw InputError(fmt::format("--{} is for a run on one file, without rows", option));
   }
