@@ -34,10 +34,10 @@ Histogram histogram_of(const sample::Sampled& sampled, double most_bins) {
   if (points.empty()) return {0, 1, {0}};
   const auto [low, high] = std::ranges::minmax(points, {}, &sample::Point::value);
   Histogram bins{0, round_step(high.value / most_bins - low.value / most_bins)};
-  if (std::ranges::all_of(points, [](auto point) { return point.value == std::floor(point.value); })) {
-    bins.step = std::max(bins.step, 1.0);
-  }
-  bins.start = (std::floor(low.value / bins.step + 0.5) - 0.5) * bins.step;
+  const bool is_whole =
+      std::ranges::all_of(points, [](auto point) { return point.value == std::floor(point.value); });
+  if (is_whole) bins.step = std::max(bins.step, 1.0);
+  bins.start = std::floor(low.value / bins.step) * bins.step - (is_whole ? 0.5 : 0);
   double total = 0;
   for (const sample::Point& point : points) total += point.weight;
   for (const sample::Point& point : points) {
@@ -95,8 +95,7 @@ std::string histogram_text(const sample::Sampled& sampled) {
   const Histogram bins = histogram_of(sampled, 20);
   std::string text;
   for (std::size_t i = 0; i < bins.shares.size(); ++i) {
-    const double centre = std::abs(bins.centre(i)) < bins.step / 2 ? 0 : bins.centre(i);
-    text += fmt::format("{:>10g} |{}\n", centre, bar(bins.shares[i] / std::ranges::max(bins.shares)));
+    text += fmt::format("{:>10g} |{}\n", bins.centre(i), bar(bins.shares[i] / std::ranges::max(bins.shares)));
   }
   return text;
 }
