@@ -5,7 +5,6 @@
 #include <utility>
 
 namespace bayesat::search {
-namespace {
 
 constexpr std::size_t most_shards = 64;
 constexpr std::size_t least_shard_bytes = std::size_t{4} << 20;
@@ -86,8 +85,6 @@ class Generation {
 std::unique_lock<std::mutex> lock_if(bool shared, std::mutex& mutex) {
   return shared ? std::unique_lock(mutex) : std::unique_lock<std::mutex>();
 }
-
-}  // namespace
 
 Key::Key(const Incidence& incidence)
     : variable_words_(incidence.variable_words), words_(incidence.words + incidence.words / 32 + 1) {}
