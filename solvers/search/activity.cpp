@@ -1,7 +1,5 @@
 #include "bayesat/search/activity.hpp"
 
-#include "bayesat/search/tune.hpp"
-
 namespace bayesat::search {
 
 void Activity::bump(Variable variable) {
@@ -10,7 +8,7 @@ void Activity::bump(Variable variable) {
 }
 
 void Activity::decay() {
-  increment_ /= TUNE(decay, 0.98);
+  increment_ /= 0.98;
   if (increment_ > 1e100) {
     for (double& score : scores_) score = score < 1 ? 0 : score / increment_;
     increment_ = 1;

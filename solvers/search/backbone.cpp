@@ -19,7 +19,7 @@ void fix_backbone(Problem& problem, Allowance& allowance) {
   for (std::uint32_t i = 0; persist() && first == Witness::Outcome::found && i < varies.size(); ++i) {
     const Literal literal = witness.model()[i];
     if (varies[i] || !propagator.is_open(literal)) continue;
-    const Witness::Outcome outcome = witness.assume(~literal);
+    const Witness::Outcome outcome = witness.repair(propagator.decide(~literal));
     if (outcome == Witness::Outcome::none) propagator.fix(literal);
     for (const Variable variable : witness.changed()) varies[index(variable)] = true;
     propagator.backtrack(0);

@@ -146,6 +146,11 @@ Interval bounds_from_clauses(const Problem& problem) {
   return bounds * exactly(problem.scale);
 }
 
+Interval bounds_from_weights(Problem problem) {
+  problem.formula.clauses = {};
+  return bounds_from_clauses(problem) * Interval{0, 1};
+}
+
 Interval bounds_from_search(const Instance& instance, const std::list<Job>& jobs) {
   JobBounds reader(instance);
   Interval bounds;

@@ -1,43 +1,68 @@
 #include "bayesat/search/branching.hpp"
 
+#include <limits>
 #include <ranges>
 
-#include "bayesat/search/tune.hpp"
+// Baseline x86-64 has no instruction that counts bits.
+#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)
+#define BAYESAT_COUNTS_BITS [[gnu::target_clones("popcnt", "default")]]
+#else
+#define BAYESAT_COUNTS_BITS
+#endif
 
 namespace bayesat::search {
+namespace {
+
+/// A clause that has lost a literal is nearer to forcing another.
+constexpr int shortened_clause_score = 4;
+constexpr double conflict_score = 2;
+/// The variables come deepest first, so none is scored past the first whose bonus is this far behind.
+constexpr float hopeless_bonus = 500;
+
+/// `blocks` holds the component, by word.
+BAYESAT_COUNTS_BITS int clause_score(std::span<const Mask> links, const Block* blocks,
+                                     std::uint32_t variable_words) {
+  int score = 0;
+  for (const Mask& mask : links) {
+    const std::uint64_t shortened = mask.word < variable_words ? 0 : blocks[mask.word].touched;
+    score += __builtin_popcountll(mask.bits & blocks[mask.word].bits) +
+             (shortened_clause_score - 1) * __builtin_popcountll(mask.bits & shortened);
+  }
+  return score;
+}
+
+}  // namespace
 
 Brancher::Brancher(const Instance& instance, const Activity& activity)
     : instance_(instance), activity_(activity), blocks_(instance.incidence.words) {}
 
-__attribute__((target("popcnt"))) Variable Brancher::choose(Component component) {
-  const Incidence& incidence = instance_.incidence;
+Variable Brancher::choose(Component component) {
   for (const Block& block : component) blocks_[block.word] = block;
-  Variable best{};
-  double best_score = -1e300;
-  const double wa = TUNE(act, 1.0), ws = TUNE(shortened, 1.0), wb = TUNE(bin, 1.0);
-  std::size_t left = TUNE(window, 100000);
-  for (const Block& block : incidence.variables_in(component) | std::views::reverse) {
-    for (std::uint64_t bits = block.bits & instance_.shown[block.word]; bits != 0 && left > 0; --left) {
-      const std::uint32_t variable = 64 * block.word + std::bit_width(bits) - 1;
+  const Variable best = best_of(instance_.incidence.variables_in(component));
+  for (const Block& block : component) blocks_[block.word] = {};
+  return best;
+}
+
+Variable Brancher::best_of(Component variables) {
+  const Incidence& incidence = instance_.incidence;
+  const std::vector<float>& bonus = instance_.advice.bonus;
+  std::optional<Variable> best;
+  double best_score = -std::numeric_limits<double>::infinity();
+  for (const Block& block : variables | std::views::reverse) {
+    for (std::uint64_t bits = block.bits & instance_.shown[block.word]; bits != 0;) {
+      const std::uint32_t variable = 64 * block.word + 63 - std::countl_zero(bits);
       bits ^= bit_of(variable);
-      double score = instance_.bonus[variable] + wa * activity_[Variable{variable}];
-      ++steps_;
-      if (score + 500 < best_score) continue;
-      int open = 0, shortened = 0, binary = 0;
-      for (const Mask& mask : incidence.links[variable]) {
-        (mask.word < incidence.variable_words ? binary : open) +=
-            std::popcount(mask.bits & blocks_[mask.word].bits);
-        shortened += std::popcount(mask.bits & blocks_[mask.word].shortened);
-      }
-      steps_ += 2 + incidence.links[variable].size();
-      score += open + ws * shortened + wb * binary;
+      if (best && bonus[variable] + hopeless_bonus < bonus[index(*best)]) return *best;
+      const std::span<const Mask> links = incidence.links[variable];
+      steps_ += 2 + links.size();
+      const double score = bonus[variable] + conflict_score * activity_[Variable{variable}] +
+                           clause_score(links, blocks_.data(), incidence.variable_words);
       if (score <= best_score) continue;
       best_score = score;
       best = Variable{variable};
     }
   }
-  for (const Block& block : component) blocks_[block.word] = {};
-  return best;
+  return *best;
 }
 
 }  // namespace bayesat::search

@@ -18,6 +18,8 @@ class Brancher {
   std::uint64_t steps() const { return steps_; }
 
  private:
+  Variable best_of(Component variables);
+
   const Instance& instance_;
   const Activity& activity_;
   std::vector<Block> blocks_;  ///< By word; zero between calls.

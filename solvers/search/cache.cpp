@@ -96,7 +96,7 @@ void Key::assign(Component component) {
   std::uint64_t* leader = nullptr;
   std::uint32_t first = 0;
   for (const Block& block : component) {
-    const std::uint64_t bits = block.word < variable_words_ ? block.bits : block.shortened;
+    const std::uint64_t bits = block.word < variable_words_ ? block.bits : block.touched;
     if (bits == 0) continue;
     if (leader == nullptr || block.word - first >= 32) {
       first = block.word;

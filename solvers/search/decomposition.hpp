@@ -14,6 +14,8 @@ struct Decomposition {
   std::vector<Variable> order;
   /// By position in that order: what a variable's nearness to the root adds to its branching score.
   std::vector<float> bonus;
+  /// By position: the width of the variable's whole tree.
+  std::vector<std::uint32_t> tree_width;
   std::uint32_t width = 0;
   /// Of the steps that a search would take with no help from propagation.
   double log2_cost = 0;

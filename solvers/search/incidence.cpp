@@ -1,34 +1,11 @@
 #include "bayesat/search/incidence.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "bayesat/search/problem.hpp"
 
 namespace bayesat::search {
 namespace {
-
-/// Gathers one set after another.
-class SetBuilder {
- public:
-  explicit SetBuilder(std::uint32_t words) : bits_(words) {}
-
-  void insert(const Mask& mask) {
-    if (bits_[mask.word] == 0) masks_.push_back(mask);
-    bits_[mask.word] |= mask.bits;
-  }
-  void insert(std::uint32_t node) { insert({bit_of(node), node / 64}); }
-
-  void append_to(Lists<Mask>& sets) {
-    for (Mask& mask : masks_) mask.bits = std::exchange(bits_[mask.word], 0);
-    sets.add(masks_);
-    masks_.clear();
-  }
-
- private:
-  std::vector<std::uint64_t> bits_;
-  std::vector<Mask> masks_;
-};
 
 /// In this order the clauses of a subtree of the decomposition lie together, as do those cut by a separator.
 Lists<Literal> long_clauses(const Formula& formula) {
@@ -40,6 +17,16 @@ Lists<Literal> long_clauses(const Formula& formula) {
   Lists<Literal> clauses;
   for (const Clause clause : by_last.items()) clauses.add(clause);
   return clauses;
+}
+
+void append_strides(const Lists<Mask>& sets, Lists<Stride>& strides) {
+  constexpr std::size_t length = Stride().size();
+  std::vector<Stride> padded;
+  for (const std::span<const Mask> set : sets) {
+    padded.assign((set.size() + length - 1) / length, {});
+    for (std::size_t i = 0; i < set.size(); ++i) padded[i / length][i % length] = set[i];
+    strides.add(padded);
+  }
 }
 
 }  // namespace
@@ -82,6 +69,8 @@ Incidence::Incidence(const Formula& formula)
     }
     set.append_to(neighbours);
   }
+  append_strides(links, strides);
+  append_strides(neighbours, strides);
 }
 
 std::vector<Block> Incidence::whole() const {
@@ -97,7 +86,8 @@ std::vector<Block> Incidence::whole() const {
 
 std::size_t Incidence::bytes() const {
   const std::size_t masks = links.items().size() + clauses_with.items().size() + neighbours.items().size();
-  return sizeof(Mask) * masks + sizeof(Literal) * (clauses.items().size() + implications.items().size()) +
+  return sizeof(Mask) * masks + sizeof(Stride) * strides.items().size() +
+         sizeof(Literal) * (clauses.items().size() + implications.items().size()) +
          48 * std::size_t{variables} + 16 * clauses.size();
 }
 

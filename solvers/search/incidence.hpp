@@ -3,9 +3,11 @@
 // instruction follows up to 64 edges, and a small set is small however large the formula is.
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "bayesat/formula/formula.hpp"
@@ -21,7 +23,8 @@ struct Mask {
 /// One word of a component: its open variables, or else its clauses that are not yet satisfied.
 struct Block {
   std::uint64_t bits = 0;
-  std::uint64_t shortened = 0;  ///< Those of the clauses that have lost a literal.
+  /// Those of the variables that have lost a neighbour, or of the clauses that have lost a literal.
+  std::uint64_t touched = 0;
   std::uint32_t word = 0;
 };
 
@@ -36,6 +39,31 @@ void for_each_node(std::uint32_t word, std::uint64_t bits, Visit visit) {
 constexpr std::uint64_t bit_of(std::uint32_t node) {
   return std::uint64_t{1} << (node % 64);
 }
+
+/// Gathers one set after another.
+class SetBuilder {
+ public:
+  explicit SetBuilder(std::uint32_t words) : bits_(words) {}
+
+  void insert(const Mask& mask) {
+    if (bits_[mask.word] == 0) masks_.push_back(mask);
+    bits_[mask.word] |= mask.bits;
+  }
+  void insert(std::uint32_t node) { insert({bit_of(node), node / 64}); }
+
+  void append_to(Lists<Mask>& sets) {
+    for (Mask& mask : masks_) mask.bits = std::exchange(bits_[mask.word], 0);
+    sets.add(masks_);
+    masks_.clear();
+  }
+
+ private:
+  std::vector<std::uint64_t> bits_;
+  std::vector<Mask> masks_;
+};
+
+/// Masks in fours, padded with empty ones. Most nodes need one, so a loop over them is predictable.
+using Stride = std::array<Mask, 4>;
 
 struct Incidence {
   /// The formula must be tidy.
@@ -61,7 +89,9 @@ struct Incidence {
   Lists<Literal> implications;  ///< By literal.
   Lists<Mask> links;            ///< By node.
   Lists<Mask> clauses_with;     ///< By literal.
-  Lists<Mask> neighbours;       ///< By variable: those that share a clause with it.
+  /// The links of each node, and then the neighbours of each variable.
+  Lists<Stride> strides;
+  Lists<Mask> neighbours;  ///< By variable: those that share a clause with it.
 };
 
 }  // namespace bayesat::search

@@ -5,15 +5,16 @@
 
 namespace bayesat::search {
 
-Instance::Instance(Problem tidy_problem, std::vector<float> branching_bonus, const Options& search_options)
+Instance::Instance(Problem tidy_problem, Advice search_advice, const Options& search_options)
     : options(search_options),
       problem(std::move(tidy_problem)),
       incidence(problem.formula),
-      bonus(std::move(branching_bonus)),
+      gates(problem, incidence, options.uses(Technique::pruning) && !search_advice.bonus.empty()),
+      advice(std::move(search_advice)),
       shown(incidence.variable_words),
       weighted(incidence.variable_words),
       weights(problem.weights.begin(), problem.weights.end()) {
-  bonus.resize(incidence.variables);
+  advice.bonus.resize(incidence.variables);
   for (std::uint32_t i = 0; i < incidence.variables; ++i) {
     if (!problem.hidden[i]) shown[i / 64] |= bit_of(i);
     if (problem.has_weights(Variable{i})) weighted[i / 64] |= bit_of(i);

@@ -16,9 +16,6 @@ struct Job;
 struct Part {
   std::size_t begin = 0;
   std::size_t end = 0;
-  /// It was split off before the job last changed hands. The clauses that its new thread has learned may have
-  /// assigned some of its variables since.
-  bool inherited = false;
 };
 
 /// A component being counted, as the sum of two branches, each a product of smaller components.
@@ -31,6 +28,8 @@ struct Frame {
 
   Part part;
   Stage stage = Stage::first;
+  bool has_witness = true;         ///< The component, in the branch below.
+  bool branch_has_witness = true;  ///< Without one, no learned clause is used.
   Literal second_literal;
   Tally sum;              ///< Of the finished branch.
   Product product;        ///< Of what is finished in the current branch.

@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "bayesat/search/propagator.hpp"
-#include "bayesat/search/tune.hpp"
 
 namespace bayesat::search {
 namespace {
@@ -10,6 +9,7 @@ namespace {
 constexpr std::uint32_t deepest_minimisation = 50;
 /// Clauses that span so few levels are deleted last.
 constexpr std::uint32_t precious_glue = 2;
+constexpr std::size_t learned_limit_growth = 50;
 
 }  // namespace
 
@@ -125,7 +125,7 @@ void Propagator::forget() {
   steps_ += arena_.size() + watches_.size();
   arena_.resize(end);
   if (remembers_)
-    learned_limit_ = std::max<std::size_t>(learned_limit_ + TUNE(learned_growth, 50), learned_ * 3 / 2);
+    learned_limit_ = std::max<std::size_t>(learned_limit_ + learned_limit_growth, learned_ * 3 / 2);
 }
 
 std::vector<Literal> Propagator::decisions_behind(Clause literals) {

@@ -20,6 +20,7 @@ std::span<const TechniqueDescription> techniques() {
       {Technique::equivalences, "equivalences", "merge literals that imply each other"},
       {Technique::vivification, "vivification", "shorten clauses, and drop those that others imply"},
       {Technique::definitions, "definitions", "eliminate variables that are hidden or defined by others"},
+      {Technique::pruning, "pruning", "in each branch, drop the gates whose outputs nothing reads"},
       {Technique::truth_tables, "truth-tables", "count small components in vector registers"},
       {Technique::machine_words, "machine-words", "keep counts in machine words until they overflow"},
   });

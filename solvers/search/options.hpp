@@ -7,6 +7,7 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "bayesat/base/budget.hpp"
 #include "bayesat/base/instruction_set.hpp"
@@ -23,6 +24,7 @@ enum class Technique {
   equivalences,
   vivification,
   definitions,
+  pruning,
   truth_tables,
   machine_words,
 };

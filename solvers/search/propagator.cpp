@@ -3,9 +3,14 @@
 #include <algorithm>
 
 #include "bayesat/search/problem.hpp"
-#include "bayesat/search/tune.hpp"
 
 namespace bayesat::search {
+namespace {
+
+/// Small, since every learned clause slows the many branches that have no conflict.
+constexpr std::size_t first_learned_limit = 1000;
+
+}  // namespace
 
 Propagator::Propagator(const Formula& formula, bool remembers)
     : implications_(implications(formula)),
@@ -16,7 +21,7 @@ Propagator::Propagator(const Formula& formula, bool remembers)
       never_(positive(Variable{formula.variables})),
       marks_(formula.variables + 1),
       remembers_(remembers),
-      learned_limit_(remembers ? TUNE(learned, 1000) : 0) {
+      learned_limit_(remembers ? first_learned_limit : 0) {
   values_[never_.code()] = -1;
   values_[(~never_).code()] = 1;
   for (const Clause clause : formula.clauses) {
@@ -33,7 +38,7 @@ bool Propagator::decide(Literal literal) {
 }
 
 bool Propagator::fix(Literal literal) {
-  assign(literal, decided);
+  if (is_open(literal)) assign(literal, decided);
   return propagate();
 }
 
@@ -87,11 +92,12 @@ inline bool Propagator::visit_watches(Literal falsified) {
   steps_ += 2 * watches.size();
   // A store through int8_t may alias anything, so the compiler would reload these members.
   const std::int8_t* const values = values_.data();
+  const Reference usable_end = usable_end_;
   const auto end = watches.end();
   auto kept = watches.begin();
   for (auto next = watches.begin(); next != end;) {
     const Watch watch = *kept++ = *next++;
-    if (values[watch.blocker.code()] > 0) continue;
+    if (values[watch.blocker.code()] > 0 || watch.clause >= usable_end) continue;
     Literal* const clause = literals(watch.clause);
     const Literal other = clause[clause[0] == falsified ? 1 : 0];
     kept[-1].blocker = other;

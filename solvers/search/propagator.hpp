@@ -30,9 +30,11 @@ class Propagator {
   std::size_t level_end(std::uint32_t level) const { return level_starts_[level]; }
   bool remembers() const { return remembers_; }
 
+  /// Whether propagation from now on uses the learned clauses.
+  void use_learned(bool use) { usable_end_ = use ? ~Reference{0} : first_learned_; }
   /// Opens a level on a literal that is not false, and propagates. False at a conflict.
   bool decide(Literal literal);
-  /// At level 0, adds an open literal as a fact, and propagates. False at a conflict.
+  /// At level 0, adds a literal that is not false as a fact, and propagates. False at a conflict.
   bool fix(Literal literal);
   void backtrack(std::uint32_t level);
 
@@ -117,6 +119,7 @@ class Propagator {
 
   bool remembers_;
   Reference first_learned_ = 0;
+  Reference usable_end_ = ~Reference{0};
   std::uint32_t conflicts_ = 0;
   std::size_t learned_ = 0;
   std::size_t learned_limit_;

@@ -7,13 +7,13 @@
 
 #include "bayesat/search/definition.hpp"
 #include "bayesat/search/simplify.hpp"
-#include "bayesat/search/tune.hpp"
 
 namespace bayesat::search {
 namespace {
 
 /// Variables with more clauses of each sign are not tried.
 constexpr std::size_t most_pairs = 1024;
+constexpr std::size_t longest_resolvent = 16;
 
 class Resolver {
  public:
@@ -23,7 +23,6 @@ class Resolver {
         allowance_(allowance),
         removed_(clauses_.size()),
         clauses_of_(2 * std::size_t{problem.formula.variables}),
-        marked_(clauses_of_.size()),
         queued_(problem.formula.variables),
         finder_(problem.formula.variables) {
     for (std::uint32_t id = 0; id < clauses_.size(); ++id) link(id);
@@ -141,7 +140,8 @@ class Resolver {
     problem_.hidden[index(variable)] = true;
   }
 
-  /// False if the resolvents are more than the clauses that they would replace. Given a definition, those
+  /// False if the resolvents are more or longer than the clauses that they would replace: growth widens
+  /// the formula, which costs a counter far more than it costs a SAT solver. Given a definition, those
   /// among the other clauses follow from the rest.
   bool resolve_all(Variable variable, bool is_defined) {
     resolvents_ = {};
@@ -153,9 +153,8 @@ class Resolver {
         if (is_defined && !first.defines && !second->defines) continue;
         if (!resolve(clauses_[first.id], clauses_[second->id], variable)) continue;
         resolvents_.add(resolvent_);
-        if (resolvents_.size() > uses_.size() + TUNE(grow, 0) || resolvent_.size() > TUNE(longest, 32U))
-          return false;
-        if (resolvents_.items().size() > TUNE(grow_literals, 1.0) * literals) return false;
+        if (resolvents_.size() > uses_.size() || resolvent_.size() > longest_resolvent) return false;
+        if (resolvents_.items().size() > literals) return false;
       }
     }
     return true;
@@ -176,7 +175,6 @@ class Resolver {
   std::vector<bool> removed_;
   std::vector<std::vector<std::uint32_t>>
       clauses_of_;  ///< By literal. Removed clauses linger until gather().
-  std::vector<bool> marked_;
   std::deque<Variable> queue_;
   std::vector<bool> queued_;
   DefinitionFinder finder_;
@@ -193,7 +191,7 @@ class Resolver {
 void eliminate_variables(Problem& problem, Allowance& allowance) {
   Resolver resolver(problem, allowance);
   resolver.eliminate_all();
-  if (TUNE(show, 1)) resolver.show_defined();
+  resolver.show_defined();
   resolver.finish();
 }
 

@@ -3,18 +3,30 @@
 #include "bayesat/search/search.hpp"
 
 #include <algorithm>
-#include <cstdio>
+#include <cmath>
 
 #include "bayesat/sat/sat.hpp"
 #include "bayesat/search/bounds.hpp"
 #include "bayesat/search/decomposition.hpp"
+#include "bayesat/search/delegation.hpp"
 #include "bayesat/search/simplify.hpp"
 #include "bayesat/search/switches.hpp"
 #include "bayesat/search/team.hpp"
-#include "bayesat/search/tune.hpp"
 
 namespace bayesat::search {
 namespace {
+
+/// For a small formula, before any simplifying or planning: about half a millisecond.
+constexpr std::uint64_t first_try_steps = 100'000;
+constexpr std::uint64_t round_growth = 3;
+// The least that a round takes, for each variable and literal.
+constexpr std::uint64_t simplifying_steps_each = 400;
+constexpr std::uint64_t planning_steps_each = 100;
+constexpr std::uint64_t searching_steps_each = 1000;
+/// Up to here a decomposition's cost foretells the search's, so a better one is worth much more.
+constexpr double telling_log2_cost = 32;
+/// The delegate may take about twice as long as the round that it would save.
+constexpr double offered_seconds_per_step = 1e-8;
 
 class Counter {
  public:
@@ -33,7 +45,7 @@ class Counter {
       read_bounds();
     }
     retire_team();
-    result_.bounds = {ratio(bounds_->lower, denominator_), 0};
+    result_.bounds.lower = ratio(bounds_->lower, denominator_);
     result_.bounds.upper = is_exact() ? result_.bounds.lower : ratio(bounds_->upper, denominator_);
     if (bounds_->lower > 0 || bounds_->upper < 0) result_.satisfiable = true;
     return std::move(result_);
@@ -44,66 +56,85 @@ class Counter {
     tidy(problem_, budget_);
     is_tidy_ = true;
     if (is_decided()) return;
-    std::uint64_t steps =
-        options_.first_round_steps.value_or(TUNE(first, 100'000) + TUNE(first_per, 0) * problem_.size());
-    if (problem_.size() * 20 < steps) {
-      start_team({}, 1);
-      team_->run(steps, budget_);
+    if (working_bytes() > budget_.memory()) throw Stopped(StopReason::memory_limit);
+    steps_ = options_.first_round_steps.value_or(first_try_steps);
+    if (20 * problem_.size() < steps_) {
+      team_.emplace(problem_, Advice{}, options_, 1, search_memory());
+      team_->run(steps_, budget_);
     }
-    steps += options_.first_round_steps ? 1 : TUNE(second_per, 100) * problem_.size();
-    for (std::uint64_t round = 0; !is_decided(); ++round) {
-      steps *= TUNE(growth, 4);
-      prepare(steps, round);
+    for (; !is_decided(); ++round_) {
+      steps_ = 1 + round_growth * steps_;
+      // The cache may hold half of the memory by now.
+      if (round_ == 0 || 2 * working_bytes() < budget_.memory()) prepare();
       if (is_decided()) return;
       budget_.report("searching");
-      team_->run(steps * TUNE(search_share, 8), budget_);
-      if (TUNE(verbose, 0)) {
-        Statistics s;
-        team_->add_to(s);
-        fprintf(stderr, "%.4f searched %lu: decisions %lu conflicts %lu hits %lu tables %lu\n",
-                budget_.elapsed_seconds(), steps * TUNE(search_share, 8), s.decisions, s.conflicts,
-                s.cache_hits, s.truth_tables);
-      }
+      steps_ = std::max(steps_, steps_for(searching_steps_each));
+      team_->run(steps_, budget_);
     }
   }
 
   /// Starts the search afresh if the problem or its decomposition has become much better.
-  void prepare(std::uint64_t steps, std::uint64_t round) {
-    if (!is_simplified_) {
-      budget_.report("simplifying");
-      Problem simpler = problem_;
-      is_simplified_ = simplify(simpler, options_, steps * TUNE(simplify_share, 1.0), budget_);
-      problem_ = std::move(simpler);
-      if (problem_.formula.variables == 0) return;
+  void prepare() {
+    if (!is_simplified_) simplify_further();
+    while (problem_.formula.variables > 0) {
+      Problem next = problem_;
+      split_wide_clauses(next);
+      const Decomposition decomposition = plan(next);
+      if (hand_over(next, decomposition)) continue;
+      if (round_ == 0 || !team_ || is_much_better(next, decomposition))
+        restart(std::move(next), decomposition);
+      return;
     }
-    Problem next = problem_;
-    split_wide_clauses(next);
-    Decomposition decomposition;
-    if (options_.uses(Technique::decomposition)) {
-      budget_.report("planning");
-      const double t = budget_.elapsed_seconds();
-      decomposition = decompose(next.formula, steps * TUNE(plan_share, 0.5), round, budget_);
-      if (TUNE(verbose, 0))
-        fprintf(stderr, "%.4f (plan %.4f) vars %u clauses %zu size %zu width %u cost %.1f minbonus %g\n",
-                budget_.elapsed_seconds(), budget_.elapsed_seconds() - t, next.formula.variables,
-                next.formula.clauses.size(), next.size(), decomposition.width, decomposition.log2_cost,
-                std::ranges::min(decomposition.bonus));
-    }
-    const bool is_smaller = team_ && next.size() < TUNE(smaller, 0.9) * team_->instance().problem.size();
-    const bool is_narrower = decomposition.log2_cost < log2_cost_ * TUNE(narrower, 0.93);
-    if (round > 0 && !is_smaller && !is_narrower) return;
-    if (TUNE(verbose, 0)) fprintf(stderr, "restart\n");
-    log2_cost_ = decomposition.log2_cost;
-    if (!decomposition.order.empty()) {
-      result_.statistics.width = decomposition.width;
-      next = renumbered(next, decomposition.order);
-    }
-    retire_team();
-    team_.emplace(std::move(next), std::move(decomposition.bonus), options_, budget_.threads(), memory());
   }
 
-  void start_team(std::vector<float> bonus, unsigned threads) {
-    team_.emplace(problem_, std::move(bonus), options_, threads, memory());
+  void simplify_further() {
+    budget_.report("simplifying");
+    Problem simpler = problem_;  // A stop must leave a whole problem behind, for the bounds.
+    is_simplified_ = simplify(simpler, options_, steps_ / 4 + steps_for(simplifying_steps_each), budget_);
+    problem_ = std::move(simpler);
+  }
+
+  Decomposition plan(const Problem& problem) {
+    if (!options_.uses(Technique::decomposition)) return {};
+    budget_.report("planning");
+    const bool pays = round_ > 0 && round_ < 3 && log2_cost_ < telling_log2_cost;
+    const std::uint64_t steps = (pays ? steps_ : steps_ / 10) + steps_for(planning_steps_each);
+    return decompose(problem.formula, steps, round_, budget_);
+  }
+
+  bool hand_over(const Problem& problem, const Decomposition& decomposition) {
+    if (round_ == 0 || !options_.delegate) return false;
+    const double seconds = offered_seconds_per_step * static_cast<double>(steps_);
+    auto rest = delegate_narrow_components(problem, decomposition, options_.delegate, seconds, budget_);
+    if (!rest) return false;
+    ++result_.statistics.delegated;
+    retire_team();
+    problem_ = std::move(*rest);
+    return true;
+  }
+
+  /// The later the round, the more work a fresh start throws away.
+  bool is_much_better(const Problem& problem, const Decomposition& decomposition) const {
+    const double margin = log2_cost_ < telling_log2_cost ? 0.3 * std::min(round_, 4U) : 0.07 * log2_cost_;
+    return 10 * problem.size() < 9 * team_->instance().problem.size() ||
+           decomposition.log2_cost < log2_cost_ - margin;
+  }
+
+  void restart(Problem problem, const Decomposition& decomposition) {
+    retire_team();
+    log2_cost_ = decomposition.log2_cost;
+    Advice advice{decomposition.bonus};
+    if (!decomposition.order.empty()) {
+      result_.statistics.width = decomposition.width;
+      problem = renumbered(problem, decomposition.order);
+      // Without a witness a branch may cost all that the decomposition allows.
+      advice.patience = static_cast<std::uint64_t>(std::exp2(std::min(60.0, log2_cost_ / 2 - 7)));
+    }
+    if (!options_.uses(Technique::learning)) advice.patience = 0;
+    // Each thread has its own copy of the clauses.
+    const std::size_t threads =
+        std::clamp<std::size_t>(search_memory() / working_bytes(), 1, budget_.threads());
+    team_.emplace(std::move(problem), std::move(advice), options_, threads, search_memory());
   }
 
   void retire_team() {
@@ -115,7 +146,22 @@ class Counter {
     team_.reset();
   }
 
-  std::size_t memory() const { return budget_.memory(); }
+  std::uint64_t steps_for(std::uint64_t each) const {
+    return options_.first_round_steps ? 0 : each * problem_.size();
+  }
+
+  /// About the most that simplifying, planning or laying out the problem takes.
+  std::size_t working_bytes() const {
+    return 400 * std::size_t{problem_.formula.variables} + 80 * problem_.size() +
+           100 * problem_.weights.size();
+  }
+
+  /// What the program itself, the input and the problem's copies leave.
+  std::size_t search_memory() const {
+    const std::size_t taken = (std::size_t{24} << 20) + 16 * input_.formula.clauses.items().size() +
+                              24 * problem_.size() + 200 * problem_.weights.size();
+    return budget_.memory() - std::min(taken, budget_.memory() / 2);
+  }
 
   bool is_exact() const { return bounds_ && bounds_->lower == bounds_->upper; }
 
@@ -135,14 +181,11 @@ class Counter {
   }
 
   void read_bounds() {
-    if (!is_tidy_) problem_.formula.clauses = {};
     const auto narrow_to = [&](const Interval& other) {
       if (!bounds_) bounds_ = other;
       bounds_ = {std::max(bounds_->lower, other.lower), std::min(bounds_->upper, other.upper)};
     };
-    Interval from_clauses = bounds_from_clauses(problem_);
-    if (!is_tidy_) from_clauses = from_clauses * Interval{0, 1};
-    narrow_to(from_clauses);
+    narrow_to(is_tidy_ ? bounds_from_clauses(problem_) : bounds_from_weights(std::move(problem_)));
     if (team_) narrow_to(bounds_from_search(team_->instance(), team_->jobs()));
   }
 
@@ -157,12 +200,14 @@ class Counter {
   const Input& input_;
   const Options& options_;
   const Budget& budget_;
-  Problem problem_;
+  Problem problem_;  ///< The simplest so far. The team may be at work on an earlier one.
   Integer denominator_;
   bool is_tidy_ = false;
   bool is_simplified_ = false;
-  double log2_cost_ = 0;
+  unsigned round_ = 0;
+  std::uint64_t steps_ = 0;  ///< Of this round's search.
   std::optional<Team> team_;
+  double log2_cost_ = 0;  ///< Of the team's decomposition.
   std::optional<Interval> bounds_;
   Result result_;
 };
@@ -191,8 +236,7 @@ Result count(const Formula& formula, const Options& options, const Budget& budge
 
 Bounds trivial_bounds(const CountingProblem& problem) {
   Scaled scaled = scale_to_integers(input_of(problem));
-  scaled.problem.formula.clauses = {};
-  const Interval bounds = bounds_from_clauses(scaled.problem) * Interval{0, 1};
+  const Interval bounds = bounds_from_weights(std::move(scaled.problem));
   return {ratio(bounds.lower, scaled.denominator), ratio(bounds.upper, scaled.denominator)};
 }
 

@@ -38,11 +38,16 @@ class Searcher {
   void take_up(Job& job);
   Halt search();
   bool persists();
+  bool is_root() const { return job_->is_whole && job_->depth == 1; }
   Frame& top() { return job_->frames[job_->depth - 1]; }
 
   void open(const Part& part);
   bool try_second_branch(Frame& frame);
-  void expand(Frame& frame);
+  Witness::Outcome find_witness(const Frame& frame, bool consistent);
+  void refute(const Frame& frame);
+  bool expand(Frame& frame);
+  void forget_pieces(const Frame& frame);
+  void retract(const Frame& frame);
   void weigh(Product& product);
   bool count_at_sight(Component component, Product& product);
   void close_branch(Frame& frame);
@@ -50,7 +55,7 @@ class Searcher {
 
   /// These follow the search for trace(), and are defined beside it.
   void note_branch();
-  void note_refuted(const Frame& frame, bool is_whole);
+  void note_refuted(const Frame& frame);
   void note_component(Event::Kind kind, Component component, const Tally& value);
   void note_end(const Tally& value);
   bool is_traced() const { return options_.events != nullptr; }

@@ -2,14 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdio>
-
-#include "bayesat/search/tune.hpp"
 
 namespace bayesat::search {
 namespace {
 
-constexpr std::size_t widest_clause = 128;
+constexpr std::size_t widest_lone = 128;
+constexpr std::size_t widest_kept = 4096;
 constexpr std::size_t gate_inputs = 8;
 
 struct Pass {
@@ -40,26 +38,29 @@ Literal define_or(Problem& problem, Clause inputs, Lists<Literal>& clauses) {
 
 bool simplify(Problem& problem, const Options& options, std::uint64_t steps, const Budget& budget) {
   std::array<std::uint64_t, passes.size()> spent{};
-  for (std::size_t before = 2 * problem.size(); problem.size() < TUNE(progress, 0.97) * before;) {
+  std::array<bool, passes.size()> is_done{};  // No other technique changes the backbone.
+  for (std::size_t before = 2 * problem.size(); 100 * problem.size() < 97 * before;) {
     before = problem.size();
     for (std::size_t i = 0; i < passes.size() && problem.formula.variables > 0; ++i) {
-      if (!options.uses(passes[i].technique) || spent[i] >= steps || (TUNE(skip, 0) >> i & 1)) continue;
+      if (!options.uses(passes[i].technique) || is_done[i]) continue;
       Allowance allowance(steps - spent[i], budget);
       passes[i].apply(problem, allowance);
       tidy(problem, budget);
       spent[i] += allowance.spent();
-      if (TUNE(verbose, 0) > 1)
-        fprintf(stderr, "  %.4f pass %zu steps %lu vars %u hidden %zu clauses %zu size %zu\n",
-                budget.elapsed_seconds(), i, allowance.spent(), problem.formula.variables,
-                std::count(problem.hidden.begin(), problem.hidden.end(), true),
-                problem.formula.clauses.size(), problem.size());
+      is_done[i] = passes[i].technique == Technique::backbone || spent[i] >= steps;
     }
   }
   return std::ranges::max(spent) < steps;
 }
 
 void split_wide_clauses(Problem& problem) {
-  const auto is_wide = [](Clause clause) { return clause.size() > widest_clause; };
+  // Wide clauses that overlap heavily are a clique however they are written, and trees would only hide that.
+  std::size_t wide_literals = 0;
+  for (const Clause clause : problem.formula.clauses)
+    wide_literals += clause.size() > widest_lone ? clause.size() : 0;
+  const std::size_t widest =
+      wide_literals <= 4 * std::size_t{problem.formula.variables} ? widest_lone : widest_kept;
+  const auto is_wide = [&](Clause clause) { return clause.size() > widest; };
   if (std::ranges::none_of(problem.formula.clauses, is_wide)) return;
   Lists<Literal> clauses;
   std::vector<Literal> outputs;

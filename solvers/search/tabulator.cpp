@@ -2,9 +2,13 @@
 
 #include <algorithm>
 
-#include "bayesat/search/tune.hpp"
-
 namespace bayesat::search {
+namespace {
+
+/// The table then takes 16 kB, and stays in the first-level cache.
+constexpr std::uint32_t most_tabulated = 17;
+
+}  // namespace
 
 Tabulator::Tabulator(const Instance& instance)
     : instance_(instance),
@@ -32,7 +36,7 @@ bool Tabulator::collect_variables(Component component) {
   std::uint32_t size = 0;
   for (const Block& block : blocks) {
     size += std::popcount(block.bits);
-    if (size > TUNE(table, 16U) || (block.bits & instance_.weighted[block.word]) != 0) return false;
+    if (size > most_tabulated || (block.bits & instance_.weighted[block.word]) != 0) return false;
   }
   variables_.clear();
   const auto add = [&](std::uint32_t node) { variables_.push_back(Variable{node}); };

@@ -47,6 +47,7 @@ class Tally {
   }
 
   Integer value() const { return wide_ ? big_ : Integer(word_); }
+  bool is_zero() const { return wide_ ? sgn(big_) == 0 : word_ == 0; }
   std::size_t limbs() const { return wide_ ? mpz_size(big_.get_mpz_t()) : 0; }
 
   /// For the cache: the value as packed_size() words, which unpack() reads back.
@@ -79,6 +80,7 @@ class Product {
   }
   void operator<<=(std::size_t bits) { running_ <<= bits; }
 
+  bool is_zero() const { return running_.is_zero(); }
   const Tally& total() {
     if (!pieces_.empty()) gather();
     return running_;

@@ -14,9 +14,8 @@ std::size_t bytes_of(const Job& job) {
 
 }  // namespace
 
-Team::Team(Problem problem, std::vector<float> bonus, const Options& options, unsigned threads,
-           std::size_t memory)
-    : instance_(std::move(problem), std::move(bonus), options),
+Team::Team(Problem problem, Advice advice, const Options& options, unsigned threads, std::size_t memory)
+    : instance_(std::move(problem), std::move(advice), options),
       memory_(memory - std::min(memory, instance_.bytes())),
       cache_(options.cache_bytes.value_or(memory_ / 2), threads > 1),
       workers_(threads),

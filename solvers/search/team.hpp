@@ -20,8 +20,7 @@ namespace bayesat::search {
 class Team {
  public:
   /// Takes at most `memory` bytes.
-  Team(Problem problem, std::vector<float> bonus, const Options& options, unsigned threads,
-       std::size_t memory);
+  Team(Problem problem, Advice advice, const Options& options, unsigned threads, std::size_t memory);
 
   /// Searches for about `steps` more on each thread. Throws Stopped, and stays as it is after a pause.
   void run(std::uint64_t steps, const Budget& budget);

@@ -25,8 +25,8 @@ void Searcher::note_branch() {
                               {splitter_.freed().begin(), splitter_.freed().end()}});
 }
 
-void Searcher::note_refuted(const Frame& frame, bool is_whole) {
-  options_.events->push_back({Event::Kind::refuted, std::vector(is_whole ? 0 : 1, frame.second_literal)});
+void Searcher::note_refuted(const Frame& frame) {
+  options_.events->push_back({Event::Kind::refuted, std::vector(is_root() ? 0 : 1, frame.second_literal)});
 }
 
 void Searcher::note_component(Event::Kind kind, Component component, const Tally& value) {
@@ -54,6 +54,7 @@ Trace trace(const CountingProblem& problem, const Budget& budget) {
     Options options{.events = &result.events};
     options.disable(Technique::truth_tables);
     options.disable(Technique::learning);
+    options.disable(Technique::pruning);
     Team team(std::move(scaled.problem), {}, options, 1, budget.memory());
     while (!team.finished()) team.run(std::uint64_t{1} << 30, budget);
     count = team.count();

@@ -6,7 +6,6 @@
 
 #include "bayesat/search/propagator.hpp"
 #include "bayesat/search/simplify.hpp"
-#include "bayesat/search/tune.hpp"
 
 namespace bayesat::search {
 namespace {
@@ -24,8 +23,8 @@ std::optional<std::vector<Literal>> vivified(Propagator& propagator, Clause clau
     kept = propagator.decisions_behind(forced ? Clause(&literal, 1) : propagator.conflict());
     for (Literal& decision : kept) decision = ~decision;
     if (forced) kept.push_back(literal);
-    // A short clause is worth its place, since it propagates where the others would not.
-    if (kept.size() <= TUNE(keep_short, 2U)) return kept;
+    // A unit or binary clause is worth its place, since it propagates where the others would not.
+    if (kept.size() <= 2) return kept;
     return std::nullopt;
   }
   return kept;

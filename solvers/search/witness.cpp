@@ -3,16 +3,17 @@
 #include <algorithm>
 
 #include "bayesat/search/problem.hpp"
-#include "bayesat/search/tune.hpp"
 
 namespace bayesat::search {
 namespace {
+
+constexpr std::uint64_t conflicts_per_restart = 512;
 
 /// Luby's sequence 1, 1, 2, 1, 1, 2, 4, ... by Knuth's reluctant doubling.
 class Restarts {
  public:
   bool due_after_conflict() {
-    if (++conflicts_ < TUNE(restart, 100) * length_) return false;
+    if (++conflicts_ < conflicts_per_restart * length_) return false;
     conflicts_ = 0;
     const bool run_ends = (run_ & (0 - run_)) == length_;
     run_ += run_ends ? 1 : 0;
@@ -36,28 +37,25 @@ Witness::Witness(const Formula& formula, Propagator& propagator, std::function<b
       activity_(formula.variables),
       phases_(formula.variables) {}
 
-Witness::Outcome Witness::start() {
+Witness::Outcome Witness::start(std::uint64_t patience) {
   model_.clear();
   for (std::uint32_t i = 0; i < formula_.variables; ++i) {
     model_.push_back(negative(Variable{i}));
     enlist(model_.back());
     activity_.push(Variable{i});
   }
-  const Outcome outcome = search(0, true);
+  const Outcome outcome = search(0, true, patience);
   if (outcome != Outcome::found) model_.clear();
   return outcome;
 }
 
-Witness::Outcome Witness::assume(Literal literal) {
-  if (propagator_.is_false(literal)) return Outcome::none;
-  const std::size_t first_new = propagator_.trail().size();
-  const bool consistent = propagator_.decide(literal);
+Witness::Outcome Witness::repair(bool consistent, std::uint64_t patience) {
   changed_.clear();
-  return in_model(literal) ? Outcome::found : search(first_new, consistent);
+  return search(propagator_.level_end(propagator_.level() - 1), consistent, patience);
 }
 
 /// Conflict-driven search above the current level, in which an open variable has its value in the model.
-Witness::Outcome Witness::search(std::size_t first_new, bool consistent) {
+Witness::Outcome Witness::search(std::size_t first_new, bool consistent, std::uint64_t patience) {
   const std::uint32_t base = propagator_.level();
   checked_literals_ = first_new;
   checked_clauses_ = 0;
@@ -68,16 +66,14 @@ Witness::Outcome Witness::search(std::size_t first_new, bool consistent) {
       if (!decision) decision = next_repair();
       if (!decision) break;
       consistent = propagator_.decide(*decision);
-    } else if (const bool refuted = propagator_.level() == base; refuted || !persist_()) {
-      std::uint32_t level = 0;
-      if (refuted && base > 0) analyse_conflict(level);
-      finish();
-      propagator_.backtrack(std::max(base, 1U) - 1);
-      if (refuted && base > 0) propagator_.learn();
-      return refuted ? Outcome::none : Outcome::gave_up;
+    } else if (propagator_.level() == base) {
+      return refute();
+    } else if (patience-- == 0) {
+      return finish(base, Outcome::too_hard);
+    } else if (!persist_()) {
+      return finish(base, Outcome::paused);
     } else {
-      std::uint32_t level = 0;
-      analyse_conflict(level);
+      const std::uint32_t level = analyse_conflict();
       for (const Variable variable : propagator_.involved()) {
         enlist({variable, propagator_.is_true(positive(variable))});
       }
@@ -92,17 +88,25 @@ Witness::Outcome Witness::search(std::size_t first_new, bool consistent) {
     if (!in_model(literal)) changed_.push_back(literal.variable());
     model_[index(literal.variable())] = literal;
   }
-  finish();
-  propagator_.backtrack(base);
-  return Outcome::found;
+  return finish(base, Outcome::found);
 }
 
-void Witness::analyse_conflict(std::uint32_t& level) {
+Witness::Outcome Witness::refute() {
+  if (propagator_.level() == 0) return finish(0, Outcome::none);
+  analyse_conflict();
+  propagator_.backtrack(propagator_.level() - 1);
+  propagator_.learn();
+  return finish(propagator_.level(), Outcome::none);
+}
+
+/// Returns the level at which the derived clause is unit.
+std::uint32_t Witness::analyse_conflict() {
   ++conflicts_;
-  level = propagator_.analyse();
+  const std::uint32_t level = propagator_.analyse();
   for (const Variable variable : propagator_.involved()) activity_.bump(variable);
   activity_.decay();
   propagator_.spend(50 + 8 * propagator_.involved().size());
+  return level;
 }
 
 void Witness::enlist(Literal literal) {
@@ -150,10 +154,12 @@ std::optional<Literal> Witness::next_repair() {
   return std::nullopt;
 }
 
-void Witness::finish() {
+Witness::Outcome Witness::finish(std::uint32_t base, Outcome outcome) {
   for (const Variable variable : enlisted_) phases_[index(variable)].reset();
   enlisted_.clear();
   activity_.clear();
+  propagator_.backtrack(base);
+  return outcome;
 }
 
 }  // namespace bayesat::search

@@ -1,6 +1,7 @@
-// A model of the whole formula that agrees with the current assignment. The search enters no branch without
-// one, so a learned clause can never spoil a count: nothing in the cache is ever withdrawn, threads can share
-// it, and a component with only hidden variables counts 1 at sight.
+// A model of the whole formula that agrees with the current assignment. Learned clauses follow from the whole
+// formula, so beside an unsatisfiable component they would spoil the counts of its siblings. The search uses
+// them only in branches that have a witness: nothing in the cache is ever withdrawn, threads can share it,
+// and a component with only hidden variables counts 1 at sight.
 //
 // Solving each branch afresh would cost more than counting it. The old model is repaired instead: only the
 // clauses that lose a true literal are looked at, and only variables met in conflicts are searched over.
@@ -17,33 +18,36 @@ namespace bayesat::search {
 
 class Witness {
  public:
-  enum class Outcome { found, none, gave_up };
+  enum class Outcome { found, none, too_hard, paused };
+  static constexpr std::uint64_t unlimited = ~std::uint64_t{0};
   /// For each variable, its true literal.
   using Model = std::vector<Literal>;
 
   /// `persist` is asked after each conflict whether to go on.
   Witness(const Formula& formula, Propagator& propagator, std::function<bool()> persist);
 
-  /// Finds the first model, at level 0.
-  Outcome start();
-  /// Decides `literal` and repairs the model. Unless one is found, the decision is taken back.
-  Outcome assume(Literal literal);
+  /// Finds the first model. After `patience` conflicts the search is too hard.
+  Outcome start(std::uint64_t patience = unlimited);
+  /// Makes the model agree with the latest decision, which propagation found `consistent` or not. It may add
+  /// implied literals to that level. If there is no model, the decision is taken back.
+  Outcome repair(bool consistent, std::uint64_t patience = unlimited);
 
   const Model& model() const { return model_; }
   void adopt(const Model& model) { model_ = model; }
   /// The variables whose values the latest repair changed.
   std::span<const Variable> changed() const { return changed_; }
-  const Activity& activity() const { return activity_; }
+  Activity& activity() { return activity_; }
   std::uint64_t conflicts() const { return conflicts_; }
 
  private:
-  Outcome search(std::size_t first_new, bool consistent);
-  void analyse_conflict(std::uint32_t& level);
+  Outcome search(std::size_t first_new, bool consistent, std::uint64_t patience);
+  Outcome refute();
+  Outcome finish(std::uint32_t base, Outcome outcome);
+  std::uint32_t analyse_conflict();
   void enlist(Literal literal);
   void backtrack(std::uint32_t level);
   std::optional<Literal> most_active();
   std::optional<Literal> next_repair();
-  void finish();
 
   bool in_model(Literal literal) const { return model_[index(literal.variable())] == literal; }
 

@@ -1,0 +1,110 @@
+#include "bayesat/questions/count.hpp"
+
+#include <fstream>
+
+#include "bayesat/enumerate/models.hpp"
+#include "bayesat/formats/dimacs.hpp"
+#include "bayesat/questions/majsat.hpp"
+#include "bayesat/questions/sat.hpp"
+#include "bayesat/support/catch.hpp"
+#include "bayesat/support/paths.hpp"
+#include "bayesat/support/random_models.hpp"
+
+namespace bayesat::questions {
+namespace {
+
+constexpr std::array every_count_engine{CountEngine::automatic, CountEngine::search, CountEngine::eliminate,
+                                        CountEngine::enumerate};
+
+/// No two neighbours on a square board are both true.
+Formula independent_sets_on_board(std::uint32_t side) {
+  Formula formula{side * side, {}};
+  for (std::uint32_t i = 0; i < formula.variables; ++i) {
+    if (i % side > 0) formula.clauses.add({negative(Variable{i}), negative(Variable{i - 1})});
+    if (i >= side) formula.clauses.add({negative(Variable{i}), negative(Variable{i - side})});
+  }
+  return formula;
+}
+
+TEST_CASE("every engine gives the same count and the same majority") {
+  for (std::uint64_t seed = 0; seed < 200; ++seed) {
+    CAPTURE(seed);
+    Random random(seed);
+    CountingProblem problem{testing::random_formula(random, 9)};
+    if (random.coin()) {
+      problem.weights.emplace(2 * problem.formula.variables);
+      for (Rational& weight : *problem.weights) weight = ratio(random.between(0, 9), random.between(1, 4));
+    }
+    const enumerate::ModelCount expected = enumerate::count(problem);
+    const Rational fraction =
+        ratio(enumerate::count(problem.formula), power_of_two(problem.formula.variables));
+    const Rational threshold = random.coin() ? fraction : ratio(random.between(0, 8), 8);
+    for (const CountEngine engine : every_count_engine) {
+      const CountAnswer answer = count(problem, {engine});
+      REQUIRE(answer.value() == expected.count);
+      REQUIRE(answer.satisfiable == expected.satisfiable);
+      REQUIRE(majsat(problem.formula, threshold, {engine}).majority == (fraction > threshold));
+    }
+  }
+}
+
+TEST_CASE("eliminate declines what no network expresses") {
+  CountingProblem problem{independent_sets_on_board(2)};
+  problem.shown.emplace();
+  CHECK_THROWS_WITH(count(problem, {CountEngine::eliminate}), Mentions("projection"));
+  problem.shown.reset();
+  problem.weights.emplace(8, -1);
+  CHECK_THROWS_WITH(count(problem, {CountEngine::eliminate}), Mentions("negative"));
+  CHECK(count(problem).value() == 7);
+}
+
+TEST_CASE("the automatic engine hands a narrow formula to eliminate, and search alone does not") {
+  const CountingProblem problem{independent_sets_on_board(15)};
+  const CountAnswer automatic = count(problem);
+  const CountAnswer searched = count(problem, {CountEngine::search});
+  CHECK(automatic.statistics.delegated == 1);
+  CHECK(searched.statistics.delegated == 0);
+  CHECK(automatic.value() == searched.value());
+}
+
+TEST_CASE("every engine ends at a limit with bounds") {
+  const CountingProblem problem{independent_sets_on_board(60)};
+  for (const CountEngine engine : every_count_engine) {
+    const CountAnswer answer = count(problem, {engine}, Budget({.seconds = 0.02}));
+    CHECK(answer.stopped == StopReason::time_limit);
+    CHECK(answer.bounds.lower < answer.bounds.upper);
+    CHECK(answer.bounds.upper >= power_of_two(1800));
+  }
+}
+
+TEST_CASE("a listing of models says whether its limit cut it short") {
+  const Formula formula = independent_sets_on_board(2);
+  for (const std::uint64_t limit : {0, 6, 7, 8}) {
+    std::uint64_t visits = 0;
+    const ModelListing listing = list_models(formula, limit, [&](const Assignment&) { ++visits; });
+    CHECK(visits == std::min<std::uint64_t>(limit, 7));
+    CHECK(listing.listed == visits);
+    CHECK(listing.complete == (limit >= 7));
+  }
+}
+
+TEST_CASE("the corpus's quicker formulas have their published counts") {
+  const auto table_path = testing::corpus_path("cnf/expected.tsv");
+  if (!table_path) return;
+  std::ifstream table(*table_path);
+  std::string file;
+  std::getline(table, file);
+  std::size_t counted = 0;
+  for (std::string other, seconds, expected;
+       table >> file >> other >> other >> other >> seconds >> other >> other >> other >> expected;) {
+    if (std::stod(seconds) > 0.1) continue;
+    CAPTURE(file);
+    CHECK(count(read_dimacs(read_input(*testing::corpus_path("cnf/" + file))).problem).value() ==
+          Rational(expected, 10));
+    ++counted;
+  }
+  CHECK(counted > 50);
+}
+
+}  // namespace
+}  // namespace bayesat::questions
