@@ -51,7 +51,7 @@ class Inputs:
         return self.path(name)
 
     def formula(self, variables: int, kind: str = "mc") -> str:
-        """A clause for each variable, over three of seven neighbours. A hidden assignment satisfies them all."""
+        """A clause a variable, over three of seven neighbours. A hidden assignment satisfies them all."""
 
         def lines() -> list[str]:
             draw = random.Random(SEED)
@@ -254,7 +254,7 @@ def other_features(made: Inputs) -> list[Feature]:
         ),
         on_story("run --method exact", 200, "run", method="exact"),
         *map(sampler, ("importance", "mh", "gibbs")),
-        on_story("simplify", 30, "simplify"),
+        on_story("simplify", 300, "simplify"),
     ]
 
 
