@@ -7,6 +7,7 @@ same file, rewritten in the competition's format. With --scaling, it times two t
 import itertools
 import re
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from fractions import Fraction
 from functools import partial
@@ -21,12 +22,14 @@ from harness import Bench, Table, duration, factor, parser, run
 
 def forms_of(bench: Bench, case: Case) -> dict[str, Path]:
     """The file by kind. A circuit's shown variables define the rest, so a peer may also count it as plain."""
-    path = bench.scratch / "given.cnf"
+    folder = bench.scratch / case.name
+    folder.mkdir(parents=True)
+    path = folder / "given.cnf"
     done = run([bench.options.program, "convert", case.path, "-o", path], timeout=60)
     bench.expect(done.exit_code == 0, f"{case.name}: {done.stderr}")
     if case.family != "circuit":
         return {case.kind: path}
-    plain = bench.scratch / "plain.cnf"
+    plain = folder / "plain.cnf"
     plain.write_text(re.sub(r"^c .*\n", "", path.read_text(), flags=re.MULTILINE))
     return {case.kind: path, "mc": plain}
 
@@ -90,10 +93,11 @@ def compare(bench: Bench, cases: Sequence[Case]) -> None:
     timeout = bench.options.timeout
     table = Table(f"Each formula, on one thread, within {timeout:g} s", "Formula", "Part", *names)
     rows = []
-    for case in cases:
-        rows.append(row := measure_row(bench, case, peers))
-        cells = (duration(row.timings[name].seconds) if name in row.timings else "" for name in names)
-        table.row(case.name, case.part, *cells)
+    with ThreadPoolExecutor(bench.options.jobs) as pool:
+        for row in pool.map(lambda case: measure_row(bench, case, peers), cases):
+            rows.append(row)
+            cells = (duration(row.timings[name].seconds) if name in row.timings else "" for name in names)
+            table.row(row.case.name, row.case.part, *cells)
     print_speedups("Times as fast, by family", rows, lambda case: case.family, timeout)
     print_speedups("Times as fast, by part", rows, lambda case: case.part, timeout)
     corpus = [row for row in rows if row.case.part != "fresh"]
@@ -119,6 +123,7 @@ def main() -> None:
     options = parser(__doc__)
     count_peers.add_options(options)
     options.add_argument("--timeout", type=float, default=20, help="seconds for each run")
+    options.add_argument("--jobs", type=int, default=1, help="formulas to work on at once")
     options.add_argument("--plot", type=Path, help="draw the cactus plot to this SVG file")
     options.add_argument("--scaling", action="store_true", help="time two threads against one")
     bench = Bench(options)

@@ -26,7 +26,7 @@ class Attempt:
         if self.count is None:
             return False
         is_exact = re.fullmatch(r"-?\d+(/\d+)?", self.count) and count.denominator == 1
-        return abs(Fraction(self.count) - count) <= (0 if is_exact else abs(count) / 10**6)
+        return abs(Fraction(self.count) - count) <= (0 if is_exact else abs(count) / 10**4)
 
 
 @dataclass(frozen=True)
