@@ -38,7 +38,8 @@ bool View::has_trouble() const {
 }
 
 void ViewBuilder::charge(double entries) {
-  if (entries > 8e6 || (entries_ += entries) > 1e8) {
+  entries_ += entries;
+  if (entries > 8e6 || entries_ > 1e8) {
     throw Stopped(StopReason::declined, "its network would need tables of many millions of entries");
   }
 }

@@ -74,7 +74,7 @@ Cell& Chain::pick() {
   const std::uint32_t bits = std::exchange(picks_[0], picks_[1]);
   picks_[1] = static_cast<std::uint32_t>(random_.next());
   if (heap.size() > 500) {
-    __builtin_prefetch(&heap[(std::uint64_t{picks_[1]} * heap.size()) >> 32]);
+    __builtin_prefetch(static_cast<const void*>(&heap[(std::uint64_t{picks_[1]} * heap.size()) >> 32]));
     const auto start = std::bit_cast<std::uintptr_t>(at(picks_[0])) - sizeof(Cell);
     for (std::size_t offset = 0; offset < 9 * sizeof(Cell); offset += 64) {
       __builtin_prefetch(std::bit_cast<const void*>(start + offset));
@@ -173,7 +173,8 @@ bool Chain::gibbs_move(Cell& draw) {
     const double log_ratio = trace_.totals().log_ratio;
     if (log_ratio > log_unit + 100) total *= std::exp(std::exchange(log_unit, log_ratio) - log_ratio);
     const double weight = std::exp(log_ratio - log_unit) * draws / static_cast<double>(trace_.totals().draws);
-    if (random_.unit() * (total += weight) >= weight) continue;
+    total += weight;
+    if (random_.unit() * total >= weight) continue;
     chosen = value;
     maker = before;
     chosen_is_made = true;

@@ -59,7 +59,8 @@ void Series::fill_batches(double offset, double count) {
     open_.sum += taken * offset;
     open_.squares += taken * offset * offset;
     count -= taken;
-    if ((filled_ += taken) < batch_) return;
+    filled_ += taken;
+    if (filled_ < batch_) return;
     batches_.push_back(open_);
     open_ = {};
     filled_ = 0;

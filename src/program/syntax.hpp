@@ -128,7 +128,7 @@ struct Term {
 class Program {
  public:
   Program() = default;
-  Program(Program&&) = default;
+  Program(Program&&) noexcept = default;
   Program& operator=(Program&&) = default;
 
   std::string file;
