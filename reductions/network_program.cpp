@@ -56,6 +56,7 @@ class Writer {
   template <class Cell>
   Term* look_up(std::span<const Vertex> parents, std::size_t rows, Cell cell) {
     std::vector<Term*> level;
+    level.reserve(rows);
     for (std::size_t row = 0; row < rows; ++row) level.push_back(cell(row));
     for (std::size_t i = parents.size(); i-- > 0;) {
       const std::ptrdiff_t width = network_[parents[i]].state_count();

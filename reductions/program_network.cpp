@@ -89,6 +89,7 @@ class Compiler {
 
   void add_result(const View& result, ProgramNetwork& made) {
     std::vector<std::optional<program::Outcome>> outcomes;
+    outcomes.reserve(result.entries.size());
     for (const Entry& entry : result.entries) {
       outcomes.push_back(entry.is_sound() ? std::optional(program::Outcome::of(values({&entry, 1})))
                                           : std::nullopt);
@@ -101,6 +102,7 @@ class Compiler {
     }
     made.outcomes.assign(states.begin(), states.end());
     std::vector<std::string> names;
+    names.reserve(made.outcomes.size());
     for (const auto& outcome : made.outcomes) names.push_back(outcome ? outcome->text : "undefined");
     Function rule;
     for (const auto& outcome : outcomes) {

@@ -110,6 +110,7 @@ class Printer {
       return program_.draw(law.family, {affine(law.first), second});
     }
     std::vector<Term*> parameters;
+    parameters.reserve(site.term->parts.size());
     for (std::size_t i = 0; i < site.term->parts.size(); ++i) parameters.push_back(input(site, i));
     return program_.draw(site.term->family, parameters);
   }

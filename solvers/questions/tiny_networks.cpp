@@ -73,14 +73,14 @@ class TinyElimination {
     for (const Vertex parent : network_.nodes[vertex].parents)
       row = row * network_[parent].state_count() + state_[index(parent)];
     for (Set rest = scope_ & ~bit(vertex); rest != 0; rest &= rest - 1)
-      start += state_[std::countr_zero(rest)] * strides_[std::countr_zero(rest)];
+      start += std::size_t{state_[std::countr_zero(rest)]} * strides_[std::countr_zero(rest)];
     const auto weight = [&](std::uint32_t state) { return *table.weights.word(row * table.states + state); };
     Wide sum = 0;
     if ((observed_ & bit(vertex)) != 0) {
       sum = cells_[start] * weight(state_[vertex]);
     } else {
       for (std::uint32_t state = 0; state < table.states; ++state)
-        sum += cells_[start + state * strides_[vertex]] * weight(state);
+        sum += cells_[start + std::size_t{state} * strides_[vertex]] * weight(state);
     }
     return sum * (multiple / row_sums_[row]);
   }

@@ -31,6 +31,7 @@ class Resolver {
 
   void eliminate_all() {
     std::vector<Variable> order;
+    order.reserve(problem_.formula.variables);
     for (std::uint32_t i = 0; i < problem_.formula.variables; ++i) order.push_back(Variable{i});
     std::ranges::stable_sort(order, {}, [&](Variable variable) { return pairs(variable); });
     for (const Variable variable : order) enqueue(variable);

@@ -271,13 +271,13 @@ bool Searcher::share(Job& helper) {
   const auto frame = std::ranges::find_if(stack, is_free);
   // The second branch is taken to be as large as the first, and must repay the copying.
   const std::uint64_t least =
-      options_.first_round_steps.value_or(steps_per_poll + 10 * instance_.incidence.variables);
+      options_.first_round_steps.value_or(steps_per_poll + std::uint64_t{10} * instance_.incidence.variables);
   if (frame == stack.end() || steps() - frame->steps < least) return false;
   helper = job_for(job_->component(frame->part));
   helper.frames.front().second_literal = frame->second_literal;
   helper.frames.front().has_witness = frame->has_witness;
   helper.frames.front().trail_size = frame->trail_size;
-  helper.trail.assign(propagator_.trail().begin(), propagator_.trail().begin() + frame->trail_size);
+  helper.trail.assign(propagator_.trail().data(), propagator_.trail().data() + frame->trail_size);
   helper.model = witness_.model();
   frame->helper = &helper;
   return true;

@@ -92,7 +92,8 @@ bool Team::poll(Member& member) {
   const std::size_t bytes = searcher.bytes() + bytes_of(*member.job);
   if ((bytes_ += bytes - std::exchange(member.reported_bytes, bytes)) > memory_ / 2) {
     pause(StopReason::memory_limit);
-  } else if (const auto reason = budget_->stop_reason(); reason || (steps_left_ -= steps) < 0) {
+  } else if (const auto reason = budget_->stop_reason();
+             reason || (steps_left_ -= static_cast<std::int64_t>(steps)) < 0) {
     pause(reason);
   } else if (wants_work_) {
     const std::scoped_lock lock(mutex_);

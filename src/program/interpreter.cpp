@@ -112,6 +112,7 @@ class Interpreter {
 
   Lazy* tell_draw(const Term& story, Environment& where, Lazy* target) {
     std::vector<Value> parameters;
+    parameters.reserve(story.parts.size());
     for (const Term* part : story.parts) parameters.push_back(evaluate(*part, where));
     if (story.family == Family::categorical) {
       const Value weights = parameters[0];
@@ -203,6 +204,7 @@ class Interpreter {
       }
       if (term.kind != tuple && term.kind != array) return operate(term, where);
       std::vector<Lazy*> items;
+      items.reserve(term.parts.size());
       for (const Term* part : term.parts) items.push_back(later(*part, where));
       return record(term.kind == tuple ? Value::Kind::tuple : Value::Kind::array, term.parts.size(),
                     [items = std::move(items)](std::uint32_t i) { return items[i]; });

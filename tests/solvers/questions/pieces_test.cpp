@@ -19,6 +19,7 @@ Sums sums_by_pieces(Random& random, const Job& job, std::size_t& splits) {
   random.shuffle(pieces);
   splits += pieces.size() > 1 ? 1 : 0;
   std::vector<Sums> sums;
+  sums.reserve(pieces.size());
   for (const Piece& piece : pieces) sums.push_back(solve_piece(copy, piece));
   return join(job, pieces, sums);
 }

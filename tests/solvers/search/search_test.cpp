@@ -47,6 +47,7 @@ TEST_CASE("long and wide formulas have their closed forms") {
 TEST_CASE("a wide clause keeps its count under weights and a projection") {
   CountingProblem problem{{300, {}}, std::vector<Rational>(600, 2), std::vector<Variable>()};
   std::vector<Literal> all;
+  all.reserve(300);
   for (std::uint32_t i = 0; i < 300; ++i) all.push_back(positive(Variable{i}));
   problem.formula.clauses.add(all);
   for (std::uint32_t i = 0; i < 299; ++i) problem.shown->push_back(Variable{i});
@@ -68,6 +69,7 @@ TEST_CASE("a narrow parity formula does not wait for clause learning") {
     if (square >= rows) edges.push_back(Variable{2 * (square - rows) + 1});
     for (unsigned signs = 0; signs < 1U << edges.size(); ++signs) {
       std::vector<Literal> clause;
+      clause.reserve(edges.size());
       for (const Variable edge : edges) clause.emplace_back(edge, (signs >> clause.size() & 1) == 0);
       if ((std::popcount(signs) % 2 == 1) != (square == 0)) formula.clauses.add(clause);
     }
