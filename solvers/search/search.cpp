@@ -75,6 +75,8 @@ class Counter {
 
   /// Starts the search afresh if the problem or its decomposition has become much better.
   void prepare() {
+    // A tree this wide barely steers the search, so a better one is not worth looking for.
+    if (is_simplified_ && log2_cost_ > std::max(telling_log2_cost, problem_.formula.variables / 2.0)) return;
     if (!is_simplified_) simplify_further();
     while (problem_.formula.variables > 0) {
       Problem next = problem_;
