@@ -25,7 +25,7 @@ endif()
 add_link_options(LINKER:--as-needed)
 
 if(BAYESAT_SANITIZE)
-  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1 -D_GLIBCXX_ASSERTIONS")
+  set(CMAKE_CXX_FLAGS_RELEASE "-Og -g1 -D_GLIBCXX_ASSERTIONS")
   add_compile_options(-fsanitize=${BAYESAT_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${BAYESAT_SANITIZE})
 endif()

@@ -92,7 +92,10 @@ typename Algebra::Value evaluate(const Model& model, const Algebra& algebra, con
       commons->signposts.reset(branching_priorities(model, piece, best.order, wanted.fates));
       guiding_work = best.order.log2_work;
     }
-    const bool slicing = piece.mostly_tables() && best.within_reach();
+    // Slices cost about what the plan would, so conditioning gets the same rent before they take over.
+    const double sliced_seconds = std::exp2(best.order.log2_work) * rates.seconds_per_multiply_add;
+    const bool slicing = !best.plan && piece.mostly_tables() && best.within_reach() &&
+                         spent >= sliced_seconds * piece.logic() / 8;
     commons->eager = slicing || context.options.contract_up_to;
     const bool brief = spent == 0 && !context.options.contract_up_to;
     const double seconds = slicing ? rent : std::min(allowance, rent);

@@ -51,7 +51,8 @@ class Search {
     wanted.only_if_it_fits = wanted.marginals.size() > 40 && mixed;
     const Quote strict =
         quote(piece, wanted, algebra.rates(piece), mixed ? 0.005 : first_effort(piece), context_);
-    const bool affordable = rent_seconds(piece, strict, context_.options) < 1;
+    const bool affordable =
+        rent_seconds(piece, strict, context_.options) < (piece.mostly_tables() ? 100 : 0.02);
     if (wanted.marginals.empty() && !affordable) return solve_exactly(model);
     const std::uint32_t pivot = best_slice(piece, strict.order, [&](std::uint32_t variable) {
       return wanted.fates[variable] == Fate::maximised;

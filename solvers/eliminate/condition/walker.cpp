@@ -1,5 +1,7 @@
 #include "bayesat/eliminate/condition/walker.hpp"
 
+#include <cmath>
+
 #include "bayesat/eliminate/maximal.hpp"
 
 namespace bayesat::eliminate {
@@ -142,7 +144,8 @@ bool Walker<Algebra>::consider_contracting(std::size_t depth) {
   const Quote offer =
       quote(piece, wanted, algebra.rates(piece), commons_.eager ? 0.02 : spent / 32, context_);
   // With one branch done, about half of the conditioning is paid for.
-  const double rent = rent_seconds(piece, offer, context_.options) * (frame.states_done > 0 ? 4 : 1);
+  double rent = rent_seconds(piece, offer, context_.options) * (frame.states_done > 0 ? 4 : 1);
+  if (commons_.eager && std::isfinite(rent)) rent = 0;
   frame.next_review = std::max(frame.next_review, std::min(rent, 8 * spent));
   if (!offer.plan && spent == 0) {
     const Fate fate = std::ranges::max(wanted.fates);

@@ -5,12 +5,12 @@
 
 namespace bayesat::eliminate {
 
-bool Piece::mostly_tables() const {
+double Piece::logic() const {
   std::size_t clauses = 0, tables = 0;
   for (std::size_t edge = 0; edge < sources.size(); ++edge) {
     if (graph.edges[edge].size() > 1) ++(sources[edge].is_clause() ? clauses : tables);
   }
-  return clauses <= 8 * tables;  // A gate takes several clauses.
+  return clauses == 0 ? 0 : static_cast<double>(clauses) / static_cast<double>(clauses + tables);
 }
 
 Piece PieceBuilder::build(std::span<const Var> variables, std::span<const std::uint32_t> clauses,

@@ -13,8 +13,11 @@ struct Piece {
   /// Beside each variable of each edge: a clause's refuting state, or a potential's stride.
   Lists<std::uint32_t> details;
 
-  /// Tables prune little, so conditioning on such a piece saves memory but not time.
-  bool mostly_tables() const;
+  /// The share of the factors over several variables that are clauses.
+  double logic() const;
+  /// Tables prune little, so conditioning on such a piece saves memory but seldom time. A gate takes several
+  /// clauses, hence the high bar.
+  bool mostly_tables() const { return logic() < 0.9; }
 };
 
 /// Builds pieces of one model. Clause claims and scope variables outside the piece are taken as assigned.

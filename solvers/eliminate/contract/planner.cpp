@@ -64,7 +64,8 @@ double rent_seconds(const Piece& piece, const Quote& quote, const Options& optio
 
   const bool tiny_tables =
       cost.multiply_adds < 2000 * static_cast<double>(quote.plan->schedule.entries.size());
-  return piece.mostly_tables() || tiny_tables ? 0 : quote.seconds / 4;
+  return tiny_tables || (piece.mostly_tables() && quote.seconds < 0.5) ? 0
+                                                                       : quote.seconds * piece.logic() / 4;
 }
 
 std::uint32_t best_slice(const Piece& piece, const plan::Order& order,

@@ -7,6 +7,33 @@
 namespace bayesat::eliminate {
 namespace {
 
+/// A table over two-state variables with a few zeros and one other value is a constant, and a clause for each
+/// zero. Undirected models spell their constraints that way.
+bool add_as_constraint(const Potential& potential, Model& model) {
+  const Table& table = *potential.table;
+  const auto is_zero = [&](std::uint32_t cell) { return table.weights.is_zero(cell); };
+  const std::size_t width = potential.scope.size();
+  if (potential.cells.size() != std::size_t{1} << width) return false;
+  const auto zeros = static_cast<std::size_t>(std::ranges::count_if(potential.cells, is_zero));
+  if (zeros == 0 || zeros > 8) return false;
+  const std::uint32_t first = *std::ranges::find_if_not(potential.cells, is_zero);
+  const auto fits = [&](std::uint32_t cell) {
+    return is_zero(cell) || (table.weights[cell] == table.weights[first] &&
+                             table.row_sum(cell / table.states) == table.row_sum(first / table.states));
+  };
+  if (!std::ranges::all_of(potential.cells, fits)) return false;
+  model.add_constant(&table, first);
+  std::vector<Claim> clause(width);
+  for (std::size_t entry = 0; entry < potential.cells.size(); ++entry) {
+    if (!is_zero(potential.cells[entry])) continue;
+    for (std::size_t i = 0; i < width; ++i)
+      clause[i] = claim(potential.scope[i], ~entry >> (width - 1 - i) & 1);
+    std::ranges::sort(clause);
+    model.clauses.add(clause);
+  }
+  return true;
+}
+
 class Propagation {
  public:
   Propagation(const Model& model, const Budget& budget)
@@ -163,7 +190,7 @@ class Propagation {
                            [&](std::uint32_t entry) { return potential.cells[entry]; });
     std::ranges::copy_if(potential.scope, std::back_inserter(compact.scope),
                          [&](Var variable) { return left_[variable] > 1; });
-    result.potentials.push_back(std::move(compact));
+    if (!add_as_constraint(compact, result)) result.potentials.push_back(std::move(compact));
   }
 
   const Model& model_;
