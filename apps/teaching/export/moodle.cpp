@@ -65,6 +65,13 @@ void write_choices(Output& output, const Key& key) {
       choices.emplace(cause.answers[i], cause.feedback);
     }
   }
+  // A choice must not give the answer away by being there: "no" only when it is wrong, or one count twice.
+  if (key.form == Form::path && key.right[0] != "no") choices.erase("no");
+  for (const auto& [answer, feedback] : std::map(choices)) {
+    const std::size_t comma = answer.find(',');
+    if (!key.verdict_first || comma == std::string::npos) continue;
+    choices.emplace((answer.starts_with("yes") ? "no" : "yes") + answer.substr(comma), key.otherwise);
+  }
   output << "<single>true</single><shuffleanswers>" << (key.form == Form::verdict ? "false" : "true")
          << "</shuffleanswers><answernumbering>none</answernumbering>\n";
   for (const auto& [answer, feedback] : choices) {

@@ -69,6 +69,7 @@ function readDefinitions(text) {
     const inputs = [...body.matchAll(/([!~ -]*)([a-z0-9]+)/g)]
       .map(([, nots, parent]) => [parent, tokensOf(nots).length % 2]);
     const rest = body.replace(/[!~ -]*[a-z0-9]+/g, ',').replace(/[!~-] *[!~-]/g, '');
+    if (/[a-z0-9][^a-z0-9|+&*^,;]+[a-z0-9]/.test(body)) fail(`The definition of '${name}' has no sign between two parents.`);
     if (gates.has(name)) fail(`'${name}' is defined twice.`);
     if (/[^ |+&*^(),;.]/.test(rest) || !inputs.length || (or ? and : !and && inputs.length > 1))
       fail(`The definition of '${name}' must be one OR or one AND, of parents that may be negated.`);
@@ -93,13 +94,18 @@ function truthTable(text, key) {
   return (columns.get('formula') ?? columns.get([...own.keys()].pop())).join('');
 }
 function meaning(text, key) {
-  const body = {number: numberMeaning, valves: valvesMeaning, reduction: truthTable}[key.form] ?? listMeaning;
-  if (key.form !== 'verdict' && key.form !== 'path' && !key.verdict_first) return body(text, key);
+  if (key.form === 'reduction') return truthTable(text, key);
+  text = text.replace(/(?<=[a-z0-9])!/g, ' ').replace(/! *(yes|no|open|closed)(?![a-z0-9])/g,
+    (_, word) => ({yes: 'no', no: 'yes', open: 'closed', closed: 'open'})[word]);
+  const body = text => key.form === 'number' ? numberMeaning(text)
+    : text.includes('!') ? fail("Say what holds, without 'not'.")
+    : (key.form === 'valves' ? valvesMeaning : listMeaning)(text, key);
+  if (key.form !== 'verdict' && key.form !== 'path' && !key.verdict_first) return body(text);
   const words = wordsOf(text), [verdict] = words, isVerdict = word => word === 'yes' || word === 'no';
-  if (!isVerdict(verdict)) return key.form === 'path' ? 'no ' + body(text, key) : fail('Begin with yes or no.');
+  if (!isVerdict(verdict)) return key.form === 'path' ? 'no ' + body(text) : fail('Begin with yes or no.');
   if (words.length > 1 && words.every(isVerdict)) fail('Choose one of yes and no.');
   if (words.length === 1 || key.form === 'verdict' || (key.form === 'path' && verdict === 'yes')) return verdict;
-  return verdict + ' ' + body(text.replace(/^[^]*?(yes|no)[ ,;:.]*/, ''), key);
+  return verdict + ' ' + body(text.replace(/^[^]*?(yes|no)[ ,;:.]*/, ''));
 }
 function readStatements(text, key) {
   const found = [...text.matchAll(/(?<![a-z0-9])i *\(([^)]*)(\)?)/g)];

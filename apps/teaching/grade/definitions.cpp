@@ -37,9 +37,11 @@ Definition read_definition(std::string_view name, Tokens body) {
     throw Unreadable(fmt::format("The definition of {} {}.", in_quotes(name), cause));
   };
   Definition definition{name};
-  bool is_and = false, negated = false;
+  bool is_and = false, negated = false, after_parent = false;
   for (const std::string_view token : body) {
+    if (is_among(token, "|+&*^,;")) after_parent = false;
     if (is_word(token)) {
+      if (std::exchange(after_parent, true)) refuse("has no sign between two parents");
       definition.inputs.push_back({token, std::exchange(negated, false)});
     } else if (is_among(token, "!~-")) {
       negated = !negated;

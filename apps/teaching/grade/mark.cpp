@@ -27,6 +27,8 @@ void add_roundings(std::map<std::string, Mark>& known, const std::string& fracti
   const Rational value = parse_rational(fraction);
   for (unsigned digits = least; digits <= most; ++digits) {
     known.emplace(parse_rational(scientific(value, digits)).get_str(), mark);
+    // A tie may go either way.
+    known.emplace(Rational(-parse_rational(scientific(-value, digits))).get_str(), mark);
   }
 }
 

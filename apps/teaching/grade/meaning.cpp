@@ -17,6 +17,26 @@ bool is_verdict(std::string_view word) {
   return word == "yes" || word == "no";
 }
 
+/// "not open" becomes "closed", and so on. A `!` right after a word is only punctuation.
+std::string with_negations_applied(std::string_view text) {
+  constexpr std::array<std::string_view, 4> opposites{"yes", "no", "open", "closed"};
+  std::string result;
+  while (!text.empty()) {
+    const char sign = text.front();
+    text.remove_prefix(1);
+    const bool exclaims = sign == '!' && !result.empty() && is_word(result.substr(result.size() - 1));
+    const auto next = sign == '!' && !exclaims ? tokens_of(text) : std::vector<std::string_view>();
+    const auto* const found = next.empty() ? opposites.end() : std::ranges::find(opposites, next[0]);
+    if (found == opposites.end()) {
+      result += exclaims ? ' ' : sign;
+    } else {
+      result += opposites.at(static_cast<std::size_t>(found - opposites.begin()) ^ 1);
+      text.remove_prefix(text.find(*found) + found->size());
+    }
+  }
+  return result;
+}
+
 /// Removes a leading yes or no, with the punctuation after it. Empty if there is none.
 std::string take_verdict(std::string_view& text) {
   const std::vector<std::string_view> words = words_of(text);
@@ -109,15 +129,17 @@ std::string valves_meaning(const Key& key, std::string_view text) {
 
 std::string body_meaning(const Key& key, std::string_view text) {
   if (key.form == Form::number) return number_meaning(text);
-  if (key.form == Form::valves) return valves_meaning(key, text);
   if (key.form == Form::reduction) return truth_table(key, text);
+  if (text.find('!') != std::string_view::npos) throw Unreadable("Say what holds, without 'not'.");
+  if (key.form == Form::valves) return valves_meaning(key, text);
   return list_meaning(key, text);
 }
 
 }  // namespace
 
 std::string meaning(const Key& key, std::string_view answer) {
-  const std::string text = respelt(answer);
+  const std::string text =
+      key.form == Form::reduction ? respelt(answer) : with_negations_applied(respelt(answer));
   std::string_view rest = text;
   if (key.form != Form::verdict && key.form != Form::path && !key.verdict_first)
     return body_meaning(key, rest);

@@ -127,14 +127,17 @@ class Reader {
     return id && answer ? std::optional(LongColumns{*id, *answer}) : std::nullopt;
   }
 
-  /// The first row that names the most exercises. A bare number counts for little, as it may be an answer.
+  /// The first row that names the most exercises. A bare number counts for less, as it may be an answer.
   std::size_t find_header(const Lists<CsvCell>& rows) const {
     std::size_t best = 0, best_weight = 0;
     for (std::size_t i = 0; i < rows.size() && i <= most_title_rows; ++i) {
       if (long_columns(rows[i])) return i;
+      std::set<std::size_t> named;
       std::size_t weight = 0;
-      for (const CsvCell& cell : rows[i])
-        weight += !ids_.place(cell.text) ? 0 : is_digit(cell.text[0]) ? 1 : 100;
+      for (const CsvCell& cell : rows[i]) {
+        const auto place = ids_.place(cell.text);
+        if (place && named.insert(*place).second) weight += is_digit(cell.text[0]) ? 2 : 3;
+      }
       if (weight > 0 && !name_columns(rows[i]).empty()) return i;
       if (weight <= best_weight) continue;
       best = i;

@@ -123,3 +123,14 @@ TEST_CASE("the teacher's page shows the marks that the example class gets") {
   const std::string answers = content_of(source_path("instances/teaching/class.csv"));
   CHECK_THAT(content_of(source_path("docs/teaching.md")), Mentions(answers) && Mentions(marks_for(answers)));
 }
+
+TEST_CASE("a title that names one exercise is no header, and Windows letters keep their names") {
+  const Scratch scratch;
+  const std::string sheet = scratch.path("sheet.json");
+  answer({"exercise", "--kind", "dsep", "--count", "3", "--seed", "1", "-o", sheet});
+  const std::string csv =
+      scratch.write("class.csv", "Exercise 3;;;\nParticipant;1;2;3\nO\x92Neil;no;yes;no\n");
+  const std::string marks = run({"grade", sheet, csv}).out;
+  CHECK_THAT(marks, Mentions("O’Neil"));
+  CHECK_THAT(marks, !Mentions("Participant"));
+}

@@ -35,11 +35,12 @@ TEST_CASE("a quotient may be rounded, rightly and to three digits or more") {
   expect(key, Outcome::wrong, {"0.465", "0.47", "0.5", "0.4656"});
   CHECK(Marker(key).mark("0.47").misconception == "rounded");
   expect({.form = Form::number, .right = {"0.03024"}}, Outcome::wrong, {"0.0302"});
+  expect({.form = Form::number, .may_round = true, .right = {"9/16"}}, Outcome::right, {"0.562", "0.563"});
 }
 
 TEST_CASE("a verdict may come with reasons, but not with its opposite") {
   const Key key{.right = {"no"}};
-  expect(key, Outcome::right, {"no", "No.", "N", "FALSE", "no, it is a tie"});
+  expect(key, Outcome::right, {"no", "No.", "N", "FALSE", "no, it is a tie", "not true", "No!"});
   expect(key, Outcome::wrong, {"yes", "Yes, no path is open"});
   expect(key, Outcome::unreadable, {"no or yes", "no/yes", "maybe", "0.174"});
 }
@@ -59,8 +60,11 @@ TEST_CASE("valves may be named in any order, or listed along the path") {
       .form = Form::valves, .names = {"C", "A"}, .right = {"C convergent open, A divergent closed"}};
   expect(key, Outcome::right,
          {"A: fork, blocked; C: collider, open", "open convergent, closed divergent",
-          "closed divergent at A, open convergent at C"});
-  expect(key, Outcome::wrong, {"A convergent open, C divergent closed", "convergent, divergent"});
+          "closed divergent at A, open convergent at C", "C convergent not blocked, A divergent not open"});
+  expect(key, Outcome::wrong,
+         {"A convergent open, C divergent closed", "convergent, divergent",
+          "C convergent not open, A divergent closed"});
+  expect(key, Outcome::unreadable, {"C not convergent open, A divergent closed"});
 }
 
 TEST_CASE("any valid derivation counts, and a false rule is named") {
@@ -86,7 +90,7 @@ TEST_CASE("any network of single gates that computes the formula is a reduction"
           "p = x1 & x3; q = -x2 && x3; f = p || q"});
   expect(key, Outcome::unreadable,
          {"formula = (x1 | !x2) & x3", "formula = !(x1 | x2)", "p = q; q = p", "x1 = x2", "p = x1 x2",
-          "p = x1; p = x2", "p = x4"});
+          "p = (x1 !x2) | x3", "p = x1; p = x2", "p = x4"});
   CHECK_THAT(Marker(key).mark("formula = x1 & x3").feedback,
              Mentions("x1=0, x2=0, x3=1 your output is false"));
   key.most_parents = 2;
