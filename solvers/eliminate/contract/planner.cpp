@@ -8,6 +8,7 @@ namespace bayesat::eliminate {
 namespace {
 
 constexpr double seconds_per_instruction = 0.4e-6;
+constexpr double seconds_per_fresh_byte = 0.5e-9;
 constexpr double planning_share = 0.3;
 constexpr double never = std::numeric_limits<double>::infinity();
 
@@ -52,6 +53,7 @@ Quote quote(const Piece& piece, const Wanted& wanted, Rates rates, double effort
   Plan plan(std::move(program));
   if (plan.cost.peak_entries > room) return quote;
   quote.seconds = plan.cost.multiply_adds * rates.seconds_per_multiply_add +
+                  plan.cost.peak_entries * rates.bytes_per_entry * seconds_per_fresh_byte +
                   static_cast<double>(plan.schedule.entries.size()) * seconds_per_instruction;
   quote.plan = std::move(plan);
   return quote;
