@@ -38,13 +38,7 @@ bayesat_folder(solvers/questions USES sample generate reductions eliminate searc
 set_source_files_properties(
   solvers/eliminate/contract/kernel.cpp solvers/search/truth_table.cpp solvers/sat/sat.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-# These open the names of a program's terms (Kind, loop, bind), which would leak into their batch.
-set_source_files_properties(
-  src/program/check.cpp src/program/distribution.cpp src/program/graph.cpp src/program/interpreter.cpp
-  src/program/unfold.cpp src/program/value.cpp
-  src/formats/story_reader.cpp src/formats/story_tokens.cpp src/formats/story_writer.cpp
-  reductions/network_program.cpp reductions/program_network.cpp reductions/residual.cpp reductions/simplify.cpp
-  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(src/program/distribution.cpp reductions/residual.cpp reductions/simplify.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # Floor 4: programs.
 bayesat_folder(apps/teaching USES questions formats)

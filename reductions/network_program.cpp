@@ -7,12 +7,16 @@
 namespace bayesat::reductions {
 namespace {
 
-using namespace program;
-using Kind = Term::Kind;
+using program::Family;
+using program::Operator;
+using program::Program;
+using program::Term;
 
-class Writer {
+class NetworkTeller {
+  using Kind = Term::Kind;
+
  public:
-  explicit Writer(const Network& network) : network_(network) {
+  explicit NetworkTeller(const Network& network) : network_(network) {
     for (const Node& node : network.nodes) names_.push_back(fresh(node.name));
     program_.body = program_.add(Kind::block);
   }
@@ -33,7 +37,8 @@ class Writer {
  private:
   std::string fresh(std::string name) {
     std::ranges::replace_if(name, [](unsigned char c) { return c > 127 || std::isalnum(c) == 0; }, '_');
-    if (name.empty() || name[0] <= '9' || is_reserved(name) || family_named(name)) name.insert(0, "_");
+    if (name.empty() || name[0] <= '9' || program::is_reserved(name) || program::family_named(name))
+      name.insert(0, "_");
     while (!taken_.insert(name).second) name += "_" + std::to_string(taken_.size());
     return name;
   }
@@ -136,7 +141,7 @@ class Writer {
 
 Program network_program(const Network& network, const Evidence& given, const Findings& asked,
                         std::span<const Vertex> shown) {
-  return Writer(network).run(given, asked, shown);
+  return NetworkTeller(network).run(given, asked, shown);
 }
 
 }  // namespace bayesat::reductions

@@ -17,7 +17,6 @@ using Masses = ViewBuilder::Masses;
 
 constexpr std::size_t max_nested_branches = 10'000;
 constexpr Entry dead{Entry::Kind::dead};
-constexpr Entry unreached{Entry::Kind::unreached};
 
 Entry plain(Value value) {
   return {Entry::Kind::value, value};

@@ -5,8 +5,6 @@
 namespace bayesat::reductions {
 namespace {
 
-constexpr Entry unreached{Entry::Kind::unreached};
-
 /// Numbers the entries that can occur, and returns them in order.
 std::vector<Entry> number_states(std::map<Entry, std::uint32_t>& states) {
   if (states.size() > 1) states.erase(unreached);

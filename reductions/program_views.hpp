@@ -20,6 +20,8 @@ struct Entry {
   auto operator<=>(const Entry&) const = default;
 };
 
+inline constexpr Entry unreached{Entry::Kind::unreached};
+
 struct View {
   std::optional<Vertex> vertex;  ///< Nothing for a constant.
   std::vector<Entry> entries;

@@ -1,90 +1,25 @@
-// Recursive descent, a function for each rule of the grammar.
+// Recursive descent, a function for each rule of the grammar. Expressions are in story_expressions.cpp.
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "bayesat/formats/story.hpp"
-#include "bayesat/formats/story_tokens.hpp"
-#include "bayesat/formats/text.hpp"
-#include "bayesat/number/decimal.hpp"
-#include "bayesat/program/deep.hpp"
+#include "bayesat/formats/story_expressions.hpp"
 
 namespace bayesat {
 namespace {
 
-using namespace program;
-using Kind = Term::Kind;
-using Token = StoryToken;
-
-class Parser {
+class StoryParser : ExpressionParser {
  public:
-  Parser(const Input& input, Program& program, const Budget& budget)
-      : program_(program), tokens_(story_tokens(input)), pacer_(budget) {}
+  using ExpressionParser::ExpressionParser;
 
   Term* whole() { return lines(next(), true); }
 
  private:
-  const Token& next() const { return tokens_[at_]; }
-  bool accept(std::string_view text) {
-    if (next().text != text) return false;
-    ++at_;
-    return true;
-  }
-  void expect(std::string_view text) {
-    if (!accept(text)) unexpected(fmt::format("'{}'", text));
-  }
-  bool at_name() const { return next().kind == Token::Kind::word && !is_reserved(next().text); }
-  bool at_atom() const {
-    const std::string_view text = next().text;
-    return next().kind == Token::Kind::number || text == "(" || text == "[" || text == "true" ||
-           text == "false" || at_name();
-  }
-
-  [[noreturn]] void refuse(const Token& token, const std::string& cause) const {
-    throw InputError({program_.file, token.line, token.column}, cause);
-  }
-  [[noreturn]] void unexpected(std::string_view wanted, std::string_view advice = {}) const {
-    const std::string found = next().kind == Token::Kind::end       ? "the end of the file"
-                              : next().kind == Token::Kind::newline ? "the end of the line"
-                                                                    : in_quotes(next().text);
-    if (next().kind == Token::Kind::newline) advice = "; a statement runs on only inside brackets";
-    refuse(next(), fmt::format("expected {}, but found {}{}", wanted, found, advice));
-  }
-
-  Term* make(Kind kind, const Token& token, std::vector<Term*> parts = {}) {
-    pacer_.spend(32);
-    Term* term = program_.add(kind, std::move(parts));
-    term->line = token.line;
-    term->column = token.column;
-    return term;
-  }
-  Term* operation(const Token& token, std::vector<Term*> operands) {
-    Term* term = make(Kind::operation, token, std::move(operands));
-    term->op =
-        token.text == "-" && term->parts.size() == 1 ? Operator::negate : *operator_spelled(token.text);
-    return term;
-  }
-  Term* named(Kind kind) {
-    if (!at_name()) unexpected("a name", is_reserved(next().text) ? ", which is reserved" : "");
-    Term* term = make(kind, next());
-    term->name = tokens_[at_++].text;
-    return term;
-  }
-
-  Term* nested(Term* (Parser::*rule)()) {
-    if (stack_is_low()) return on_new_stack([&] { return nested(rule); });
-    if (++depth_ > max_story_nesting)
-      refuse(next(), fmt::format("nested more than {} deep", max_story_nesting));
-    Term* term = (this->*rule)();
-    --depth_;
-    return term;
-  }
-
   Term* lines(const Token& start, bool outermost) {
     Term* block = make(Kind::block, start);
     const auto at_close = [&] { return next().kind == Token::Kind::end || next().text == "}"; };
     while (true) {
-      while (next().kind == Token::Kind::newline) ++at_;
+      while (next().kind == Token::Kind::newline) take();
       if (at_close()) return block;
       block->parts.push_back(line(outermost));
       if (at_close() || next().kind == Token::Kind::newline) continue;
@@ -114,30 +49,32 @@ class Parser {
 
   bool at_binding() const {
     const auto in_pattern = [](const Token& token) {
-      return (token.kind == Token::Kind::word && !is_reserved(token.text)) || token.text == "(" ||
+      return (token.kind == Token::Kind::word && !program::is_reserved(token.text)) || token.text == "(" ||
              token.text == "," || token.text == ")";
     };
-    if (next().text != "(") return tokens_[at_ + 1].text == "<-";
-    return std::ranges::find_if_not(std::span(tokens_).subspan(at_), in_pattern)->text == "<-";
+    if (next().text != "(") return rest()[1].text == "<-";
+    return std::ranges::find_if_not(rest(), in_pattern)->text == "<-";
   }
 
   Term* pattern() {
     const Token& start = next();
     if (!accept("(")) return named(Kind::name);
-    Term* tuple = make(Kind::tuple, start, {nested(&Parser::pattern)});
+    Term* tuple = make(Kind::tuple, start, {nested([this] { return pattern(); })});
     expect(",");
-    do tuple->parts.push_back(nested(&Parser::pattern));
+    do tuple->parts.push_back(nested([this] { return pattern(); }));
     while (accept(","));
     expect(")");
     return tuple;
   }
 
-  Term* story() { return nested(&Parser::story_here); }
+  Term* story() {
+    return nested([this] { return story_here(); });
+  }
   Term* story_here() {
     const Token& start = next();
     if (accept("return")) return make(Kind::give, start, {expression()});
     if (accept("condition")) return make(Kind::condition, start, {atom()});
-    if (accept("if")) return branch(start, &Parser::story);
+    if (accept("if")) return branch(start, [this] { return story(); });
     if (accept("for")) return loop(start);
     if (start.text == "{") return block();
     if (accept("(")) {
@@ -151,7 +88,7 @@ class Parser {
     }
     Term* term = named(Kind::call);
     while (at_atom()) term->parts.push_back(atom());
-    const std::optional<Family> family = family_named(term->name);
+    const auto family = program::family_named(term->name);
     if (!family) return term;
     if (term->parts.size() != parameter_count(*family)) {
       refuse(start, fmt::format("write '{} {}', with spaces between parameters and round brackets around any "
@@ -171,14 +108,6 @@ class Parser {
     return term;
   }
 
-  Term* branch(const Token& start, Term* (Parser::*arm)()) {
-    Term* test = expression();
-    expect("then");
-    Term* then = (this->*arm)();
-    expect("else");
-    return make(Kind::branch, start, {test, then, (this->*arm)()});
-  }
-
   Term* loop(const Token& start) {
     Term* term = make(Kind::loop, start, {pattern(), nullptr});
     expect("in");
@@ -187,114 +116,17 @@ class Parser {
     term->parts[1] = block();
     return term;
   }
-
-  Term* expression() { return nested(&Parser::expression_here); }
-  Term* expression_here() {
-    const Token& start = next();
-    return accept("if") ? branch(start, &Parser::expression) : chain({"or"}, &Parser::conjunction);
-  }
-  Term* conjunction() { return chain({"and"}, &Parser::negation); }
-  Term* negation() {
-    const Token& start = next();
-    return accept("not") ? operation(start, {nested(&Parser::negation)}) : comparison();
-  }
-  Term* sum() { return chain({"+", "-"}, &Parser::product); }
-  Term* product() { return chain({"*", "/", "%"}, &Parser::unary); }
-
-  Term* chain(std::initializer_list<std::string_view> signs, Term* (Parser::*operand)()) {
-    Term* left = (this->*operand)();
-    while (std::ranges::find(signs, next().text) != signs.end()) {
-      const Token& sign = tokens_[at_++];
-      std::vector<Term*> sides{left, (this->*operand)()};
-      left = sign.kind == Token::Kind::symbol
-                 ? operation(sign, std::move(sides))
-                 : make(sign.text == "or" ? Kind::either : Kind::both, sign, sides);
-    }
-    return left;
-  }
-
-  bool at_comparison() const {
-    if (next().kind != Token::Kind::symbol) return false;
-    const std::optional<Operator> op = operator_spelled(next().text);
-    return next().text == "<-" || (op && *op >= Operator::less);
-  }
-  Term* comparison() {
-    Term* left = sum();
-    if (!at_comparison()) return left;
-    Token sign = tokens_[at_++];
-    if (sign.text == "<-") {  // As in `x<-1`.
-      sign.text = "<";
-      tokens_[--at_].text = "-";
-    }
-    Term* term = operation(sign, {left, sum()});
-    if (at_comparison()) refuse(next(), "comparisons do not chain; join them with 'and'");
-    return term;
-  }
-
-  Term* unary() {
-    const Token& start = next();
-    if (accept("-")) return operation(start, {nested(&Parser::unary)});
-    if (start.kind != Token::Kind::word || operator_spelled(start.text) < Operator::sqrt) return atom();
-    ++at_;
-    return operation(start, {atom()});
-  }
-
-  Term* atom() {
-    Term* term = primary();
-    while (next().text == "[" && !next().follows_space) {
-      const Token& bracket = tokens_[at_++];
-      term = make(Kind::index, bracket, {term, expression()});
-      expect("]");
-    }
-    return term;
-  }
-
-  Term* primary() {
-    if (!at_atom()) unexpected("a value", is_reserved(next().text) ? "; put it in round brackets" : "");
-    if (at_name()) return named(Kind::name);
-    const Token& start = tokens_[at_++];
-    if (start.kind == Token::Kind::symbol) return items(start);
-    Term* term = make(start.kind == Token::Kind::number ? Kind::number : Kind::boolean, start);
-    term->truth = start.text == "true";
-    try {
-      if (term->kind == Kind::number) term->number = parse_rational(start.text);
-    } catch (const InputError& error) {
-      refuse(start, error.what());
-    }
-    return term;
-  }
-
-  Term* items(const Token& bracket) {
-    const bool is_round = bracket.text == "(";
-    const std::string_view closer = is_round ? ")" : "]";
-    std::vector<Term*> parts;
-    while (!accept(closer)) {
-      if (!parts.empty() && !accept(",")) {
-        unexpected(fmt::format("',' or '{}'", closer),
-                   at_atom() ? "; a draw or a call cannot stand in an expression" : "");
-      }
-      parts.push_back(expression());
-    }
-    if (is_round && parts.size() == 1) return parts[0];
-    return make(is_round ? Kind::tuple : Kind::array, bracket, std::move(parts));
-  }
-
-  Program& program_;
-  std::vector<Token> tokens_;
-  Pacer pacer_;
-  std::size_t at_ = 0;
-  std::size_t depth_ = 0;
 };
 
 }  // namespace
 
-Program read_story(const Input& input, const Input* data, const Budget& budget) {
-  if (stack_is_low()) return on_new_stack([&] { return read_story(input, data, budget); });
-  Program program;
+program::Program read_story(const Input& input, const Input* data, const Budget& budget) {
+  if (program::stack_is_low()) return program::on_new_stack([&] { return read_story(input, data, budget); });
+  program::Program program;
   program.file = input.name;
-  program.body = Parser(input, program, budget).whole();
+  program.body = StoryParser(input, program, budget).whole();
   if (data != nullptr && !program.body->parts.empty()) {
-    const std::vector<Term*> columns = read_story_data(*data, program, budget);
+    const std::vector<program::Term*> columns = read_story_data(*data, program, budget);
     program.body->parts.insert(program.body->parts.begin(), columns.begin(), columns.end());
   }
   check(program);

@@ -10,8 +10,6 @@
 namespace bayesat {
 namespace {
 
-using enum StoryToken::Kind;
-
 constexpr std::string_view openers = "([{";
 constexpr std::string_view closers = ")]}";
 
@@ -42,9 +40,12 @@ std::size_t number_length(std::string_view text) {
   return at;
 }
 
-class Scanner {
+class StoryScanner {
+  using enum StoryToken::Kind;
+
  public:
-  explicit Scanner(const Input& input) : input_(input), rest_(input.content()), line_start_(rest_.data()) {}
+  explicit StoryScanner(const Input& input)
+      : input_(input), rest_(input.content()), line_start_(rest_.data()) {}
 
   std::vector<StoryToken> run() {
     while (!rest_.empty()) {
@@ -137,7 +138,7 @@ std::size_t story_name_length(std::string_view text) {
 }
 
 std::vector<StoryToken> story_tokens(const Input& input) {
-  return Scanner(input).run();
+  return StoryScanner(input).run();
 }
 
 bool looks_like_story(std::string_view text) {

@@ -6,14 +6,14 @@
 namespace bayesat {
 namespace {
 
-using namespace program;
-using Kind = Term::Kind;
+using program::Operator;
+using program::Term;
 
 /// Loosest first.
-enum class Level { branch, either, both, negation, comparison, sum, product, unary, atom };
+enum class Precedence { branch, either, both, negation, comparison, sum, product, unary, atom };
 
-Level tighter(Level level) {
-  return static_cast<Level>(static_cast<int>(level) + 1);
+Precedence tighter(Precedence level) {
+  return static_cast<Precedence>(static_cast<int>(level) + 1);
 }
 
 /// A number that the user wrote stays a decimal; one that was computed is a fraction.
@@ -22,28 +22,28 @@ std::string number_text(const Term& term) {
   return decimal ? *decimal : term.number->get_str();
 }
 
-Level level_of(const Term& term) {
+Precedence level_of(const Term& term) {
   switch (term.kind) {
-    case Kind::number:
-      if (number_text(term).find('/') != std::string::npos) return Level::product;
-      return *term.number < 0 ? Level::unary : Level::atom;
-    case Kind::branch:
-      return Level::branch;
-    case Kind::either:
-      return Level::either;
-    case Kind::both:
-      return Level::both;
-    case Kind::operation:
-      if (is_unary(term.op)) return term.op == Operator::invert ? Level::negation : Level::unary;
-      return term.op >= Operator::less       ? Level::comparison
-             : term.op >= Operator::multiply ? Level::product
-                                             : Level::sum;
+    case Term::Kind::number:
+      if (number_text(term).find('/') != std::string::npos) return Precedence::product;
+      return *term.number < 0 ? Precedence::unary : Precedence::atom;
+    case Term::Kind::branch:
+      return Precedence::branch;
+    case Term::Kind::either:
+      return Precedence::either;
+    case Term::Kind::both:
+      return Precedence::both;
+    case Term::Kind::operation:
+      if (is_unary(term.op)) return term.op == Operator::invert ? Precedence::negation : Precedence::unary;
+      return term.op >= Operator::less       ? Precedence::comparison
+             : term.op >= Operator::multiply ? Precedence::product
+                                             : Precedence::sum;
     default:
-      return Level::atom;
+      return Precedence::atom;
   }
 }
 
-class Printer {
+class StoryPrinter {
  public:
   std::string run(const Term& body) {
     lines(body);
@@ -64,35 +64,35 @@ class Printer {
 
   void arguments(std::string_view head, std::span<Term* const> parts) {
     text_ += head;
-    for (const Term* part : parts) expression(" ", *part, Level::atom);
+    for (const Term* part : parts) expression(" ", *part, Precedence::atom);
   }
 
   void story(const Term& term, std::string_view before = {}) {
-    if (stack_is_low()) return on_new_stack([&] { story(term, before); });
+    if (program::stack_is_low()) return program::on_new_stack([&] { story(term, before); });
     text_ += before;
     switch (term.kind) {
-      case Kind::definition:
+      case Term::Kind::definition:
         arguments("def " + term.name, std::span(term.parts).subspan(1));
         return story(term[0], " = ");
-      case Kind::let:
+      case Term::Kind::let:
         expression("let ", term[0]);
         return expression(" = ", term[1]);
-      case Kind::bind:
+      case Term::Kind::bind:
         expression("", term[0]);
         return story(term[1], " <- ");
-      case Kind::draw:
+      case Term::Kind::draw:
         return arguments(name(term.family), term.parts);
-      case Kind::call:
+      case Term::Kind::call:
         return arguments(term.name, term.parts);
-      case Kind::condition:
+      case Term::Kind::condition:
         return arguments("condition", term.parts);
-      case Kind::give:
+      case Term::Kind::give:
         return expression("return ", term[0]);
-      case Kind::branch:
+      case Term::Kind::branch:
         expression("if ", term[0]);
         story(term[1], " then ");
         return story(term[2], " else ");
-      case Kind::loop:
+      case Term::Kind::loop:
         expression("for ", term[0]);
         expression(" in ", term[2]);
         if (term.parts.size() == 4) expression("..", term[3]);
@@ -105,55 +105,55 @@ class Printer {
     }
   }
 
-  void expression(std::string_view before, const Term& term, Level least = Level::branch) {
-    if (stack_is_low()) return on_new_stack([&] { expression(before, term, least); });
-    const Level level = level_of(term);
+  void expression(std::string_view before, const Term& term, Precedence least = Precedence::branch) {
+    if (program::stack_is_low()) return program::on_new_stack([&] { expression(before, term, least); });
+    const Precedence level = level_of(term);
     text_ += before;
     if (level < least) text_ += '(';
     bare(term, level);
     if (level < least) text_ += ')';
   }
 
-  void bare(const Term& term, Level level) {
-    if (term.kind == Kind::number) {
+  void bare(const Term& term, Precedence level) {
+    if (term.kind == Term::Kind::number) {
       text_ += number_text(term);
-    } else if (term.kind == Kind::boolean) {
+    } else if (term.kind == Term::Kind::boolean) {
       text_ += term.truth ? "true" : "false";
-    } else if (term.kind == Kind::name) {
+    } else if (term.kind == Term::Kind::name) {
       text_ += term.name;
-    } else if (term.kind == Kind::tuple || term.kind == Kind::array) {
+    } else if (term.kind == Term::Kind::tuple || term.kind == Term::Kind::array) {
       items(term);
-    } else if (term.kind == Kind::index) {
-      expression("", term[0], Level::atom);
+    } else if (term.kind == Term::Kind::index) {
+      expression("", term[0], Precedence::atom);
       expression("[", term[1]);
       text_ += ']';
-    } else if (term.kind == Kind::branch) {
+    } else if (term.kind == Term::Kind::branch) {
       expression("if ", term[0]);
       expression(" then ", term[1]);
       expression(" else ", term[2]);
     } else if (term.parts.size() == 1) {
       text_ += spelling(term.op);
       expression(term.op == Operator::negate ? "" : " ", term[0],
-                 term.op <= Operator::invert ? level : Level::atom);
+                 term.op <= Operator::invert ? level : Precedence::atom);
     } else {
-      expression("", term[0], level == Level::comparison ? Level::sum : level);
-      (text_ += ' ') += term.kind == Kind::both     ? "and"
-                        : term.kind == Kind::either ? "or"
-                                                    : spelling(term.op);
+      expression("", term[0], level == Precedence::comparison ? Precedence::sum : level);
+      (text_ += ' ') += term.kind == Term::Kind::both     ? "and"
+                        : term.kind == Term::Kind::either ? "or"
+                                                          : spelling(term.op);
       expression(" ", term[1], tighter(level));
     }
   }
 
   void items(const Term& term) {
     constexpr std::size_t width = 90;
-    text_ += term.kind == Kind::tuple ? '(' : '[';
+    text_ += term.kind == Term::Kind::tuple ? '(' : '[';
     for (std::size_t i = 0; i < term.parts.size(); ++i) {
       const bool is_full = i > 0 && text_.size() - (text_.rfind('\n') + 1) > width;
       if (i > 0) text_ += is_full ? "," : ", ";
       if (is_full) new_line(1);
       expression("", term[i]);
     }
-    text_ += term.kind == Kind::tuple ? ')' : ']';
+    text_ += term.kind == Term::Kind::tuple ? ')' : ']';
   }
 
   std::string text_;
@@ -162,9 +162,9 @@ class Printer {
 
 }  // namespace
 
-std::string story_text(const Program& program) {
-  if (stack_is_low()) return on_new_stack([&] { return story_text(program); });
-  return Printer().run(*program.body);
+std::string story_text(const program::Program& program) {
+  if (program::stack_is_low()) return program::on_new_stack([&] { return story_text(program); });
+  return StoryPrinter().run(*program.body);
 }
 
 }  // namespace bayesat

@@ -11,8 +11,6 @@
 namespace bayesat::program {
 namespace {
 
-using enum Term::Kind;
-
 struct Binding {
   const Term* term;      ///< A name in a pattern, or a definition.
   std::size_t frame;     ///< How many frames enclose its own.
@@ -21,6 +19,8 @@ struct Binding {
 };
 
 class Checker {
+  using enum Term::Kind;
+
  public:
   explicit Checker(Program& program) : program_(program) {}
 

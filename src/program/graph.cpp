@@ -5,14 +5,12 @@
 
 namespace bayesat::program {
 
-using enum Site::Kind;
-
 Graph::Graph(const Program& program, Budget budget) : program_(program), budget_(std::move(budget)) {
   const Term& body = *program.body;
   const Scope scope{new_frame(body, body.slots, nullptr, nullptr), nullptr};
   nothing_ = &constant(Value(), body);
   effect_ = &defer_effect(body, scope, nullptr);
-  result_ = &add(whole, *body.parts.back(), scope, {&defer(body, scope)});
+  result_ = &add(Site::Kind::whole, *body.parts.back(), scope, {&defer(body, scope)});
 }
 
 Site& Graph::item(Value value, std::uint32_t position) {
@@ -22,6 +20,7 @@ Site& Graph::item(Value value, std::uint32_t position) {
 }
 
 Graph::Step Graph::step(const Site& site, Value first, Value second) {
+  using enum Site::Kind;
   switch (site.kind) {
     case choose:
       return {{}, &input(site, first.truth() ? 1 : 2)};
@@ -50,6 +49,7 @@ Graph::Step Graph::step(const Site& site, Value first, Value second) {
 
 /// The site that demands every item. It is shared by all who come to these items, so it has no guard.
 Site& Graph::expansion(const Site& site, Value first, Value second) {
+  using enum Site::Kind;
   Site*& made = expansions_[{site.kind, first, second}];
   if (made != nullptr) return *made;
   std::vector<Site*> inputs;
@@ -86,7 +86,7 @@ Site& Graph::add(Site::Kind kind, const Term& term, Scope scope, std::span<Site*
   if (sites_.size() > budget_.memory() / bytes_with_evaluator) throw Stopped(StopReason::memory_limit);
   Site& site = sites_.emplace_back();
   site.kind = kind;
-  site.is_effect = kind == score || kind == test || kind == sequence;
+  site.is_effect = kind == Site::Kind::score || kind == Site::Kind::test || kind == Site::Kind::sequence;
   site.id = static_cast<std::uint32_t>(sites_.size() - 1);
   site.arity = static_cast<std::uint32_t>(inputs.size());
   if (!inputs.empty()) std::ranges::copy(inputs, site.inputs = allocate<Site*>(inputs.size()));
@@ -110,12 +110,12 @@ Site& Graph::constant(Value value, const Term& term) {
 Site& Graph::defer(const Term& term, Scope scope) {
   if (term.kind == Term::Kind::number || term.kind == Term::Kind::boolean)
     return value_of_expression(term, scope);
-  return add(deferred, term, scope);
+  return add(Site::Kind::deferred, term, scope);
 }
 
 Site& Graph::defer_effect(const Term& term, Scope scope, Site* target) {
   if (!term.observes && target == nullptr) return *nothing_;
-  Site& site = add(deferred, term, scope, {target});
+  Site& site = add(Site::Kind::deferred, term, scope, {target});
   site.is_effect = true;
   return site;
 }
@@ -138,7 +138,7 @@ Site& Graph::operation(Operator op, const Term& term, Scope scope, Site& left, S
 }
 
 Site& Graph::choice(const Term& term, Scope scope, Site& test, Site& then, Site& otherwise) {
-  Site& site = add(choose, term, scope, {&test, &then, &otherwise});
+  Site& site = add(Site::Kind::choose, term, scope, {&test, &then, &otherwise});
   site.arity = 1;
   site.is_effect = then.is_effect || otherwise.is_effect;
   return folded(site);
@@ -148,7 +148,7 @@ Site& Graph::folded(Site& site) {
   const Site& first = input(site, 0);
   const Site& second = input(site, site.arity - 1);
   if (first.kind != Site::Kind::constant || second.kind != Site::Kind::constant) return site;
-  if (site.kind == equal && first.value.has_items()) return site;
+  if (site.kind == Site::Kind::equal && first.value.has_items()) return site;
   try {
     const Step next = step(site, first.value, second.value);
     return next.stands_for != nullptr ? *next.stands_for : constant(next.value, *site.term);

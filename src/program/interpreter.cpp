@@ -3,37 +3,19 @@
 #include <deque>
 #include <unordered_map>
 
-#include "bayesat/program/deep.hpp"
+#include "bayesat/program/evaluator.hpp"
 
 namespace bayesat::program {
+namespace plain {
 namespace {
-
-using enum Term::Kind;
 
 struct WeightZero {};
 
-struct Lazy {
-  std::function<Value()> compute;
-  std::optional<Value> value;
-};
-
-/// The items of a tuple or an array.
-using Record = std::function<Lazy*(std::uint32_t)>;
-
-struct Environment {
-  const Environment* outer;
-  const Environment* origin;
-  const Term* term;
-  std::uint32_t turn;
-  std::size_t depth;
-  std::vector<Lazy*> slots;
-};
-
-class Interpreter {
+class Interpreter : Evaluator {
  public:
   Interpreter(const Program& program, const Chance& chance, NumberPool& pool,
               std::optional<std::size_t> listing, const Budget& budget)
-      : program_(program), chance_(chance), pool_(pool), listing_(listing), pacer_(budget) {}
+      : Evaluator(program, pool, listing, budget), chance_(chance) {}
 
   Interpreted run() {
     const Term& body = *program_.body;
@@ -49,37 +31,6 @@ class Interpreter {
   }
 
  private:
-  template <class Work>
-  auto at(const Term& term, Work work) -> decltype(work()) {
-    if (stack_is_low()) return on_new_stack([&] { return at(term, work); });
-    if (++steps_ > max_steps) refuse_steps(program_, term);
-    if (listing_ && steps_ > *listing_)
-      throw Stopped(StopReason::declined, "there are too many runs to list");
-    pacer_.spend(32);
-    try {
-      return work();
-    } catch (const Fault& fault) {
-      program_.refuse(term, fault.what());
-    }
-  }
-
-  Lazy* later(std::function<Value()> compute) { return &lazies_.emplace_back(Lazy{std::move(compute), {}}); }
-  Lazy* ready(Value value) { return &lazies_.emplace_back(Lazy{{}, value}); }
-  Lazy* later(const Term& term, Environment& where) {
-    return later([this, &term, &where] { return evaluate(term, where); });
-  }
-  static Value force(Lazy* lazy) {
-    if (stack_is_low()) return on_new_stack([&] { return force(lazy); });
-    if (!lazy->value) lazy->value = lazy->compute();
-    return *lazy->value;
-  }
-  static Value item(Value value, std::uint32_t position) {
-    return force((*value.pointer<Record>())(position));
-  }
-  Value record(Value::Kind kind, std::size_t size, Record items) {
-    return Value::pointing(kind, &records_.emplace_back(std::move(items)), static_cast<std::uint32_t>(size));
-  }
-
   /// Reaching a story's line: it runs now if it observes or has a target, and otherwise when demanded.
   Lazy* start(const Term& story, Environment& where, Lazy* target) {
     if (story.observes || target != nullptr) return tell(story, where, target);
@@ -88,10 +39,11 @@ class Interpreter {
 
   Lazy* tell(const Term& story, Environment& where, Lazy* target) {
     return at(story, [&]() -> Lazy* {
-      if (story.kind == branch) return start(story[truth(story[0], where) ? 1 : 2], where, target);
-      if (story.kind == draw) return tell_draw(story, where, target);
-      if (story.kind == block) return tell_block(story, where, target);
-      if (story.kind == call) {
+      if (story.kind == Term::Kind::branch)
+        return start(story[truth(story[0], where) ? 1 : 2], where, target);
+      if (story.kind == Term::Kind::draw) return tell_draw(story, where, target);
+      if (story.kind == Term::Kind::block) return tell_block(story, where, target);
+      if (story.kind == Term::Kind::call) {
         if (where.depth >= max_call_depth) refuse_depth(program_, story);
         Environment& inner =
             environments_.emplace_back(Environment{&environments_.front(), &where, &story, 0, where.depth + 1,
@@ -100,9 +52,10 @@ class Interpreter {
           bind((*story.callee)[i + 1], later(story[i], where), inner);
         return start((*story.callee)[0], inner, target);
       }
-      if (story.kind == condition && !story.clamps && !truth(story[0], where)) throw WeightZero();
-      Lazy* value = story.kind == give ? later(story[0], where)
-                                       : ready(story.kind == loop ? tell_loop(story, where) : Value());
+      if (story.kind == Term::Kind::condition && !story.clamps && !truth(story[0], where)) throw WeightZero();
+      Lazy* value = story.kind == Term::Kind::give
+                        ? later(story[0], where)
+                        : ready(story.kind == Term::Kind::loop ? tell_loop(story, where) : Value());
       if (target == nullptr) return value;
       const Value found = force(value);
       if (!equal(found, force(target))) throw WeightZero();
@@ -135,7 +88,7 @@ class Interpreter {
 
   Lazy* tell_block(const Term& story, Environment& where, Lazy* target) {
     for (const Term* line : std::span(story.parts).first(story.parts.size() - 1)) {
-      if (line->kind == let) {
+      if (line->kind == Term::Kind::let) {
         bind((*line)[0], later((*line)[1], where), where);
       } else if (line->kind == Term::Kind::bind && line->target != nullptr) {
         Lazy* clamp = later([this, line, &where] {
@@ -146,7 +99,7 @@ class Interpreter {
         bind((*line)[0], clamp, where);
       } else if (line->kind == Term::Kind::bind) {
         bind((*line)[0], start((*line)[1], where, nullptr), where);
-      } else if (line->kind != definition) {
+      } else if (line->kind != Term::Kind::definition) {
         start(*line, where, nullptr);
       }
     }
@@ -175,92 +128,17 @@ class Interpreter {
     return array;
   }
 
-  void bind(const Term& pattern, Lazy* value, Environment& where) {
-    if (pattern.kind == Term::Kind::name) where.slots[pattern.slot] = value;
-    for (std::uint32_t i = 0; i < pattern.parts.size(); ++i) {
-      const auto part = [this, &pattern, value, i] {
-        at(pattern, [&] { check_pattern(force(value), pattern.parts.size()); });
-        return item(force(value), i);
-      };
-      at(pattern, [&] { bind(pattern[i], later(part), where); });
-    }
-  }
-
-  bool truth(const Term& term, Environment& where) {
-    return at(term, [&] { return evaluate(term, where).truth(); });
-  }
-
-  Value evaluate(const Term& term, Environment& where) {
-    return at(term, [&] {
-      if (term.kind == number) return pool_.value(*term.number);
-      if (term.kind == boolean) return Value::of_truth(term.truth);
-      if (term.kind == branch) return evaluate(term[truth(term[0], where) ? 1 : 2], where);
-      if (term.kind == both) return Value::of_truth(truth(term[0], where) && truth(term[1], where));
-      if (term.kind == either) return Value::of_truth(truth(term[0], where) || truth(term[1], where));
-      if (term.kind == Term::Kind::name) {
-        const Environment* home = &where;
-        for (std::uint32_t i = 0; i < term.hops; ++i) home = home->outer;
-        return force(home->slots[term.slot]);
-      }
-      if (term.kind != tuple && term.kind != array) return operate(term, where);
-      std::vector<Lazy*> items;
-      items.reserve(term.parts.size());
-      for (const Term* part : term.parts) items.push_back(later(*part, where));
-      return record(term.kind == tuple ? Value::Kind::tuple : Value::Kind::array, term.parts.size(),
-                    [items = std::move(items)](std::uint32_t i) { return items[i]; });
-    });
-  }
-
-  Value operate(const Term& term, Environment& where) {
-    const Value left = evaluate(term[0], where);
-    const Value right = term.parts.size() == 2 ? evaluate(term[1], where) : left;
-    if (term.kind == Term::Kind::index) return item(left, checked_position(left, right));
-    if (term.op == Operator::equal || term.op == Operator::unequal) {
-      return Value::of_truth(equal(left, right) == (term.op == Operator::equal));
-    }
-    const Value result = apply(term.op, left, right, pool_);
-    if (listing_ && result.is_inexact()) {
-      throw Stopped(StopReason::declined, located(program_.position(term), "this number is inexact"));
-    }
-    return result;
-  }
-
-  bool equal(Value left, Value right) {
-    if (stack_is_low()) return on_new_stack([&] { return equal(left, right); });
-    pacer_.spend();
-    if (!left.has_items()) return apply(Operator::equal, left, right, pool_).truth();
-    if (!same_length(left, right)) return false;
-    bool all = true;
-    for (std::uint32_t i = 0; i < left.size; ++i) {
-      const Value mine = item(left, i);
-      all = equal(mine, item(right, i)) && all;
-    }
-    return all;
-  }
-
-  static void flatten(Value value, std::vector<Value>& flat) {
-    if (stack_is_low()) return on_new_stack([&] { flatten(value, flat); });
-    append_flat(flat, value);
-    for (std::uint32_t i = 0; value.has_items() && i < value.size; ++i) flatten(item(value, i), flat);
-  }
-
-  const Program& program_;
   const Chance& chance_;
-  NumberPool& pool_;
-  std::optional<std::size_t> listing_;
-  Pacer pacer_;
-  std::size_t steps_ = 0;
-  std::deque<Lazy> lazies_;
-  std::deque<Record> records_;
   std::deque<Environment> environments_;
 };
 
 }  // namespace
+}  // namespace plain
 
 Interpreted interpret(const Program& program, const Chance& chance, NumberPool& pool,
                       std::optional<std::size_t> listing, const Budget& budget) {
   if (stack_is_low()) return on_new_stack([&] { return interpret(program, chance, pool, listing, budget); });
-  return Interpreter(program, chance, pool, listing, budget).run();
+  return plain::Interpreter(program, chance, pool, listing, budget).run();
 }
 
 }  // namespace bayesat::program

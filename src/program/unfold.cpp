@@ -5,10 +5,6 @@
 
 namespace bayesat::program {
 
-namespace {
-using enum Term::Kind;
-}  // namespace
-
 Site& Graph::unfold_deferred(Site& site) {
   if (site.unfolded != nullptr) return *site.unfolded;
   if (stack_is_low()) return *on_new_stack([&] { return &unfold_deferred(site); });
@@ -34,24 +30,24 @@ Site& Graph::value_of(const Term& term, Scope scope) {
   if (stack_is_low()) return *on_new_stack([&] { return &value_of(term, scope); });
   spend(term);
   switch (term.kind) {
-    case branch: {
+    case Term::Kind::branch: {
       Site& test = test_of(term, scope);
       if (test.value.kind == Value::Kind::boolean) return value_of(term[test.value.truth() ? 1 : 2], scope);
       return choice(term[0], scope, test, defer(term[1], guarded(scope, test, true)),
                     defer(term[2], guarded(scope, test, false)));
     }
-    case draw:
+    case Term::Kind::draw:
       return distribution(Site::Kind::draw, term, scope, nullptr);
-    case call:
+    case Term::Kind::call:
       return value_of((*term.callee)[0], enter_call(term, scope));
-    case give:
+    case Term::Kind::give:
       return value_of(term[0], scope);
-    case condition:
+    case Term::Kind::condition:
       return *nothing_;
-    case block:
+    case Term::Kind::block:
       enter_block(term, scope);
       return value_of(*term.parts.back(), scope);
-    case loop: {
+    case Term::Kind::loop: {
       Items& items = enter_loop(term, scope);
       Site& turns = add(Site::Kind::turns, term, scope, {items.count});
       turns.value = Value::pointing(Value::Kind::array, &items);
@@ -64,38 +60,39 @@ Site& Graph::value_of(const Term& term, Scope scope) {
 
 Site& Graph::value_of_expression(const Term& term, Scope scope) {
   switch (term.kind) {
-    case number:
+    case Term::Kind::number:
       try {
         return constant(pool_.value(*term.number), term);
       } catch (const Fault& fault) {
         program_.refuse(term, fault.what());
       }
-    case boolean:
+    case Term::Kind::boolean:
       return constant(Value::of_truth(term.truth), term);
     case Term::Kind::name: {
       const Frame* frame = scope.frame;
       for (std::uint32_t i = 0; i < term.hops; ++i) frame = frame->outer;
       return unfold(*frame->slots[term.slot].site);
     }
-    case tuple:
-    case array: {
-      if (term.kind == tuple && term.parts.empty()) return *nothing_;
+    case Term::Kind::tuple:
+    case Term::Kind::array: {
+      if (term.kind == Term::Kind::tuple && term.parts.empty()) return *nothing_;
       auto* items = allocate<Items>();
       items->written = allocate<Site*>(term.parts.size());
       for (std::size_t i = 0; i < term.parts.size(); ++i) items->written[i] = &defer(term[i], scope);
-      return constant(Value::pointing(term.kind == tuple ? Value::Kind::tuple : Value::Kind::array, items,
-                                      static_cast<std::uint32_t>(term.parts.size())),
-                      term);
+      return constant(
+          Value::pointing(term.kind == Term::Kind::tuple ? Value::Kind::tuple : Value::Kind::array, items,
+                          static_cast<std::uint32_t>(term.parts.size())),
+          term);
     }
-    case both:
-    case either: {
+    case Term::Kind::both:
+    case Term::Kind::either: {
       Site& left = value_of(term[0], scope);
-      const Scope inner = guarded(scope, left, term.kind == both);
+      const Scope inner = guarded(scope, left, term.kind == Term::Kind::both);
       Site& right = add(Site::Kind::deferred, term[1], inner, {&defer(term[1], inner)});
       right.op = Operator::truth;
-      Site& decided = constant(Value::of_truth(term.kind == either), term);
-      return term.kind == both ? choice(term[0], scope, left, right, decided)
-                               : choice(term[0], scope, left, decided, right);
+      Site& decided = constant(Value::of_truth(term.kind == Term::Kind::either), term);
+      return term.kind == Term::Kind::both ? choice(term[0], scope, left, right, decided)
+                                           : choice(term[0], scope, left, decided, right);
     }
     default:
       break;
@@ -115,23 +112,23 @@ Site& Graph::effect_of(const Term& term, Scope scope, Site* target) {
   spend(term);
   Site* own = nothing_;
   switch (term.kind) {
-    case branch: {
+    case Term::Kind::branch: {
       Site& test = test_of(term, scope);
       if (test.value.kind == Value::Kind::boolean)
         return effect_of(term[test.value.truth() ? 1 : 2], scope, target);
       return choice(term[0], scope, test, defer_effect(term[1], guarded(scope, test, true), target),
                     defer_effect(term[2], guarded(scope, test, false), target));
     }
-    case draw:
+    case Term::Kind::draw:
       return distribution(Site::Kind::score, term, scope, target);
-    case call:
+    case Term::Kind::call:
       return effect_of((*term.callee)[0], enter_call(term, scope), target);
-    case block:
+    case Term::Kind::block:
       return effect_of_block(term, scope, target);
-    case condition:
+    case Term::Kind::condition:
       if (!term.clamps) own = &add(Site::Kind::test, term[0], scope, {&defer(term[0], scope)});
       break;
-    case loop:
+    case Term::Kind::loop:
       if (term.observes) own = &effect_of_loop(term, scope);
       break;
     default:
@@ -153,7 +150,7 @@ Site& Graph::effect_of_block(const Term& term, Scope scope, Site* target) {
     } else if (line->kind == Term::Kind::bind) {
       Site* clamp = line->target != nullptr ? scope.frame->slots[(*line)[0].slot].site : nullptr;
       effect = &defer_effect((*line)[1], scope, clamp);
-    } else if (line->kind != definition && !line->clamps) {
+    } else if (line->kind != Term::Kind::definition && !line->clamps) {
       effect = &defer_effect(*line, scope, nullptr);
     }
     if (effect != nothing_) effects.push_back(effect);
@@ -202,7 +199,7 @@ Site& Graph::test_of(const Term& term, Scope scope) {
 void Graph::enter_block(const Term& term, Scope scope) {
   if (std::exchange(scope.frame->slots[term.slot].site, nothing_) != nullptr) return;
   for (const Term* line : term.parts) {
-    if (line->kind != Term::Kind::bind && line->kind != let) continue;
+    if (line->kind != Term::Kind::bind && line->kind != Term::Kind::let) continue;
     Site* value = &defer(line->target != nullptr ? *line->target : (*line)[1], scope);
     if (line->target != nullptr && value->kind != Site::Kind::constant) {
       value = &add(Site::Kind::deferred, *line->target, scope, {value});

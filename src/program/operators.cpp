@@ -1,0 +1,172 @@
+// Arithmetic and comparison: in machine words while fractions fit, in GMP beyond, and in doubles once
+// inexact.
+#include <numeric>
+
+#include "bayesat/program/value.hpp"
+
+namespace bayesat::program {
+namespace {
+
+// A word times a denominator, and the sum of two such products, fit a Wide.
+__extension__ using Wide = __int128;
+constexpr std::int64_t word_limit = std::int64_t{1} << 62;
+
+bool fits(Wide number) {
+  return number > -word_limit && number < word_limit;
+}
+
+std::optional<Value> reduced(Wide numerator, Wide denominator) {
+  if (!fits(numerator) || !fits(denominator)) return std::nullopt;
+  auto top = static_cast<std::int64_t>(denominator < 0 ? -numerator : numerator);
+  auto bottom = static_cast<std::int64_t>(denominator < 0 ? -denominator : denominator);
+  if (bottom != 1) {
+    const std::int64_t common = std::gcd(top, bottom);
+    top /= common;
+    bottom /= common;
+  }
+  if (bottom > UINT32_MAX) return std::nullopt;
+  return Value{top, static_cast<std::uint32_t>(bottom), Value::Kind::fraction};
+}
+
+template <class Number>
+bool holds(Operator op, const Number& a, const Number& b) {
+  return op == Operator::less      ? a < b
+         : op == Operator::at_most ? a <= b
+         : op == Operator::greater ? a > b
+                                   : a >= b;
+}
+
+Integer rounded_down(const Rational& number) {
+  Integer result;
+  mpz_fdiv_q(result.get_mpz_t(), number.get_num_mpz_t(), number.get_den_mpz_t());
+  return result;
+}
+
+/// Nothing if the result does not fit.
+std::optional<Value> on_fractions(Operator op, Value left, Value right) {
+  const Wide a = Wide{left.word} * right.size;
+  const Wide b = Wide{right.word} * left.size;
+  const Wide common = Wide{left.size} * right.size;
+  switch (op) {
+    case Operator::add:
+      return reduced(a + b, common);
+    case Operator::subtract:
+      return reduced(a - b, common);
+    case Operator::multiply:
+      return reduced(Wide{left.word} * right.word, common);
+    case Operator::divide:
+      return reduced(a, b);
+    case Operator::modulo:
+      return reduced((a % b + b) % b, common);
+    default:
+      return Value::of_truth(holds(op, a, b));
+  }
+}
+
+template <class Number, class Floor>
+Number arithmetic(Operator op, const Number& a, const Number& b, Floor round) {
+  if (op == Operator::add) return a + b;
+  if (op == Operator::subtract) return a - b;
+  if (op == Operator::multiply) return a * b;
+  if (op == Operator::divide) return a / b;
+  return a - b * round(a / b);
+}
+
+Value on_numbers(Operator op, Value left, Value right, NumberPool& pool) {
+  if (!left.is_number()) left.mismatch("a number");
+  if (!right.is_number()) right.mismatch("a number");
+  if ((op == Operator::divide || op == Operator::modulo) && right.kind != Value::Kind::large &&
+      right.real() == 0) {
+    throw Fault("division by zero");
+  }
+  if (left.is_inexact() || right.is_inexact()) {
+    if (op >= Operator::less) return Value::of_truth(holds(op, left.real(), right.real()));
+    return Value::of_finite(
+        arithmetic(op, left.real(), right.real(), [](double x) { return std::floor(x); }));
+  }
+  if (left.kind == Value::Kind::fraction && right.kind == Value::Kind::fraction) {
+    if (const auto result = on_fractions(op, left, right)) return *result;
+  }
+  if (op >= Operator::less) return Value::of_truth(holds(op, left.exact(), right.exact()));
+  return pool.value(arithmetic(op, left.exact(), right.exact(), rounded_down));
+}
+
+bool are_equal(Value left, Value right) {
+  if (left.is_inexact() || right.is_inexact()) {
+    throw Fault(
+        "refused: '=' or '!=' on an inexact number. Such an event has probability 0, and the answer would "
+        "depend on how it is approached. To observe a continuous value, clamp its draw: 'v <- normal ...', "
+        "then 'condition (v = 2.5)' in the same block");
+  }
+  if (left.is_number() != right.is_number() || right.has_items()) {
+    right.mismatch(left.is_number() ? "a number" : "true or false");
+  }
+  return left == right;
+}
+
+Value floor_of(Value value, NumberPool& pool) {
+  if (value.is_small_integer()) return value;
+  if (value.kind == Value::Kind::fraction)
+    return Value::of_integer(value.word / value.size - (value.word < 0 ? 1 : 0));
+  if (value.kind == Value::Kind::large) return pool.value(rounded_down(value.exact()));
+  const double whole = std::floor(value.real());
+  return std::abs(whole) < 0x1p62 ? Value::of_integer(static_cast<std::int64_t>(whole)) : pool.value(whole);
+}
+
+int sign(Value value) {
+  if (value.kind == Value::Kind::large) return sgn(*value.pointer<const Rational>());
+  return value.real() < 0 ? -1 : value.real() > 0 ? 1 : 0;
+}
+
+double log_of(Value value) {
+  if (value.kind != Value::Kind::large) return std::log(value.real());
+  const auto log_integer = [](const Integer& integer) {
+    long exponent = 0;
+    const double mantissa = mpz_get_d_2exp(&exponent, integer.get_mpz_t());
+    return std::log(mantissa) + static_cast<double>(exponent) * std::log(2.0);
+  };
+  const Rational& number = *value.pointer<const Rational>();
+  return log_integer(number.get_num()) - log_integer(number.get_den());
+}
+
+Value on_one(Operator op, Value value, NumberPool& pool) {
+  switch (op) {
+    case Operator::invert:
+      return Value::of_truth(!value.truth());
+    case Operator::truth:
+      return Value::of_truth(value.truth());
+    case Operator::integer:
+      return Value::of_integer(value.integer());
+    case Operator::length:
+      if (value.kind != Value::Kind::array) value.mismatch("an array");
+      return Value::of_integer(value.size);
+    case Operator::target:
+      if (!value.is_inexact()) return value;
+      throw Fault(
+          "refused: a draw cannot be clamped to an inexact number. Such an event has probability 0, "
+          "and the answer would depend on how it is approached");
+    case Operator::sqrt:
+      if (sign(value) < 0) throw Fault("sqrt of the negative number " + text(value));
+      return Value::of_finite(std::sqrt(value.real()));
+    case Operator::log:
+      if (sign(value) <= 0) throw Fault("log of " + text(value) + ", which is not positive");
+      return Value::of_finite(log_of(value));
+    case Operator::exp:
+      return Value::of_finite(std::exp(value.real()));
+    case Operator::floor:
+      return floor_of(value, pool);
+    default:
+      if (op == Operator::abs && sign(value) >= 0) return value;
+      return on_numbers(Operator::subtract, Value::of_integer(0), value, pool);
+  }
+}
+
+}  // namespace
+
+Value apply_in_general(Operator op, Value left, Value right, NumberPool& pool) {
+  if (op < Operator::equal) return on_numbers(op, left, right, pool);
+  if (is_unary(op)) return on_one(op, left, pool);
+  return Value::of_truth(are_equal(left, right) == (op == Operator::equal));
+}
+
+}  // namespace bayesat::program
