@@ -1,29 +1,101 @@
 // Any threshold can be moved to one half. A fresh variable chooses between the formula and a second one with
 // exactly 2^n - k models, so the whole has more than half exactly when s > k.
+//
+// That padding is quadratic in n, and defined variables cannot shorten it: each would halve its share of the
+// assignments, which must be nearly all. For a power of two it is one clause, though. So a large instance
+// first has its threshold raised to one, by padding whose share does not matter.
+#include <algorithm>
+
 #include "bayesat/formula/below.hpp"
 #include "bayesat/reductions/padding.hpp"
 #include "bayesat/reductions/steps.hpp"
 
 namespace bayesat::reductions {
+namespace {
+
+/// A defined variable stands for this many digits of a comparison.
+constexpr std::size_t digits_a_link = 8;
+/// Up to 256 variables always get the plain padding, which is the one that a course teaches.
+constexpr std::size_t plain_literals_allowed = std::size_t{256} * 256;
+
+std::vector<Literal> first_variables(std::uint32_t count) {
+  std::vector<Literal> literals(count);
+  for (std::uint32_t i = 0; i < count; ++i) literals[i] = positive(Variable{i});
+  return literals;
+}
+
+Formula& formula_of(Reduced& reduced) {
+  return std::get<FormulaInstance>(reduced.target.body).circuit.formula;
+}
+
+/// Replaces all of the clause but its first literal by a new variable. That is their disjunction where the
+/// first literal is false, and false elsewhere.
+void shorten_by_link(Formula& formula, std::vector<Literal>& clause) {
+  const Literal unless = clause.front();
+  const Literal link = positive(formula.add_variable());
+  formula.clauses.add({~unless, ~link});
+  for (const Literal literal : std::span(clause).subspan(1)) formula.clauses.add({unless, ~literal, link});
+  clause.push_back(~link);
+  formula.clauses.add(clause);
+  clause = {unless, link};
+}
+
+/// As require_below(), for a positive bound, in linear size and over new digits.
+void require_below_by_links(Formula& formula, std::uint32_t digits, const Integer& bound, Literal unless) {
+  const Integer largest = bound - 1;
+  const std::uint32_t first = formula.variables;
+  for (std::uint32_t i = 0; i < digits; ++i) formula.add_variable();
+  std::vector<Literal> clause{unless};
+  for (std::uint32_t i = 0; i < digits; ++i) {
+    if (clause.size() > digits_a_link + 1) shorten_by_link(formula, clause);
+    clause.push_back(negative(Variable{first + i}));
+    if (mpz_tstbit(largest.get_mpz_t(), digits - 1 - i) != 0) continue;
+    formula.clauses.add(clause);
+    clause.pop_back();
+  }
+}
+
+/// The first digit of the padding is the most significant.
+Reduced with_padding(Reduced padded, std::span<const Literal> digits, const Integer& more_than) {
+  const Integer padding = std::max<Integer>(power_of_two(digits.size()) - more_than, 0);
+  const Literal formula_chosen = negative(Variable(digits.size()));
+  require_below(formula_of(padded), digits, padding, {&formula_chosen, 1});
+  padded.back.offset = -padding;
+  return padded;
+}
+
+/// Each side of the first choice leaves the other's n variables free, which makes 2^n (s + 2^n - k) models.
+Reduced by_way_of_a_power_of_two(Reduced raised, const Integer& more_than) {
+  Formula& formula = formula_of(raised);
+  const std::uint32_t count = formula.variables - 1;
+  const Integer all = power_of_two(count);
+  require_below_by_links(formula, count, all - more_than, negative(Variable{count}));
+  raised.back.factor = ratio(1, all);
+  raised.back.offset = more_than - all;
+  // The one wide clause is over the leading digits. On the links it leaves the formula's width as it was.
+  std::vector<Literal> digits = first_variables(formula.variables);
+  std::ranges::reverse(digits);
+  Reduced padded = with_padding(pad_to_majsat({std::move(formula), {}}), digits, all * all);
+  return {std::move(padded.target), raised.back.after(padded.back)};
+}
+
+}  // namespace
 
 Reduced count_above_to_majsat(Instance source) {
   const FormulaInstance instance = std::get<FormulaInstance>(std::move(source.body));
   Reduced reduced = pad_to_majsat(instance.circuit);
-  Circuit& padded = std::get<FormulaInstance>(reduced.target.body).circuit;
   if (instance.more_than < 0) {
     // Always yes. No formula has more than 2^n models to offer, so a second variable gives the majority.
-    Reduced twice = pad_to_majsat(padded);
+    Reduced twice = pad_to_majsat({formula_of(reduced), {}});
     return {std::move(twice.target), reduced.back.after(twice.back)};
   }
-  const std::uint32_t count = padded.formula.variables - 1;
-  const Integer all = power_of_two(count);
-  const Integer padding = instance.more_than < all ? Integer(all - instance.more_than) : 0;
-  std::vector<Literal> digits(count);
-  for (std::uint32_t i = 0; i < count; ++i) digits[i] = positive(Variable{i});
-  const Literal formula_chosen = negative(Variable{count});
-  require_below(padded.formula, digits, padding, {&formula_chosen, 1});
-  reduced.back.offset = -padding;
-  return reduced;
+  const std::uint32_t count = formula_of(reduced).variables - 1;
+  // The plain padding has a clause for each 1 of k.
+  const std::size_t plain_literals = mpz_popcount(instance.more_than.get_mpz_t()) * count;
+  if (instance.more_than < power_of_two(count) &&
+      plain_literals > plain_literals_allowed + digits_a_link * count)
+    return by_way_of_a_power_of_two(std::move(reduced), instance.more_than);
+  return with_padding(std::move(reduced), first_variables(count), instance.more_than);
 }
 
 }  // namespace bayesat::reductions

@@ -25,7 +25,7 @@ Reduced e_majsat_to_map(Instance source, const Settings& settings);
 
 /// 2^n + s of 2^(n+1) assignments are models.
 Reduced sat_to_majsat(Instance source);
-/// 2^n + s - k of 2^(n+1) assignments are models.
+/// The models are s - k more than half; for a large instance, 2^n (s - k) more.
 Reduced count_above_to_majsat(Instance source);
 /// The same formula, with the share turned into a number of models.
 Reduced majsat_to_count_above(Instance source);

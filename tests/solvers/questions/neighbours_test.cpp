@@ -11,7 +11,9 @@
 #include "bayesat/questions/count_by_majsat.hpp"
 #include "bayesat/questions/machine.hpp"
 #include "bayesat/questions/majsat.hpp"
+#include "bayesat/questions/sat.hpp"
 #include "bayesat/reductions/route.hpp"
+#include "bayesat/reductions/steps.hpp"
 #include "bayesat/support/catch.hpp"
 #include "bayesat/support/random_models.hpp"
 
@@ -178,5 +180,37 @@ TEST_CASE("wide nested clauses behind a switch are counted, bounded and inferred
     REQUIRE(*majsat(formula, ratio(1, 2)).majority == (margin > 0));
     const Instance source{Problem::majsat, FormulaInstance{{formula, {}}}};
     REQUIRE(check_route(source, formula_to_sti(source, {})).agree());
+  }
+}
+
+TEST_CASE("a long threshold moves to one half in linear size") {
+  Random random(6);
+  constexpr std::uint32_t variables = 500;
+  Formula formula{variables, {}};
+  for (std::uint32_t i = 0; i + 2 < variables; ++i) {
+    formula.clauses.add({positive(Variable{i}), Literal(Variable{i + 1}, random.coin()),
+                         Literal(Variable{i + 2}, random.coin())});
+  }
+  const Integer models = search::count(formula).value().get_num();
+  const Integer all = power_of_two(variables);
+  for (const Integer& more_than : {Integer(models - 1), models, Integer(all - 1), Integer(all / 3)}) {
+    const Instance source{Problem::count_above,
+                          FormulaInstance{.circuit = {formula, {}}, .more_than = more_than}};
+    const Reduced reduced = count_above_to_majsat(source);
+    Formula target = std::get<FormulaInstance>(reduced.target.body).circuit.formula;
+    REQUIRE(target.clauses.items().size() < 20 * variables);
+    const Rational padded = search::count(target).value();
+    REQUIRE(padded - power_of_two(target.variables - 1) == (models - more_than) * all);
+    REQUIRE(reduced.back.quantity(padded) == models);
+
+    // A model stands for one of the formula's only where both choices fall on the formula.
+    for (const unsigned choices : {0U, 1U, 2U, 3U}) {
+      Formula chosen = target;
+      chosen.clauses.add({Literal(Variable{variables}, (choices & 1) != 0)});
+      chosen.clauses.add({Literal(Variable{target.variables - 1}, (choices & 2) != 0)});
+      const auto carried = reduced.back.witness(witness_of(*find_model(chosen)));
+      REQUIRE(carried.has_value() == (choices == 0));
+      if (carried) REQUIRE(formula.satisfied_by(assignment_of(*carried)));
+    }
   }
 }
