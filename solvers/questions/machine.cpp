@@ -4,9 +4,7 @@
 #include <numbers>
 
 #include "bayesat/eliminate/eliminate.hpp"
-#include "bayesat/generate/draw.hpp"
-#include "bayesat/reductions/ancestors.hpp"
-#include "bayesat/reductions/noisy_max.hpp"
+#include "bayesat/questions/simulate.hpp"
 #include "bayesat/reductions/steps.hpp"
 
 namespace bayesat::questions {
@@ -34,30 +32,6 @@ Rational log_of_inverse(const Rational& risk) {
   return above - log_of(risk.get_num()) + 1e-12 * (1 + above);
 }
 
-State draw(const Table& table, std::size_t row, Random& random) {
-  const Integer sum = table.row_sum(row);
-  Integer rest =
-      sum.fits_ulong_p() ? Integer(random.below(sum.get_ui())) : generate::random_below(random, sum);
-  std::uint32_t state = 0;
-  while ((rest -= table.weights[row * table.states + state]) >= 0) ++state;
-  return State{state};
-}
-
-State draw(const Network& network, const Node& node, const std::vector<State>& outcome, Random& random) {
-  if (const auto* gate = std::get_if<Gate>(node.rule.get())) {
-    const bool decisive = gate->kind == Gate::Kind::any;
-    for (std::size_t i = 0; i < node.parents.size(); ++i) {
-      if ((outcome[index(node.parents[i])] == gate->inputs[i]) == decisive) return State{decisive};
-    }
-    return State{!decisive};
-  }
-  std::size_t row = 0;
-  for (const Vertex parent : node.parents)
-    row = row * network[parent].state_count() + index(outcome[index(parent)]);
-  if (const auto* function = std::get_if<Function>(node.rule.get())) return function->results[row];
-  return draw(std::get<Table>(*node.rule), row, random);
-}
-
 }  // namespace
 
 std::optional<Votes> votes_needed(const Rational& acceptance, const Rational& confidence) {
@@ -79,26 +53,6 @@ std::optional<Votes> votes_needed(const Rational& acceptance, const Rational& co
     gain = shortened_down(gain * spread * (4 * half + 6) / (half + 2), bits);
   }
   return Votes{2 * half + 1, true};
-}
-
-std::uint64_t simulate(const Network& network, Finding finding, std::uint64_t runs, Random& random,
-                       const Budget& budget) {
-  if (const auto expanded = reductions::expand_noisy_max(network)) {
-    return simulate(*expanded, finding, runs, random, budget);
-  }
-  const std::vector<std::uint32_t> uses = reductions::count_uses(network, {{finding}, {}});
-  std::vector<Vertex> order = parents_first(network);
-  std::erase_if(order, [&](Vertex vertex) { return uses[index(vertex)] == 0; });
-  std::vector<State> outcome(network.size());
-  Pacer pacer(budget);
-  std::uint64_t hits = 0;
-  for (std::uint64_t run = 0; run < runs; ++run) {
-    for (const Vertex vertex : order)
-      outcome[index(vertex)] = draw(network, network[vertex], outcome, random);
-    hits += outcome[index(finding.vertex)] == finding.state ? 1 : 0;
-    pacer.spend(30 * order.size());
-  }
-  return hits;
 }
 
 MachineRun run_machine(reductions::NetworkInstance instance, std::uint64_t runs, std::uint64_t seed,

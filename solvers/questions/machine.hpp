@@ -18,10 +18,6 @@ struct Votes {
 /// accepts with this probability. Nothing when that is 1/2, for then no number will do.
 std::optional<Votes> votes_needed(const Rational& acceptance, const Rational& confidence);
 
-/// Draws `runs` outcomes with exactly the network's probabilities, and counts those in which `finding` holds.
-std::uint64_t simulate(const Network& network, Finding finding, std::uint64_t runs, Random& random,
-                       const Budget& budget = Budget());
-
 struct MachineRun {
   Rational acceptance;
   bool above = false;  ///< The answer to the question.
