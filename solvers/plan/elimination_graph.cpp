@@ -9,6 +9,7 @@ namespace bayesat::plan {
 namespace {
 
 constexpr std::size_t largest_matrix = 4096;
+constexpr std::size_t longest_scanned = 16;
 
 std::uint64_t bit(std::uint32_t variable) {
   return std::uint64_t{1} << (variable % 64);
@@ -65,7 +66,8 @@ EliminationGraph::EliminationGraph(const Hypergraph& graph, Fill fill, Pacer& pa
     Entry& entry = variables_[i];
     entry.log2_bag = entry.log2_states = graph.states[i] == 2 ? 1 : std::log2(graph.states[i]);
     if (fill == Fill::weighted) entry.weight = std::min(graph.states[i], 1000U);
-    if (variables_.size() <= largest_matrix) entry.neighbours.reserve(16);
+    entry.indexed = variables_.size() <= largest_matrix;
+    entry.neighbours.reserve(entry.indexed ? 16 : 6);
   }
   const std::size_t widest = widest_affordable_edge(graph);
   const std::size_t affordable_steps = 40'000'000 + steps_;
@@ -92,6 +94,21 @@ std::span<const std::uint32_t> EliminationGraph::neighbours(std::uint32_t variab
   return entry.neighbours;
 }
 
+inline bool EliminationGraph::joined(std::uint32_t a, std::uint32_t b) const {
+  if (edges_.is_matrix() || (variables_[a].indexed && variables_[b].indexed)) return edges_.contains(a, b);
+  if (variables_[a].indexed) std::swap(a, b);
+  return std::ranges::find(variables_[a].neighbours, b) != variables_[a].neighbours.end();
+}
+
+void EliminationGraph::index_if_long(std::uint32_t variable) {
+  Entry& entry = variables_[variable];
+  if (entry.indexed || entry.neighbours.size() <= longest_scanned) return;
+  entry.indexed = true;
+  for (const std::uint32_t other : neighbours(variable)) {
+    if (variables_[other].indexed) edges_.insert(variable, other);
+  }
+}
+
 void EliminationGraph::note_change(std::uint32_t variable) {
   if ((unchanged_bits_[variable / 64] & bit(variable)) == 0) return;
   unchanged_bits_[variable / 64] ^= bit(variable);
@@ -115,7 +132,7 @@ std::int64_t EliminationGraph::close_triangles(std::uint32_t a, std::uint32_t b)
   const auto first = edges_.row(a), second = edges_.row(b);
   if (first.empty() || 3 * std::size_t{degree(a)} < first.size()) {
     for (const std::uint32_t other : neighbours(a)) {
-      if (!edges_.contains(b, other)) continue;
+      if (!joined(b, other)) continue;
       credit(other);
       note_change(other);
     }
@@ -135,7 +152,7 @@ std::int64_t EliminationGraph::close_triangles(std::uint32_t a, std::uint32_t b)
 void EliminationGraph::join(std::uint32_t a, std::uint32_t b) {
   const std::int64_t shared_weight = tracks_fill_ ? close_triangles(a, b) : 0;
   steps_ += 20;
-  edges_.insert(a, b);
+  if (variables_[a].indexed && variables_[b].indexed) edges_.insert(a, b);
   for (const auto& [from, to] : {std::pair(a, b), std::pair(b, a)}) {
     Entry& entry = variables_[from];
     const Entry& added = variables_[to];
@@ -146,13 +163,15 @@ void EliminationGraph::join(std::uint32_t a, std::uint32_t b) {
     entry.log2_bag += added.log2_states;
     ++entry.degree;
   }
+  index_if_long(a);
+  index_if_long(b);
 }
 
 void EliminationGraph::join_all(std::span<const std::uint32_t> variables) {
   const std::size_t before = steps_;
   for (std::size_t i = 0; i < variables.size(); ++i) {
     for (std::size_t j = 0; j < i; ++j) {
-      if (!edges_.contains(variables[i], variables[j])) join(variables[i], variables[j]);
+      if (!joined(variables[i], variables[j])) join(variables[i], variables[j]);
     }
     steps_ += i;
   }

@@ -10,11 +10,13 @@
 
 namespace bayesat::plan {
 
-/// A bit matrix for small graphs, and an open-addressed table of whole pairs for large ones.
+/// A bit matrix for small graphs, and an open-addressed table of whole pairs for large ones. Each use of that
+/// table misses the processor's cache, so it is given only the edges between long lists of neighbours.
 class EdgeSet {
  public:
   explicit EdgeSet(std::size_t variables);
 
+  bool is_matrix() const { return row_words_ != 0; }
   bool contains(std::uint32_t a, std::uint32_t b) const {
     if (row_words_ != 0) return (words_[a * row_words_ + b / 64] >> (b % 64) & 1) != 0;
     return words_[slot(pair(a, b))] != 0;
@@ -68,9 +70,12 @@ class EliminationGraph {
     double log2_states = 0, log2_bag = 0;
     std::uint32_t degree = 0;
     bool pinned = false, eliminated = false;
+    bool indexed = false;  ///< The edge set has its edges to others that are.
   };
 
   std::span<const std::uint32_t> neighbours(std::uint32_t variable);
+  bool joined(std::uint32_t a, std::uint32_t b) const;
+  void index_if_long(std::uint32_t variable);
   void join_all(std::span<const std::uint32_t> variables);
   void join(std::uint32_t a, std::uint32_t b);
   std::int64_t close_triangles(std::uint32_t a, std::uint32_t b);

@@ -140,8 +140,8 @@ class Search {
  private:
   bool worth_more() const {
     const double spent = static_cast<double>(steps_) * seconds_per_step;
-    return best_.width > 1 && best_.log2_largest < effort_.log2_largest_of_use + 8 &&
-           spent < effort_.seconds &&
+    return best_.width > 1 && best_.log2_largest > effort_.log2_largest_to_accept &&
+           best_.log2_largest < effort_.log2_largest_of_use + 8 && spent < effort_.seconds &&
            spent < effort_.seconds_per_entry * std::exp2(std::min(best_.log2_work, 200.0));
   }
 

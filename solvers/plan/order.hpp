@@ -46,6 +46,8 @@ struct Effort {
   std::uint64_t seed = 0;
   /// For a caller with no use for larger tables: what is left when they cannot be avoided becomes the core.
   double log2_largest_of_use = 1e9;
+  /// An order with no larger table than this is good enough.
+  double log2_largest_to_accept = 0;
 };
 
 /// The cheapest order found. Time is near-linear in the hypergraph's size, plus the effort. The variables in

@@ -10,6 +10,9 @@ namespace {
 constexpr double seconds_per_instruction = 0.4e-6;
 constexpr double seconds_per_fresh_byte = 0.5e-9;
 constexpr double planning_share = 0.3;
+/// What makes a piece long and thin.
+constexpr std::size_t long_piece = 2000;
+constexpr double log2_thin = 6;
 constexpr double never = std::numeric_limits<double>::infinity();
 
 /// The variables that must end the order. Maximised ones need to only if something is summed.
@@ -24,11 +27,6 @@ std::vector<std::uint32_t> last_variables(const Wanted& wanted) {
   return last;
 }
 
-/// A long, thin piece whose numbers grow long is worth a shallow order.
-bool is_long_and_thin(const Piece& piece, const plan::Order& order, Rates rates) {
-  return rates.long_numbers && piece.variables.size() > 2000 && order.log2_largest <= 6;
-}
-
 }  // namespace
 
 Quote quote(const Piece& piece, const Wanted& wanted, Rates rates, double effort, const Context& context) {
@@ -36,8 +34,11 @@ Quote quote(const Piece& piece, const Wanted& wanted, Rates rates, double effort
   const std::vector<std::uint32_t> last = last_variables(wanted);
   plan::Effort spend{effort, planning_share * passes * rates.seconds_per_multiply_add};
   if (wanted.only_if_it_fits) spend.log2_largest_of_use = 30;
+  const bool is_long = piece.variables.size() > long_piece;
+  if (is_long) spend.log2_largest_to_accept = log2_thin;
   Quote quote{plan::find_order(piece.graph, spend, context.budget, last), std::nullopt, never};
-  if (is_long_and_thin(piece, quote.order, rates)) {
+  // A long, thin piece whose numbers grow long is worth a shallow order.
+  if (rates.long_numbers && is_long && quote.order.log2_largest <= log2_thin) {
     plan::Order shallow = plan::find_shallow_order(piece.graph, context.budget, last);
     if (shallow.log2_largest <= 9) quote.order = std::move(shallow);
   }

@@ -101,3 +101,13 @@ TEST_CASE("an edge too wide to write out becomes the core") {
   CHECK(order.width == 99'999);
   CHECK(separator_depths(graph, order).back() == 1);
 }
+
+TEST_CASE("a graph too large for a matrix, with short and long lists of neighbours, is ordered truly") {
+  Random random(2);
+  Hypergraph graph = grid(2, 2100);
+  for (std::uint32_t hub = 0; hub < 40; ++hub) {
+    for (int spoke = 0; spoke < 12; ++spoke) graph.edges.add({hub, random.between(40, 99)});
+  }
+  check_against_definition(graph, find_order(graph, {}, Budget()));
+  check_against_definition(graph, find_shallow_order(graph, Budget()));
+}
