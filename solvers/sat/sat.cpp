@@ -12,7 +12,9 @@ using Minisat::lbool;  // The l_True macros name it unqualified.
 using Minisat::Lit;
 
 constexpr std::int64_t propagations_per_slice = 500'000;
-constexpr std::int64_t conflicts_per_slice = 3'000;
+constexpr int conflicts_per_slice = 3'000;
+constexpr int conflicts_per_restart = 100;
+constexpr int many_variables = 10'000;
 constexpr std::size_t bytes_per_variable = 128;
 constexpr std::size_t bytes_per_clause = 32;
 
@@ -53,6 +55,8 @@ class Solver : Minisat::Solver {
       // A slice must outlast one descent, or no model could ever be reached.
       setPropBudget(propagations_per_slice + 4 * std::int64_t{nVars()});
       setConfBudget(conflicts_per_slice);
+      // A restart repeats a descent, so a large formula's first slice has none: it may need no more.
+      restart_first = solves == 0 && nVars() > many_variables ? conflicts_per_slice : conflicts_per_restart;
       const std::uint64_t before = propagations;
       const lbool answer = solveLimited(assumed);
       pacer_.spend(100 * (propagations - before));

@@ -8,6 +8,9 @@ namespace bayesat::search {
 namespace {
 
 constexpr std::uint64_t conflicts_per_restart = 512;
+/// A longer jump mostly undoes decisions in unrelated parts of a large formula, which would make the search
+/// quadratic. It goes back one level instead (after Nadel and Ryvchin, 2018).
+constexpr std::uint32_t longest_jump = 100;
 
 /// Luby's sequence 1, 1, 2, 1, 1, 2, 4, ... by Knuth's reluctant doubling.
 class Restarts {
@@ -77,7 +80,8 @@ Witness::Outcome Witness::search(std::size_t first_new, bool consistent, std::ui
       for (const Variable variable : propagator_.involved()) {
         enlist({variable, propagator_.is_true(positive(variable))});
       }
-      backtrack(std::max(level, base));
+      const std::uint32_t target = std::max(level, base);
+      backtrack(propagator_.level() - target > longest_jump ? propagator_.level() - 1 : target);
       consistent = propagator_.learn_and_propagate();
       if (restarts.due_after_conflict() && consistent && propagator_.remembers()) backtrack(base);
       checked_literals_ = first_new;

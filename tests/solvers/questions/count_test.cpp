@@ -108,3 +108,20 @@ TEST_CASE("the corpus's quicker formulas have their published counts") {
 
 }  // namespace
 }  // namespace bayesat::questions
+
+TEST_CASE("a long formula, whose conflicts lie far apart, has one count by both engines") {
+  Random random(9);
+  constexpr std::uint32_t variables = 3000;
+  CountingProblem problem{{variables, {}}};
+  for (std::uint32_t i = 0; i < 2 * (variables - 9); ++i) {
+    // The first literal agrees with one fixed assignment, so there is a model.
+    const auto nearby = [&](std::uint32_t offset) { return Variable{i / 2 + offset + random.below(3U)}; };
+    const Variable first = nearby(3);
+    problem.formula.clauses.add({Literal(first, index(first) % 2 == 0), Literal(nearby(0), random.coin()),
+                                 Literal(nearby(6), random.coin())});
+  }
+  CountOptions searching{CountEngine::search};
+  const Rational models = count(problem, searching).value();
+  REQUIRE(models > 0);
+  REQUIRE(models == count(problem, {CountEngine::eliminate}).value());
+}
