@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <numbers>
 
@@ -18,7 +19,8 @@ bool take(std::string_view& text, char wanted) {
 }
 
 std::string_view take_digits(std::string_view& text) {
-  const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
+  const auto end = std::ranges::find_if(text, [](char letter) { return letter < '0' || letter > '9'; });
+  const std::string_view digits(text.begin(), end);
   text.remove_prefix(digits.size());
   return digits;
 }
@@ -44,21 +46,50 @@ Integer in_units(const Rational& value, long exponent, Rounding rounding) {
   return top;
 }
 
-/// The power of ten that the last of a non-zero value's first `digits` digits stands for.
-long last_place(const Rational& value, unsigned digits) {
+/// More than a number's first digits, cut off and not rounded, from one division.
+struct Leading {
+  std::string digits;
+  long exponent;  ///< Of the last digit.
+  bool is_all;
+};
+
+Leading leading_digits(const Rational& value, unsigned more_than) {
+  // GMP's length is right, or one too large.
   const auto length = [](const Integer& n) { return static_cast<long>(mpz_sizeinbase(n.get_mpz_t(), 10)); };
-  const long low_enough = length(value.get_num()) - length(value.get_den()) - 3;
-  const std::string leading = in_units(abs(value), low_enough, Rounding::down).get_str();
-  return low_enough + static_cast<long>(leading.size()) - static_cast<long>(digits);
+  const long exponent = length(value.get_num()) - length(value.get_den()) - more_than - 2;
+  Integer scaled = power_of_ten(static_cast<std::size_t>(std::labs(exponent))), rest;
+  scaled *= exponent < 0 ? value.get_num() : value.get_den();
+  mpz_tdiv_qr(scaled.get_mpz_t(), rest.get_mpz_t(), (exponent < 0 ? scaled : value.get_num()).get_mpz_t(),
+              (exponent < 0 ? value.get_den() : scaled).get_mpz_t());
+  scaled = abs(scaled);
+  return {scaled.get_str(), exponent, rest == 0};
 }
 
-std::string spell(const Integer& units, long exponent) {
-  if (units == 0) return "0";
-  std::string digits = Integer(abs(units)).get_str();
+/// The power of ten that the last of a non-zero value's first `digits` digits stands for.
+long last_place(const Rational& value, unsigned digits) {
+  const Leading leading = leading_digits(value, 0);
+  return leading.exponent + static_cast<long>(leading.digits.size()) - static_cast<long>(digits);
+}
+
+/// A number that is not zero: `digits`, of which the last stands for 10^exponent.
+std::string spell(bool negative, std::string digits, long exponent) {
   exponent += static_cast<long>(digits.size()) - 1;
   digits.erase(digits.find_last_not_of('0') + 1);
-  if (digits.size() > 1) digits.insert(1, ".");
-  return fmt::format("{}{}e{}", units < 0 ? "-" : "", digits, exponent);
+  if (digits.size() > 1) digits.insert(1, 1, '.');
+  if (negative) digits.insert(0, 1, '-');
+  return digits.append(1, 'e').append(std::to_string(exponent));
+}
+
+/// Whether rounding moves a number away from zero. A half goes up.
+bool rounds_away(bool negative, std::string_view dropped, Rounding rounding) {
+  if (rounding == Rounding::nearest) return negative ? dropped > "5" : dropped >= "5";
+  return !dropped.empty() && (rounding == Rounding::down) == negative;
+}
+
+Integer integer_in(const std::string& digits) {
+  unsigned long word = 0;
+  const bool fits = std::from_chars(digits.data(), digits.data() + digits.size(), word).ec == std::errc();
+  return fits ? Integer(word) : Integer(digits, 10);
 }
 
 /// A positive number as mantissa * 2^exponent, to about 63 bits.
@@ -113,15 +144,29 @@ Rational parse_rational(std::string_view text) {
     refuse(text, fmt::format("has an exponent beyond the limit of {}", max_decimal_exponent));
   }
   exponent -= static_cast<long>(decimals.size());
-  const Integer units = sign * Integer(digits, 10);
-  const Integer scale = power_of_ten(static_cast<std::size_t>(std::labs(exponent)));
-  return exponent < 0 ? ratio(units, scale) : Rational(units * scale);
+  Rational value;
+  value.get_num() = integer_in(digits);
+  value.get_num() *= sign;
+  if (exponent > 0) value.get_num() *= power_of_ten(static_cast<std::size_t>(exponent));
+  if (exponent < 0) value.get_den() = power_of_ten(static_cast<std::size_t>(-exponent));
+  value.canonicalize();
+  return value;
 }
 
 std::string scientific(const Rational& value, unsigned digits, Rounding rounding) {
   if (value == 0) return "0";
-  const long place = last_place(value, digits);
-  return spell(in_units(value, place, rounding), place);
+  auto [text, exponent, is_all] = leading_digits(value, digits);
+  exponent += static_cast<long>(text.size() - digits);
+  std::string dropped = text.substr(digits) + (is_all ? "" : "1");
+  dropped.erase(dropped.find_last_not_of('0') + 1);
+  text.resize(digits);
+  if (rounds_away(value < 0, dropped, rounding)) {
+    auto digit = text.rbegin();
+    for (; digit != text.rend() && *digit == '9'; ++digit) *digit = '0';
+    if (digit == text.rend()) return spell(value < 0, "1", exponent + digits);
+    ++*digit;
+  }
+  return spell(value < 0, std::move(text), exponent);
 }
 
 std::string approximation(const Bounds& bounds, unsigned digits) {
@@ -138,7 +183,8 @@ std::string approximation(const Bounds& bounds, unsigned digits) {
     mpz_fdiv_q_ui(last.get_mpz_t(), last.get_mpz_t(), 10);
     if (first > last) break;
   }
-  return spell(in_units(ratio(low + high, 2), dropped, Rounding::nearest), place + dropped);
+  const Integer units = in_units(ratio(low + high, 2), dropped, Rounding::nearest);
+  return units == 0 ? "0" : spell(units < 0, Integer(abs(units)).get_str(), place + dropped);
 }
 
 std::optional<std::string> exact_decimal(const Rational& value) {

@@ -37,6 +37,26 @@ TEST_CASE("scientific form rounds as asked") {
   CHECK(scientific(parse_rational("1e-400000") / 3, 4) == "3.333e-400001");
 }
 
+TEST_CASE("scientific form is the rounding that fractions give") {
+  Random random(3);
+  for (int round = 0; round < 3000; ++round) {
+    const Integer top = random.coin() ? Integer(random.between(1, 2000)) : 100'000 - random.between(1, 60);
+    const Rational value = ratio(top * power_of_ten(random.below(9)) * (random.coin() ? 1 : -1),
+                                 random.between(1, 12) * power_of_ten(random.below(9)));
+    const unsigned digits = random.between(1, 5);
+    Rational unit = ratio(1, power_of_ten(20));
+    while (abs(value) >= unit * power_of_ten(digits)) unit *= 10;
+    const auto floor = [&](const Rational& units) {
+      Integer whole;
+      mpz_fdiv_q(whole.get_mpz_t(), units.get_num_mpz_t(), units.get_den_mpz_t());
+      return Rational(whole * unit);
+    };
+    REQUIRE(parse_rational(scientific(value, digits, Rounding::down)) == floor(value / unit));
+    REQUIRE(parse_rational(scientific(value, digits, Rounding::up)) == -floor(-value / unit));
+    REQUIRE(parse_rational(scientific(value, digits)) == floor(value / unit + ratio(1, 2)));
+  }
+}
+
 TEST_CASE("printed bounds hold the value and its approximation") {
   Random random(1);
   for (int round = 0; round < 2000; ++round) {
