@@ -93,10 +93,11 @@ class Ladder {
 
 std::optional<Rational> if_tiny(const Network& network, const Question& question) {
   if (!question.evidence.likelihoods.empty()) return std::nullopt;
-  auto evidence = tiny_probability(network, question.evidence.findings);
-  if (!evidence || question.query.empty()) return evidence;
-  const auto joint = tiny_probability(network, with(question.evidence, question.query).findings);
-  return joint ? std::optional(conditional(*joint, *evidence)) : std::nullopt;
+  const auto sums = tiny_sums(network, question.query, question.evidence.findings);
+  if (!sums) return std::nullopt;
+  if (question.query.empty()) return ratio(sums->evidence, sums->denominator);
+  if (sums->evidence == 0) throw ImpossibleEvidence();
+  return ratio(sums->joint, sums->evidence);
 }
 
 Inferred by_elimination(const Network& network, const Question& question, const InferOptions& options,

@@ -1,5 +1,5 @@
-// Variable elimination for textbook networks, where planning would cost many times the arithmetic. Vertices
-// are summed out children first, through one table of 128-bit integers over the parents still to come.
+// Variable elimination for questions so small that planning would cost many times the arithmetic. Each step
+// multiplies one table of integers by a vertex's weights, which are machine words.
 #pragma once
 
 #include <optional>
@@ -8,8 +8,15 @@
 
 namespace bayesat::questions {
 
-/// Pr(findings), exactly. Nothing, within microseconds, unless the network is small, the findings' ancestors
-/// have plain tables, and all fits: the table in 64 cells, and the common denominator in 128 bits.
-std::optional<Rational> tiny_probability(const Network& network, const Findings& findings);
+/// Pr(query, evidence) and Pr(evidence), both times `denominator`.
+struct TinySums {
+  Integer joint;
+  Integer evidence;
+  Integer denominator;
+};
+
+/// Nothing, and soon, unless the findings have few ancestors, none a noisy-MAX, whose tables are small and
+/// have short numbers.
+std::optional<TinySums> tiny_sums(const Network& network, const Findings& query, const Findings& evidence);
 
 }  // namespace bayesat::questions

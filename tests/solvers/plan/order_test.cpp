@@ -41,6 +41,8 @@ void check_against_definition(const Hypergraph& graph, const Order& order) {
   for (const auto edge : graph.edges) {
     for (const std::uint32_t variable : edge) around[variable].insert(edge.begin(), edge.end());
   }
+  std::vector<std::size_t> position(around.size());
+  for (std::size_t i = 0; i < position.size(); ++i) position[order.sequence[i]] = i;
   double work = 0;
   std::size_t width = 0;
   for (std::size_t i = 0; i < order.sequence.size(); ++i) {
@@ -48,9 +50,8 @@ void check_against_definition(const Hypergraph& graph, const Order& order) {
     std::set<std::uint32_t>& separator = around[variable];
     separator.erase(variable);
     REQUIRE(separator == std::set(order.separators[i].begin(), order.separators[i].end()));
-    const auto next =
-        std::ranges::find_if(order.sequence, [&](auto other) { return separator.contains(other); });
-    REQUIRE(order.parent[variable] == (next == order.sequence.end() ? no_parent : *next));
+    const auto next = std::ranges::min_element(separator, {}, [&](auto other) { return position[other]; });
+    REQUIRE(order.parent[variable] == (next == separator.end() ? no_parent : *next));
     double entries = graph.states[variable];
     for (const std::uint32_t other : separator) {
       entries *= graph.states[other];

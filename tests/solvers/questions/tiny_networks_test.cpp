@@ -8,7 +8,8 @@
 namespace bayesat::questions {
 namespace {
 
-/// A random graph with plain tables. Weights of many bits take the denominator past 128 of them.
+/// A random graph with plain tables. Weights of many bits make long numbers, and at last rows whose sum is no
+/// word.
 Network tabled_network(Random& random, std::uint32_t bits) {
   Network network = testing::random_network(random, 7);
   for (Node& node : network.nodes) {
@@ -30,17 +31,34 @@ TEST_CASE("tiny networks get the enumerated probability, or none") {
     const Network network =
         tabled_network(random, trial % 2 == 0 ? random.between(1, 4) : random.between(5, 64));
     const Findings findings = testing::random_findings(random, network, 4);
-    const std::optional<Rational> found = tiny_probability(network, findings);
+    Findings both = testing::random_findings(random, network, 3);
+    const std::optional<TinySums> found = tiny_sums(network, both, findings);
     ++(found ? answered : declined);
-    if (found) REQUIRE(*found == enumerate::probability(network, {findings}));
+    if (!found) continue;
+    both.insert(both.end(), findings.begin(), findings.end());
+    REQUIRE(ratio(found->evidence, found->denominator) == enumerate::probability(network, {findings}));
+    REQUIRE(ratio(found->joint, found->denominator) == enumerate::probability(network, {both}));
   }
   CHECK(answered > 300);
-  CHECK(declined > 30);
+  CHECK(declined > 10);
+}
+
+TEST_CASE("a question is tiny up to 64 ancestors, however large the network") {
+  Network chain;
+  const SharedRule step = share(Table::from_rows(2, std::vector<Rational>{1, 2, 999'983, 7}));
+  chain.add({"V0", boolean_states(), {}, share(Table::from_rows(2, std::vector<Rational>{1, 1}))});
+  for (std::uint32_t i = 1; i < 100; ++i)
+    chain.add({"V" + std::to_string(i), boolean_states(), {Vertex{i - 1}}, step});
+  const Question question{{{Vertex{5}, true_state}}, {{{Vertex{63}, true_state}}}};
+  const TinySums sums = tiny_sums(chain, question.query, question.evidence.findings).value();
+  CHECK(ratio(sums.joint, sums.evidence) ==
+        infer(chain, question, {InferEngine::eliminate, true}).probability.lower);
+  CHECK_FALSE(tiny_sums(chain, question.query, {{Vertex{64}, true_state}}));
 }
 
 TEST_CASE("a query on a tiny network has the planned engine's answer") {
   Random random(2);
-  for (int trial = 0; trial < 300; ++trial) {
+  for (int trial = 0; trial < 600; ++trial) {
     const Network network = trial % 2 == 0 ? tabled_network(random, 2) : testing::random_network(random, 6);
     const Question question{testing::random_findings(random, network, 2),
                             testing::random_evidence(random, network)};
