@@ -25,7 +25,7 @@ struct Budget::Shared {
   Clock::time_point start = Clock::now();
   std::optional<double> seconds;
   std::size_t memory = 0;
-  unsigned threads = 1;
+  std::atomic<unsigned> threads = 0;  ///< 0 for all cores: a small job need not ask the system how many.
   std::atomic<int> reason = running;
   std::mutex mutex;
   Progress progress;
@@ -36,7 +36,7 @@ struct Budget::Shared {
 Budget::Budget(const Limits& limits) : shared_(std::make_shared<Shared>()) {
   shared_->seconds = limits.seconds;
   shared_->memory = limits.memory ? *limits.memory : default_memory();
-  shared_->threads = std::max(1U, limits.threads ? *limits.threads : available_cores());
+  if (limits.threads) shared_->threads = std::max(1U, *limits.threads);
 }
 
 Budget Budget::part(const Limits& limits) const {
@@ -53,6 +53,7 @@ std::size_t Budget::memory() const {
 }
 
 unsigned Budget::threads() const {
+  if (shared_->threads == 0) shared_->threads = available_cores();
   return shared_->threads;
 }
 

@@ -13,7 +13,7 @@ namespace bayesat::python {
 namespace {
 
 /// While it lives, SIGINT stops a budget and then goes on to Python's handler, which raises once we return.
-/// That costs two system calls, where a thread that watched would cost more than a small query.
+/// That costs three system calls, where a thread that watched would cost more than a small query.
 class Interrupts {
  public:
   explicit Interrupts(const Budget& budget) {
@@ -37,11 +37,15 @@ class Interrupts {
   }
 
  private:
-  /// Python gives Ctrl-C to its main thread alone.
+  /// Python gives Ctrl-C to its main thread alone. A thread can become that by forking, but never cease to
+  /// be.
   static bool is_main_thread() {
     static const nb::handle main_thread =
         nb::object(nb::module_::import_("threading").attr("main_thread")).release();
-    return nb::cast<unsigned long>(main_thread().attr("ident")) == PyThread_get_thread_ident();
+    thread_local bool is_main = false;
+    if (!is_main)
+      is_main = nb::cast<unsigned long>(main_thread().attr("ident")) == PyThread_get_thread_ident();
+    return is_main;
   }
 
   static void interrupt(int signal) {
@@ -72,6 +76,11 @@ Ending attempt(cli::Call& call, const Work& work) {
   } catch (...) {
     return {cli::report_exception(&call)};
   }
+}
+
+std::string take_text(std::ostringstream& stream) {
+  stream.clear();
+  return std::move(stream).str();
 }
 
 /// A command that streams has printed the start of its object.
@@ -106,16 +115,19 @@ void set_error(const char* type, std::string_view message, const nb::object& ans
 nb::object run_call(const cli::Command& command, const nb::tuple& operands, const nb::dict& options,
                     const Work& work) {
   Request request(command, operands, options);
-  std::ostringstream printed;
-  std::ostringstream warned;
-  cli::Console console({printed, warned});
+  // Making a stream takes longer than a small query. Both are emptied before any Python code can run again.
+  thread_local std::ostringstream out;
+  thread_local std::ostringstream err;
+  cli::Console console({out, err});
   cli::Call call(request.take_arguments(), console);
   cli::check_operands(command, call.arguments());
   request.lend_models(call);
   const Ending ending = attempt(call, work);
+  const std::string printed = take_text(out);
+  const std::string warned = take_text(err);
   if (PyErr_CheckSignals() != 0) throw nb::python_error();
-  if (!warned.view().empty()) support("warn")(to_text(warned.view()));
-  nb::object answer = answer_of(ending.report, printed.str());
+  if (!warned.empty()) support("warn")(to_text(warned));
+  nb::object answer = answer_of(ending.report, printed);
   const char* const error = error_for(ending);
   if (error == nullptr) return answer;
   set_error(error, ending.report.complaint, answer);

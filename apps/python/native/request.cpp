@@ -90,10 +90,9 @@ std::string Request::word_for(nb::handle value) {
     return word;
   }
   const cli::Model& model = *nb::inst_ptr<cli::Model>(value);
-  const char* const kind = model.formula ? "formula" : model.network ? "network" : "text";
-  loans_.push_back(
-      {loans_.empty() ? fmt::format("<{}>", kind) : fmt::format("<{} {}>", kind, loans_.size() + 1),
-       nb::borrow(value)});
+  std::string name = model.formula ? "<formula>" : model.network ? "<network>" : "<text>";
+  if (!loans_.empty()) name.insert(name.size() - 1, fmt::format(" {}", loans_.size() + 1));
+  loans_.push_back({std::move(name), nb::borrow(value)});
   return loans_.back().name;
 }
 

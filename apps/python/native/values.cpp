@@ -43,6 +43,25 @@ nb::object decimal_to_python(const std::string& text) {
   }
 }
 
+/// An approximation is usually spelt as one of the bounds after it, which then share its Fraction.
+nb::dict to_dict(const Json::Object& members) {
+  nb::dict dictionary;
+  const Json::Decimal* first_decimal = nullptr;
+  nb::object first_value;
+  for (const auto& [key, member] : members) {
+    const auto* decimal = member.if_is<Json::Decimal>();
+    const bool repeats =
+        decimal != nullptr && first_decimal != nullptr && decimal->text == first_decimal->text;
+    const nb::object value = repeats ? first_value : to_python(member);
+    if (decimal != nullptr && first_decimal == nullptr) {
+      first_decimal = decimal;
+      first_value = value;
+    }
+    dictionary[to_text(key)] = value;
+  }
+  return dictionary;
+}
+
 }  // namespace
 
 nb::object to_python(const Integer& value) {
@@ -62,11 +81,7 @@ nb::object to_python(const Rational& value) {
 }
 
 nb::object to_python(const Json& json) {
-  if (const auto* members = json.if_is<Json::Object>()) {
-    nb::dict dictionary;
-    for (const auto& [key, member] : *members) dictionary[to_text(key)] = to_python(member);
-    return dictionary;
-  }
+  if (const auto* members = json.if_is<Json::Object>()) return to_dict(*members);
   if (const auto* items = json.if_is<Json::Array>()) {
     nb::list list;
     for (const Json& item : *items) list.append(to_python(item));
