@@ -3,12 +3,16 @@
 docs/benchmarks/breadth.md gives the method.
 """
 
+import gzip
 import json
 import os
+import re
+from dataclasses import replace
 from pathlib import Path
 
-from breadth_cases import Case, Inputs, features
-from harness import ROOT, Bench, Run, Table, duration, factor, megabytes, parser, python_peer, run
+from breadth_cases import Case, Feature, command_in, features
+from breadth_inputs import Inputs
+from harness import ROOT, Bench, Run, Table, factor, megabytes, parser, python_peer, run
 
 TIMEOUT = 6
 ANSWERED = (0, 10, 20)
@@ -22,47 +26,69 @@ def words_of(case: Case) -> list[str]:
     return [case.command, *case.operands, *options]
 
 
-def shown(done: Run, seconds: float | None = None) -> str:
-    if done.timed_out:
-        return f"over {TIMEOUT} s"
-    return duration(done.answer() if seconds is None else seconds) if done.exit_code in ANSWERED else "failed"
+def runs_of(bench: Bench, case: Case) -> list[Run | None]:
+    """By the command line, C++ and Python. The last two carry the time that they report for one call."""
+    whole = None if case.way == "pieces" else bench.ours(*words_of(case), timeout=TIMEOUT, repeats=3)
+    if bench.options.command_line_only or (whole and whole.exit_code not in ANSWERED):
+        return [whole, None, None]
+    program = bench.options.program.with_name("bench_breadth")
+    job = json.dumps([case.way, case.command, case.operands, case.options])
+    calls = (
+        run([program, case.way, *words_of(case), "--json"], TIMEOUT),
+        python_peer("breadth_python.py", job, timeout=2 * TIMEOUT, memory=1 << 40),
+    )
+    return [whole, *(replace(done, seconds=done.answer() or done.seconds) for done in calls)]
 
 
-def measure(bench: Bench, name: str, case: Case) -> tuple[Run, str]:
-    """The command line's run, and the cell for all three."""
-    whole = bench.ours(*words_of(case), timeout=TIMEOUT, repeats=2)
-    runs = [whole]
-    if whole.exit_code in ANSWERED and not bench.options.command_line_only:
-        program = bench.options.program.with_name("bench_breadth")
-        runs.append(run([program, "loaded" if case.loaded else "plain", *words_of(case), "--json"], TIMEOUT))
-        job = json.dumps(["command", case.command, case.operands, case.options, case.loaded])
-        runs.append(python_peer("breadth_python.py", job, timeout=TIMEOUT, memory=1 << 40))
-    for done in runs:
-        bench.expect(done.timed_out or done.exit_code in ANSWERED, f"{name}: {done.stderr}")
-    return whole, " / ".join([shown(whole, whole.seconds), *map(shown, runs[1:])])
+def milliseconds(done: Run | None) -> str:
+    if done is None:
+        return "-"
+    if done.exit_code not in ANSWERED:
+        return "timed out" if done.timed_out else "failed"
+    return f"{done.seconds * 1000:,.0f}" if done.seconds >= 0.01 else f"{done.seconds * 1000:.2g}"
+
+
+def growth(large: Run | None, larger: Run | None) -> str:
+    if not (large and larger and large.exit_code in ANSWERED and larger.exit_code in ANSWERED):
+        return "-"
+    return factor(larger.seconds / large.seconds)
+
+
+def time_feature(bench: Bench, feature: Feature, table: Table) -> None:
+    small, large, larger = (runs_of(bench, feature.case(size)) for size in feature.sizes)
+    for done in filter(None, small + large + larger):
+        bench.expect(done.exit_code in ANSWERED, f"{feature.name}: {done.stderr or 'timed out'}")
+    table.row(
+        re.sub("^[^,]+", r"`\g<0>`", feature.name),
+        f"{' / '.join(f'{size:,}' for size in feature.sizes)} {feature.unit}",
+        *(" / ".join(map(milliseconds, runs)) for runs in (small, large, larger)),
+        " / ".join(map(growth, large[:2], larger[:2])),
+        megabytes(larger[0].peak_bytes) if larger[0] else "-",
+    )
 
 
 def time_features(bench: Bench) -> None:
-    table = Table(
-        "Command line / C++ / Python",
-        "Feature",
-        "Sizes",
-        "Small",
-        "Large",
-        "Ten times larger",
-        "Growth",
-        "Peak",
-    )
-    for feature in features(Inputs(bench)):
-        if not bench.wants(feature.name):
-            continue
-        sizes = (feature.small, feature.large, 10 * feature.large)
-        runs, cells = zip(*(measure(bench, feature.name, feature.case(size)) for size in sizes), strict=True)
-        growth = f"{'over ' if runs[2].timed_out else ''}{factor(runs[2].seconds / runs[1].seconds)}"
-        listed = f"{', '.join(f'{size:,}' for size in sizes)} {feature.unit}"
-        table.row(
-            feature.name, listed, *cells, "-" if runs[1].timed_out else growth, megabytes(runs[2].peak_bytes)
-        )
+    groups = features(Inputs(bench))
+    timed = {command_in(feature.name) for group in groups.values() for feature in group}
+    overview = run([bench.options.program, "--help"], TIMEOUT).stdout
+    for command in re.findall(r"(?m)^  ([a-z]+)  ", overview):
+        bench.expect(command in timed, f"{command}: no row times this command")
+    for title, group in groups.items():
+        table = Table(title, "Feature", "Sizes", "Small, ms", "Large, ms", "Larger, ms", "Growth", "Peak")
+        for feature in group:
+            if bench.wants(feature.name):
+                time_feature(bench, feature, table)
+
+
+def small_networks(bench: Bench) -> list[Path]:
+    """The public ones come from the corpus, if it is there. pyAgrum needs them unpacked."""
+    paths = [ROOT / "instances/networks/student.bif", *(Path(Inputs(bench).network(n)) for n in (10, 30))]
+    for name in ("cancer", "survey", "asia", "sachs", "insurance", "alarm"):
+        packed = bench.corpus / f"networks/bif/{name}.bif.gz"
+        if packed.exists():
+            paths.append(bench.scratch / packed.stem)
+            paths[-1].write_bytes(gzip.decompress(packed.read_bytes()))
+    return paths
 
 
 def time_queries(bench: Bench) -> None:
@@ -75,14 +101,9 @@ def time_queries(bench: Bench) -> None:
         "pyAgrum, new engine",
         "pyAgrum, kept engine",
     )
-    questions: list[tuple[Path, list[str]]] = [
-        (ROOT / "instances/networks/student.bif", ["D", "0", "M", "1"])
-    ]
-    for size in (10, 30):
-        questions.append((Path(Inputs(bench).network(size)), ["V1", "s0", f"V{size}", "s1"]))
-    for path, question in questions:
-        native = run([bench.options.program.with_name("bench_breadth"), "query", path, *question], TIMEOUT)
-        python = python_peer("breadth_python.py", json.dumps(["query", str(path), *question]), timeout=60)
+    for path in small_networks(bench):
+        native = run([bench.options.program.with_name("bench_breadth"), "query", path], TIMEOUT)
+        python = python_peer("breadth_python.py", json.dumps(["query", str(path)]), timeout=60)
         bench.expect(native.exit_code == python.exit_code == 0, f"query: {native.stderr}{python.stderr}")
         if native.exit_code != 0 or python.exit_code != 0:
             continue
@@ -91,7 +112,7 @@ def time_queries(bench: Bench) -> None:
         theirs = (
             f"{times[key] * 1e6:.0f} µs, {factor(times[key] / times['ours'])}" for key in ("anew", "kept")
         )
-        table.row(path.stem, *(f"{seconds * 1e6:.0f} µs" for seconds in ours), *theirs)
+        table.row(path.stem, *(f"{seconds * 1e6:.1f} µs" for seconds in ours), *theirs)
 
 
 def main() -> None:

@@ -5,6 +5,7 @@ import sys
 import time
 import warnings
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import bayesat
@@ -19,18 +20,35 @@ def best_seconds(within: float, work: Callable[[], object]) -> float:
     return best
 
 
-def command(name: str, operands: list[Any], options: dict[str, Any], loaded: bool) -> float:
-    if loaded:
-        operands[0] = bayesat.read(operands[0])
+def in_pieces(formula: str, options: dict[str, Any]) -> float:
+    from bayesat.distributed import count
+    from cluster import local_cluster
+    from distributed import Client
+
+    with local_cluster(2) as cluster, Client(cluster) as client:
+        count(formula, client, checkpoint=False, pieces=4)  # The workers import the package.
+        return best_seconds(0.05, lambda: count(formula, client, checkpoint=False, **options))
+
+
+def command(way: str, name: str, operands: list[Any], options: dict[str, Any]) -> float:
     function = getattr(bayesat, name)
+    if way == "pieces":
+        return in_pieces(operands[0], options)
+    if way == "each":
+        return best_seconds(0.05, lambda: [function(path, **options) for path in Path(operands[0]).iterdir()])
+    if way == "loaded":
+        operands[0] = bayesat.read(operands[0])
     return best_seconds(0.05, lambda: function(*operands, **options))
 
 
-def query(path: str, target: str, state: str, observed: str, finding: str) -> dict[str, float]:
+def query(path: str) -> dict[str, float]:
     """pyAgrum gets its best case: one engine, kept from query to query, whose evidence alone changes."""
     import pyagrum
 
     ours = bayesat.read(path)
+    assert isinstance(ours, bayesat.Network)
+    target, *_, observed = ours.states
+    state, finding = ours.states[target][0], ours.states[observed][1]
     theirs = pyagrum.loadBN(path)
     other = next(label for label in theirs[observed].labels() if label != finding)
     findings = [finding, other]
@@ -57,12 +75,12 @@ def query(path: str, target: str, state: str, observed: str, finding: str) -> di
         engine = method(theirs)
         engine.addTarget(target)
         engine.addEvidence(observed, finding)
-        anew.append(best_seconds(0.5, lambda: ask_anew(method)))  # noqa: B023
-        kept.append(best_seconds(0.5, lambda: ask_again(engine)))  # noqa: B023
-    return {"ours": best_seconds(0.5, ask_ours), "anew": min(anew), "kept": min(kept)}
+        anew.append(best_seconds(0.2, lambda: ask_anew(method)))  # noqa: B023
+        kept.append(best_seconds(0.2, lambda: ask_again(engine)))  # noqa: B023
+    return {"ours": best_seconds(0.2, ask_ours), "anew": min(anew), "kept": min(kept)}
 
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     kind, *job = json.loads(sys.argv[1])
-    print(json.dumps(query(*job) if kind == "query" else command(*job)))
+    print(json.dumps(query(*job) if kind == "query" else command(kind, *job)))
