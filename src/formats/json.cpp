@@ -1,15 +1,18 @@
 #include "bayesat/formats/json.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "bayesat/base/error.hpp"
+#include "bayesat/formats/input.hpp"
+#include "bayesat/formats/text.hpp"
 
 namespace bayesat {
 namespace {
 
-using Library = nlohmann::ordered_json;
-constexpr int deepest = 200;
+using Library = nlohmann::json;
+constexpr std::size_t max_json_depth = 200;
 
 std::string spell(const Library& scalar) {
   return scalar.dump(-1, ' ', false, Library::error_handler_t::replace);
@@ -21,21 +24,72 @@ std::string spell_string(const std::string& text) {
   return std::ranges::all_of(text, is_plain) ? '"' + text + '"' : spell(text);
 }
 
-Json convert(const Library& value) {
-  if (value.is_boolean()) return value.get<bool>();
-  if (value.is_number_integer()) return value.get<std::int64_t>();
-  if (value.is_number()) return value.get<double>();
-  if (value.is_string()) return value.get<std::string>();
-  if (value.is_array()) {
-    Json::Array items(value.size());
-    std::ranges::transform(value, items.begin(), convert);
-    return items;
+/// Takes the parser's events. The library's own tree would take quadratic time to fill, and would silently
+/// drop all but one of the members that share a name.
+class TreeBuilder {
+ public:
+  TreeBuilder(std::string_view text, const std::string& file) : text_(text), file_(file) {}
+
+  Json take() { return std::move(open_.front().items.front()); }
+
+  bool null() { return put({}); }
+  bool boolean(bool value) { return put(value); }
+  bool number_integer(std::int64_t value) { return put(value); }
+  bool number_unsigned(std::uint64_t value) {
+    return std::in_range<std::int64_t>(value) ? put(value) : put(static_cast<double>(value));
   }
-  if (value.is_null()) return {};
-  Json object = Json::Object{};
-  for (const auto& member : value.items()) object.add(member.key(), convert(member.value()));
-  return object;
-}
+  bool number_float(double value, const std::string& /*spelling*/) { return put(value); }
+  bool string(std::string& value) { return put(std::move(value)); }
+  bool binary(Library::binary_t& /*not in text*/) { return false; }
+
+  bool start_array(std::size_t /*size*/) { return open(); }
+  bool end_array() { return put(close().items); }
+  bool start_object(std::size_t /*size*/) { return open(); }
+  bool key(std::string& name) {
+    open_.back().members.emplace_back(std::move(name), Json());
+    return true;
+  }
+  bool end_object() { return put(close().members); }
+
+  bool parse_error(std::size_t read, const std::string& token, const Library::exception& error) const {
+    const Input before{file_, std::string(text_.substr(0, std::max<std::size_t>(read, 1) - 1))};
+    // The library's message opens with its own code and position, and may repeat a token of any length.
+    std::string_view cause = error.what();
+    cause = cause.substr(0, std::min(cause.find("; last read"), cause.find(" parsing '")));
+    cause.remove_prefix(cause.find(" - ") != cause.npos ? cause.find(" - ") + 3 : cause.find("] ") + 2);
+    before.refuse(before.text.data() + before.text.size(),
+                  fmt::format("this is not valid JSON at {}: {}", in_quotes(token), cause));
+  }
+
+ private:
+  struct Container {
+    Json::Array items;
+    Json::Object members;
+  };
+
+  bool open() {
+    if (open_.size() > max_json_depth)
+      throw InputError({file_}, fmt::format("the JSON is nested more than {} deep", max_json_depth));
+    open_.emplace_back();
+    return true;
+  }
+
+  Container close() {
+    Container last = std::move(open_.back());
+    open_.pop_back();
+    return last;
+  }
+
+  bool put(Json value) {
+    auto& [items, members] = open_.back();
+    (members.empty() ? items.emplace_back() : members.back().second) = std::move(value);
+    return true;
+  }
+
+  std::string_view text_;
+  const std::string& file_;
+  std::vector<Container> open_{1};  ///< The first holds the whole value.
+};
 
 }  // namespace
 
@@ -44,15 +98,9 @@ Json::Json(const Integer& value) : value_(Exact{std::make_shared<Rational>(value
 Json::Json(const Rational& value) : value_(Exact{std::make_shared<Rational>(value), false}) {}
 
 Json Json::parse(std::string_view text, const std::string& file) {
-  const auto limit_depth = [&](int depth, Library::parse_event_t, Library&) {
-    if (depth > deepest) throw InputError({file}, "JSON nested more than 200 deep");
-    return true;
-  };
-  try {
-    return convert(Library::parse(text, limit_depth));
-  } catch (const Library::exception& error) {
-    throw InputError({file}, error.what());
-  }
+  TreeBuilder builder(text, file);
+  Library::sax_parse(text, &builder);
+  return builder.take();
 }
 
 std::string Json::dump() const {
@@ -61,7 +109,6 @@ std::string Json::dump() const {
   return text;
 }
 
-// The library sees only scalars, since its ordered objects take quadratic time to fill.
 void Json::dump_to(std::string& text) const {
   const char* separator = "";
   if (const auto* items = std::get_if<Array>(&value_)) {
