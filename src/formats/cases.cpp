@@ -32,7 +32,7 @@ class CaseReader {
 
  private:
   [[noreturn]] void refuse(const CsvCell& cell, const std::string& cause) const {
-    throw InputError({input_.name, cell.line}, cause);
+    throw InputError({input_.name, cell.line}, is_utf8(cell.text) ? cause : not_utf8(cell.text));
   }
 
   /// The header is the first row that names a variable.

@@ -14,10 +14,9 @@ namespace {
 
 using Kind = GraphTokens::Kind;
 
-/// Moves past `dag {` or `digraph NAME {`, if that is next.
-bool skip_header(GraphTokens& tokens) {
-  tokens.skip_line_breaks();
-  if (tokens.text() != "dag" && tokens.text() != "digraph") return false;
+/// Moves past `KEYWORD {` or `KEYWORD NAME {`, if that is next.
+bool skip_opening(GraphTokens& tokens, std::string_view keyword) {
+  if (!tokens.at_keyword(keyword)) return false;
   GraphTokens ahead = tokens;
   ahead.advance();
   if (ahead.kind() == Kind::name) ahead.advance();
@@ -25,6 +24,15 @@ bool skip_header(GraphTokens& tokens) {
   if (ahead.kind() != Kind::open) return false;
   tokens = ahead;
   tokens.advance();
+  return true;
+}
+
+bool skip_header(GraphTokens& tokens) {
+  tokens.skip_line_breaks();
+  GraphTokens ahead = tokens;
+  if (ahead.at_keyword("strict")) ahead.advance();
+  if (!skip_opening(ahead, "dag") && !skip_opening(ahead, "digraph")) return false;
+  tokens = ahead;
   return true;
 }
 
@@ -50,14 +58,18 @@ class GraphReader {
 
   Dag read() {
     wrapped_ = skip_header(tokens_);
-    while (tokens_.kind() != (wrapped_ ? Kind::close : Kind::end)) {
+    for (std::size_t depth = 1; depth > 0 && (wrapped_ || tokens_.kind() != Kind::end);) {
       if (tokens_.kind() == Kind::end_of_statement) {
         tokens_.advance();
-      } else if (!wrapped_ || !skip_setting()) {
+      } else if (wrapped_ && tokens_.kind() == Kind::close) {
+        tokens_.advance();
+        --depth;
+      } else if (wrapped_ && skip_opening(tokens_, "subgraph")) {
+        ++depth;
+      } else if (!skip_setting()) {
         read_chains();
       }
     }
-    if (wrapped_) tokens_.advance();
     while (tokens_.kind() == Kind::end_of_statement) tokens_.advance();
     if (tokens_.kind() != Kind::end) refuse_token("the end");
     if (named_.size() == 0) tokens_.refuse("the graph has no vertices");
@@ -77,9 +89,11 @@ class GraphReader {
 
   /// Such as `rankdir=LR`, or `node [shape=box]`.
   bool skip_setting() {
+    if (!wrapped_) return false;
     GraphTokens ahead = tokens_;
     ahead.advance();
-    const bool defaults = tokens_.text() == "node" || tokens_.text() == "edge" || tokens_.text() == "graph";
+    const bool defaults =
+        tokens_.at_keyword("node") || tokens_.at_keyword("edge") || tokens_.at_keyword("graph");
     if (ahead.kind() == Kind::equals) {
       ahead.advance();
       ahead.advance();
@@ -91,11 +105,14 @@ class GraphReader {
   }
 
   Vertex read_vertex() {
-    if (tokens_.kind() != Kind::name || tokens_.text().empty()) refuse_token("a vertex");
-    std::optional<Vertex> vertex = names_.find(tokens_.text());
+    std::string name = tokens_.name();
+    if (tokens_.kind() != Kind::name || name.empty()) refuse_token("a vertex");
+    if (wrapped_ && tokens_.at_keyword("subgraph"))
+      tokens_.refuse("a subgraph cannot be the end of an arrow; write its vertices as {B, C}");
+    std::optional<Vertex> vertex = names_.find(name);
     if (!vertex) {
-      if (!is_utf8(tokens_.text())) tokens_.refuse("this name is not UTF-8; save the file as UTF-8");
-      vertex = named_.add({std::string(tokens_.text()), boolean_states()});
+      if (!is_utf8(name)) tokens_.refuse("the name " + not_utf8(name));
+      vertex = named_.add({std::move(name), boolean_states()});
       names_.add(*vertex);
     }
     tokens_.advance();
@@ -110,8 +127,9 @@ class GraphReader {
     while (tokens_.kind() != Kind::close) {
       if (tokens_.kind() == Kind::comma || tokens_.kind() == Kind::end_of_statement) {
         tokens_.advance();
-      } else {
-        if (tokens_.kind() != Kind::name) refuse_token("a vertex or '}'");
+      } else if (tokens_.kind() != Kind::name) {
+        refuse_token("a vertex or '}'");
+      } else if (!skip_setting()) {
         group.push_back(read_vertex());
       }
     }

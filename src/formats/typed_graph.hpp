@@ -1,5 +1,5 @@
 // A graph as one writes it on a board: `A -> B <- C; C -> {D, E}`. It also reads dagitty's `dag { ... }`, and
-// plain DOT. A name may stand in double quotes, and `#` or `//` starts a comment.
+// plain DOT. A name may stand in double quotes, and comments are as in DOT.
 #pragma once
 
 #include "bayesat/formats/input.hpp"

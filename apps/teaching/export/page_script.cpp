@@ -65,7 +65,14 @@ function readDefinitions(text) {
   const [before, ...parts] = text.split(/([a-z0-9]+) *=/), gates = new Map();
   if (tokensOf(before).length) fail('Write each vertex as NAME = PARENT | PARENT, or with & for AND.');
   while (parts.length) {
-    const [name, body] = parts.splice(0, 2), or = /[|+]/.test(body), and = /[&*^]/.test(body);
+    const [name, typed] = parts.splice(0, 2);
+    let afterParent = false;
+    const body = tokensOf(typed).map(token => {
+      if (token === 'v' && afterParent) token = '|';
+      afterParent = isWord(token) || afterParent && !'|+&*^,;'.includes(token);
+      return token;
+    }).join(' ');
+    const or = /[|+]/.test(body), and = /[&*^]/.test(body);
     const inputs = [...body.matchAll(/([!~ -]*)([a-z0-9]+)/g)]
       .map(([, nots, parent]) => [parent, tokensOf(nots).length % 2]);
     const rest = body.replace(/[!~ -]*[a-z0-9]+/g, ',').replace(/[!~-] *[!~-]/g, '');

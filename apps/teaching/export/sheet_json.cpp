@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "bayesat/formats/text.hpp"
 #include "bayesat/teaching/grade/spelling.hpp"
@@ -93,6 +94,11 @@ Key read_key(const Json& json) {
   if (key.right.empty() || key.names.size() > most_names ||
       (key.form == Form::reduction && key.names.empty())) {
     throw Unreadable(fmt::format("A key has a right answer, and at most {} names.", most_names));
+  }
+  std::set<std::string> taken;
+  for (const std::string& name : key.names) {
+    if (!taken.insert(respelt(name)).second)
+      throw Unreadable(in_quotes(name) + " reads like another of its names.");
   }
   return key;
 }

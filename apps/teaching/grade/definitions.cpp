@@ -38,7 +38,8 @@ Definition read_definition(std::string_view name, Tokens body) {
   };
   Definition definition{name};
   bool is_and = false, negated = false, after_parent = false;
-  for (const std::string_view token : body) {
+  for (std::string_view token : body) {
+    if (token == "v" && after_parent) token = "|";  // Anywhere else it is a vertex's name.
     if (is_among(token, "|+&*^,;")) after_parent = false;
     if (is_word(token)) {
       if (std::exchange(after_parent, true)) refuse("has no sign between two parents");

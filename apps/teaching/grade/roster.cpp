@@ -39,10 +39,12 @@ std::string whole_line(CsvRow row) {
 }  // namespace
 
 Lists<CsvCell> read_spreadsheet(Input input, const Budget& budget) {
-  if (!is_utf8(input.text)) input.text = utf8_from_latin1(input.text);
   replace_all(input.text, "\u00a0", " ");
   Lists<CsvCell> rows;
   for (const CsvRow row : read_csv(input, budget)) {
+    for (const CsvCell& cell : row) {
+      if (!is_utf8(cell.text)) throw InputError({input.name, cell.line}, not_utf8(cell.text));
+    }
     if (!is_empty(row)) rows.add(row);
   }
   return rows;

@@ -5,7 +5,7 @@
 
 namespace bayesat::teaching {
 
-/// The rows that are not empty. A spreadsheet on Windows saves Latin-1.
+/// The rows that are not empty. Throws InputError unless all is UTF-8: a misread sign would cost a mark.
 Lists<CsvCell> read_spreadsheet(Input input, const Budget& budget);
 
 /// In lower case, and with letters and digits only: "Last name" and "last_name" are one heading.

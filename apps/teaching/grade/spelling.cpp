@@ -35,7 +35,6 @@ const Replacements& word_spellings() {
                                   {"false", "no"},
                                   {"and", "&"},
                                   {"or", "|"},
-                                  {"v", "|"},
                                   {"not", "!"},
                                   {"percent", "%"},
                                   {"seq", "sequential"},

@@ -60,8 +60,7 @@ void Builder::warn(const char* place, const std::string& remark) {
 
 void Builder::check_name(const char* place, std::string_view name, std::string_view what) const {
   if (name.empty()) input_.refuse(place, fmt::format("{} has no name", what));
-  if (!is_utf8(name))
-    input_.refuse(place, fmt::format("the name {} is not UTF-8; save the file as UTF-8", in_quotes(name)));
+  if (!is_utf8(name)) input_.refuse(place, "the name " + not_utf8(name));
 }
 
 SharedStates Builder::states(const char* place, std::string_view variable,

@@ -47,19 +47,56 @@ bool continues_name(std::string_view text) {
   return first > ' ' && std::string_view(".'?!%$@+*^()").find(first) != std::string_view::npos;
 }
 
+/// Within quotes, a backslash and what it escapes are one piece.
+std::size_t quoted_length(std::string_view text) {
+  return text.starts_with("\\\r\n") ? 3 : text.starts_with('\\') ? 2 : 1;
+}
+
 }  // namespace
 
 void GraphTokens::take(Kind kind, std::size_t length) {
   kind_ = kind;
+  quoted_ = false;
   text_ = rest_.substr(0, length);
   rest_.remove_prefix(length);
 }
 
-std::size_t GraphTokens::end_of_quote(std::size_t start) {
-  const std::size_t end = rest_.find_first_of("\"\n", start + 1);
-  if (end == std::string_view::npos || rest_[end] != '"')
-    input_->refuse(&rest_[start], "a quote is not closed");
-  return end + 1;
+std::string GraphTokens::name() const {
+  std::string name;
+  for (std::string_view rest = text_; !rest.empty();) {
+    const std::string_view piece = rest.substr(0, quoted_length(rest));
+    rest.remove_prefix(piece.size());
+    if (piece.back() != '\n' && piece.back() != '\r') name += piece == "\\\"" ? "\"" : piece;
+  }
+  return name;
+}
+
+bool GraphTokens::at_keyword(std::string_view keyword) const {
+  return !quoted_ && equal_ignoring_case(text_, keyword);
+}
+
+std::size_t GraphTokens::end_of_quote(std::size_t start, bool may_span_lines) const {
+  for (std::size_t at = start + 1; at < rest_.size(); at += quoted_length(rest_.substr(at))) {
+    if (rest_[at] == '"') return at + 1;
+    if (!may_span_lines && (rest_[at] == '\n' || rest_[at] == '\r')) break;
+  }
+  input_->refuse(&rest_[start], "a quote is not closed");
+}
+
+std::size_t GraphTokens::end_of_html(std::size_t start) const {
+  for (std::size_t at = start, depth = 0; at < rest_.size(); ++at) {
+    if (rest_[at] == '<') ++depth;
+    if (rest_[at] == '>' && --depth == 0) return at + 1;
+  }
+  input_->refuse(&rest_[start], "a '<' is not closed");
+}
+
+std::size_t GraphTokens::end_of_attributes() const {
+  for (std::size_t at = 1; at < rest_.size();) {
+    if (rest_[at] == ']') return at + 1;
+    at = rest_[at] == '"' ? end_of_quote(at, true) : rest_[at] == '<' ? end_of_html(at) : at + 1;
+  }
+  input_->refuse(rest_.data(), "a '[' is not closed");
 }
 
 void GraphTokens::skip_ignored() {
@@ -68,9 +105,11 @@ void GraphTokens::skip_ignored() {
     if (rest_.front() == '#' || rest_.starts_with("//")) {
       length = std::min(rest_.find_first_of("\r\n"), rest_.size());
     } else if (rest_.front() == '[') {
-      while (length < rest_.size() && rest_[length] != ']')
-        length = rest_[length] == '"' ? end_of_quote(length) : length + 1;
-      if (length++ == rest_.size()) input_->refuse(rest_.data(), "a '[' is not closed");
+      length = end_of_attributes();
+    } else if (rest_.starts_with("/*")) {
+      length = rest_.find("*/", 2);
+      if (length == rest_.npos) input_->refuse(rest_.data(), "a comment is not closed");
+      length += 2;
     } else if (rest_.starts_with(no_break_space)) {
       length = no_break_space.size();
     } else if (rest_.front() != ' ' && rest_.front() != '\t') {
@@ -87,7 +126,8 @@ void GraphTokens::advance() {
   while (length < rest_.size() && rest_.front() != '-' && continues_name(rest_.substr(length))) ++length;
   if (length > 0) return take(Kind::name, length);
   if (rest_.front() == '"') {
-    take(Kind::name, end_of_quote(0));
+    take(Kind::name, end_of_quote(0, false));
+    quoted_ = true;
     text_ = text_.substr(1, text_.size() - 2);
     return;
   }

@@ -77,7 +77,7 @@ TEST_CASE("a class's CSV gives the same marks however a spreadsheet saved it") {
 
 TEST_CASE("a bad answer costs that answer, and a bad row that row") {
   const std::string marks =
-      marks_for("student,q1,q2,q3\nStudent A,\xff#NAME?,yes,\"F, B, D\"\n=1+1,1,1,1\nStudent B,0,5,no,A\n");
+      marks_for("student,q1,q2,q3\nStudent A,#NAME?,yes,\"F, B, D\"\n=1+1,1,1,1\nStudent B,0,5,no,A\n");
   CHECK_THAT(marks, Mentions("Student A,0,1,1,2,3,\"q1: This is no number"));
   CHECK_THAT(marks, Mentions("\n'=1+1,,,,,3,Not marked: '=1+1' is not on the roster"));
   CHECK_THAT(marks, Mentions("Student B,,,,,3,\"Not marked: the row has more cells"));
@@ -86,7 +86,7 @@ TEST_CASE("a bad answer costs that answer, and a bad row that row") {
 TEST_CASE("a roster is a list or a spreadsheet, and can give a file for each student") {
   const Scratch scratch;
   const std::string roster = scratch.write(
-      "roster", GENERATE("J\xFCrgen A\n\n../B b\n", "Class;\nNo.;First name;Name\n1;Jürgen;A\n2;../B;b\n"));
+      "roster", GENERATE("Jürgen A\n\n../B b\n", "Class;\nNo.;First name;Name\n1;Jürgen;A\n2;../B;b\n"));
   CHECK(run({"exercise", "--count", "1", "--roster", roster, "-o", scratch.path("{student}.md")}).exit == 0);
   CHECK_THAT(content_of(scratch.path("Jürgen_A.md")), Mentions("Jürgen A") && !Mentions("B b"));
   CHECK(std::filesystem::exists(scratch.path("___B_b.md")));
@@ -124,13 +124,41 @@ TEST_CASE("the teacher's page shows the marks that the example class gets") {
   CHECK_THAT(content_of(source_path("docs/teaching.md")), Mentions(answers) && Mentions(marks_for(answers)));
 }
 
-TEST_CASE("a title that names one exercise is no header, and Windows letters keep their names") {
+TEST_CASE("a title that names one exercise is no header") {
   const Scratch scratch;
   const std::string sheet = scratch.path("sheet.json");
   answer({"exercise", "--kind", "dsep", "--count", "3", "--seed", "1", "-o", sheet});
-  const std::string csv =
-      scratch.write("class.csv", "Exercise 3;;;\nParticipant;1;2;3\nO\x92Neil;no;yes;no\n");
+  const std::string csv = scratch.write("class.csv", "Exercise 3;;;\nParticipant;1;2;3\nO’Neil;no;yes;no\n");
   const std::string marks = run({"grade", sheet, csv}).out;
   CHECK_THAT(marks, Mentions("O’Neil"));
   CHECK_THAT(marks, !Mentions("Participant"));
+}
+
+TEST_CASE("a spreadsheet in a code page is refused, not guessed at") {
+  const Scratch scratch;
+  const std::string csv = scratch.write("class.csv", "student,q1\nStudent A,1\nStudent B,2,4\xA0%\n");
+  CHECK_THAT(refusal({"grade", class_sheet(), csv}),
+             Mentions("class.csv:3: '4\\xA0%' is not UTF-8") && Mentions("CSV UTF-8"));
+  CHECK_THAT(refusal({"exercise", "--roster", scratch.write("roster", "A\nJ\xFCrgen\n")}),
+             Mentions("roster:2: 'J\\xFCrgen' is not UTF-8"));
+}
+
+TEST_CASE("answers in JSON lose no member that is given twice, and a fault has its line") {
+  const Scratch scratch;
+  const std::string twice =
+      scratch.write("a.json", R"({"Student A": {"q1": "1", "q1": 0.024}, "Student A": {}})");
+  const Outcome outcome = run({"grade", class_sheet(), twice});
+  CHECK_THAT(outcome.err, Mentions("a second answer to 'q1'"));
+  CHECK_THAT(outcome.out, Mentions("Student A,1,0,0,1") && Mentions("Student A,0,0,0,0"));
+  CHECK_THAT(refusal({"grade", class_sheet(), scratch.write("b.json", "{\r\n\"q1\": 1,\r\n\"q2\": yes}")}),
+             Mentions("b.json:3: this is not valid JSON"));
+}
+
+TEST_CASE("a key whose names read alike is damaged") {
+  const Scratch scratch;
+  std::string sheet = answer({"exercise", "--kind", "cooper", "--count", "1"}).dump();
+  const std::string names = R"("names": [)";
+  sheet.insert(sheet.rfind(names) + names.size(), R"("X_1", )");
+  CHECK_THAT(refusal({"grade", scratch.write("sheet.json", sheet), scratch.write("a.json", "{}")}),
+             Mentions("damaged: 'x1' reads like another"));
 }

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <map>
 #include <pugixml.hpp>
+#include <set>
 
 #include "bayesat/base/random.hpp"
 #include "bayesat/support/catch.hpp"
@@ -46,9 +47,9 @@ Json write_sheet(const Scratch& scratch, const std::string& file, const Words& m
 }
 
 std::string mutated(std::string typed, Random& random) {
-  const Words pieces{"",  " ",    ",", ";",  "0", "1",    ".",      "%", "/", "=",  "!",
-                     "-", "|",    "&", "(",  ")", "{",    "}",      "A", "c", "x2", "e-1",
-                     "¬", " no ", "∅", "\n", "é", " or ", " open ", "_", "i("};
+  const Words pieces{"",  " ",    ",", ";",  "0", "1",    ".",      "%", "/",  "=",   "!",
+                     "-", "|",    "&", "(",  ")", "{",    "}",      "A", "c",  "x2",  "e-1",
+                     "¬", " no ", "∅", "\n", "é", " or ", " open ", "_", "i(", " v ", "v"};
   for (unsigned edits = random.between(1, 2); edits > 0; --edits) {
     const std::size_t at = random.below(typed.size() + 1), length = random.below(3U);
     const bool within_a_character =
@@ -76,6 +77,10 @@ Json::Array probes_for(const Json& exercise, Random& random) {
                      "no",
                      right + "e2%",
                      right + "/1"};
+  std::string with_v = right;
+  teaching::replace_all(with_v, "|", "v");
+  teaching::replace_all(with_v, "clause1", "v");
+  probes.emplace_back(with_v);
   for (const Json& cause : exercise["key"]["misconceptions"].as<Json::Array>()) {
     probes.push_back(cause["answers"].as<Json::Array>()[0]);
   }
@@ -212,6 +217,35 @@ TEST_CASE("the Moodle file has what Moodle's importer reads") {
   }
   CHECK(types ==
         std::map<std::string, int>{{"category", 1}, {"essay", 9}, {"multichoice", 22}, {"numerical", 14}});
+}
+
+TEST_CASE("Moodle's choices do not tell the answer by which of them are there") {
+  const Scratch scratch;
+  answer({"exercise", "--kind", "dsep,majsat,pruning", "--level", "2,3", "--count", "60", "-o",
+          scratch.path("s.xml")});
+  pugi::xml_document document;
+  REQUIRE(document.load_file(scratch.path("s.xml").c_str()));
+  std::map<bool, int> paths_by_verdict;
+  for (const pugi::xml_node& question : document.child("quiz").children("question")) {
+    std::set<std::string> choices;
+    for (const pugi::xml_node& choice : question.children("answer"))
+      choices.insert(choice.child_value("text"));
+    CAPTURE(question.child("name").child_value("text"), choices);
+    if (choices.contains("yes")) {
+      // Whatever the verdict, each "no" comes with a path.
+      CHECK(!choices.contains("no"));
+      CHECK(choices.size() > 1);
+      const pugi::xml_node right = question.find_child_by_attribute("answer", "fraction", "100");
+      ++paths_by_verdict[right.child_value("text") == std::string("yes")];
+      continue;
+    }
+    // Each count or set comes with both verdicts.
+    for (const std::string& choice : choices) {
+      const std::string rest = choice.substr(choice.find(','));
+      CHECK((choices.contains("yes" + rest) && choices.contains("no" + rest)));
+    }
+  }
+  CHECK(paths_by_verdict.size() == 2);
 }
 
 TEST_CASE("names stay text in Markdown and JSON") {

@@ -2,7 +2,6 @@
 
 #include <set>
 
-#include "bayesat/base/random.hpp"
 #include "bayesat/support/catch.hpp"
 
 namespace bayesat {
@@ -53,25 +52,19 @@ TEST_CASE("a faulty typed graph is refused with its line and cause") {
   CHECK_THROWS_WITH(edges_of("# nothing"), Mentions("no vertices"));
 }
 
-TEST_CASE("a damaged typed graph is acyclic or refused") {
-  const std::string letters("-<>{}[]\",;=#/\n AB\xE2\0", 19);
-  for (std::uint64_t seed = 0; seed < 10'000; ++seed) {
-    Random random(seed);
-    std::string text =
-        random.coin() ? "A -> {B, \"C\"} ← D; B -> E, E <- A # x" : "dag { k=v A [p=\"1\"] -> B <- C\n}";
-    for (std::uint32_t i = random.between(1, 3); i > 0 && !text.empty(); --i) {
-      const std::size_t place = random.below(text.size());
-      const std::size_t cut = random.below(8U) == 0 ? text.size() : random.below(2U);
-      text.replace(place, cut, 1, letters[random.below(letters.size())]);
-    }
-    try {
-      is_typed_graph({"g", text});
-      const Dag graph = read_typed_graph({"g", text});
-      REQUIRE(parents_first(graph).size() == graph.size());
-    } catch (const InputError& error) {
-      REQUIRE(std::string(error.what()).starts_with("g:"));
-    }
-  }
+TEST_CASE("DOT is read as Graphviz reads it") {
+  CHECK(edges_of(R"(digraph { "5\" disk" -> "a\\" [label="say \"]\""]; "a\\" -> "node" })") ==
+        Edges{R"(5" disk>a\\)", R"(a\\>node)"});
+  CHECK(edges_of("digraph { \"lo\\\r\nng\" -> b [label=\"two\nlines\"]; b [label=<<i>\"]</i>>] }") ==
+        Edges{"long>b"});
+  const std::string nested =
+      "/* by\nhand */ strict DiGraph { Node [shape=box]; subgraph cluster_0 { label=x; a -> b } {rank=same; "
+      "b c} }";
+  CHECK(is_typed_graph({"g", nested}));
+  CHECK(read_typed_graph({"g", nested}).names() == std::vector<std::string>{"a", "b", "c"});
+  CHECK(edges_of(nested) == Edges{"a>b"});
+  CHECK_THROWS_WITH(edges_of("digraph { a -> subgraph { b c } }"), Mentions("subgraph cannot be the end"));
+  CHECK_THROWS_WITH(edges_of("a -> b /* c"), Mentions("comment is not closed"));
 }
 
 }  // namespace

@@ -87,7 +87,8 @@ TEST_CASE("any network of single gates that computes the formula is a reduction"
   Key key{.form = Form::reduction, .names = {"x1", "x2", "x3"}, .right = {"c = x1 | !x2; formula = c & x3"}};
   expect(key, Outcome::right,
          {"C_1 := X_1 ∨ ¬X_2\nOut := C_1 ∧ X_3", "formula = AND(x3, not bad); bad = x2 and ~x1",
-          "p = x1 & x3; q = -x2 && x3; f = p || q"});
+          "p = x1 & x3; q = -x2 && x3; f = p || q", "v = x1 | !x2; formula = x3 & v",
+          "u = x1 & x3\nV = !x2 & x3\nf = u v v", "v = x1 v ¬x2; f = v & x3"});
   expect(key, Outcome::unreadable,
          {"formula = (x1 | !x2) & x3", "formula = !(x1 | x2)", "p = q; q = p", "x1 = x2", "p = x1 x2",
           "p = (x1 !x2) | x3", "p = x1; p = x2", "p = x4"});
