@@ -14,6 +14,9 @@ include(cmake/folder.cmake)
 
 # Floor 1: plain values.
 bayesat_folder(src/base LIBRARIES fmt::fmt TBB::tbb Threads::Threads)
+if(BAYESAT_SANITIZE STREQUAL thread)
+  target_sources(bayesat_base PRIVATE tests/threads/plain_workers.cpp)  # See cmake/threads.cmake.
+endif()
 bayesat_folder(src/number USES base LIBRARIES PkgConfig::GMP)
 bayesat_folder(src/formula USES number)
 bayesat_folder(src/network USES number)

@@ -30,6 +30,10 @@ if(BAYESAT_SANITIZE)
   add_link_options(-fsanitize=${BAYESAT_SANITIZE})
 endif()
 
+if(BAYESAT_SANITIZE STREQUAL thread)
+  include(${CMAKE_CURRENT_LIST_DIR}/threads.cmake)
+endif()
+
 if(BAYESAT_PYTHON)
   set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 endif()

@@ -12,6 +12,7 @@ test_packages=(catch2)
 # The tests of exported sheets are skipped without these, except in CI.
 export_test_packages=(chromium poppler-utils texlive-latex-recommended texlive-pictures)
 lint_packages=(clang-format-19 clang-tidy-19)
+fuzz_packages=(clang-19 libclang-rt-19-dev llvm-19)
 python_packages=(python3-dev python3-venv)
 installation_test_packages=(dpkg-dev file git groff-base)
 

@@ -44,14 +44,30 @@ add_dependencies(test_cli bayesat unruly)
 set_source_files_properties(apps/cli/process.cpp PROPERTIES COMPILE_DEFINITIONS
   "BAYESAT_PROGRAM=\"$<TARGET_FILE:bayesat>\";BAYESAT_UNRULY=\"$<TARGET_FILE:unruly>\"")
 
+# A check that has never failed proves nothing.
+if(BAYESAT_SANITIZE STREQUAL thread)
+  add_executable(racy threads/racy.cpp)
+  target_link_libraries(racy PRIVATE bayesat_number)
+  foreach(race word integer rational)
+    add_test(NAME race_on_${race}_is_seen COMMAND racy ${race})
+    set_tests_properties(race_on_${race}_is_seen PROPERTIES PASS_REGULAR_EXPRESSION "ThreadSanitizer: data race")
+  endforeach()
+endif()
+
 if(BAYESAT_PYTHON)
   add_test(NAME python COMMAND Python::Interpreter -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/apps/python)
   set_tests_properties(python PROPERTIES ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
 endif()
 
-# libFuzzer comes with clang.
+# One table of parsers serves a quick seeded fuzzer, and libFuzzer, which comes with clang.
+file(GLOB fuzz_targets CONFIGURE_DEPENDS fuzz/targets/*.cpp)
+add_library(fuzz_targets STATIC ${fuzz_targets})
+target_link_libraries(fuzz_targets PUBLIC bayesat_cli bayesat_support)
+add_executable(test_fuzz fuzz/mutation_test.cpp)
+target_link_libraries(test_fuzz PRIVATE fuzz_targets Catch2::Catch2WithMain)
+add_test(NAME fuzz COMMAND test_fuzz)
 if(BAYESAT_SANITIZE MATCHES fuzzer-no-link)
-  add_executable(fuzz_readers fuzz/fuzz_readers.cpp)
-  target_link_libraries(fuzz_readers PRIVATE bayesat_formats)
-  target_link_options(fuzz_readers PRIVATE -fsanitize=fuzzer)
+  add_executable(fuzz fuzz/libfuzzer.cpp)
+  target_link_libraries(fuzz PRIVATE fuzz_targets)
+  target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
 endif()

@@ -3,8 +3,11 @@
 //
 // The formats of users' files will not do: none holds a wide gate as it is, and their writers are free to
 // change their layout, which would orphan a checkpoint.
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <charconv>
+#include <sstream>
 #include <tuple>
 #include <utility>
 
@@ -14,6 +17,7 @@ namespace bayesat::questions {
 namespace {
 
 constexpr std::string_view job_header = "bayesat-job 1 ";
+constexpr std::uint64_t most_job_states = 1'000'000;  // As in a network's file.
 
 template <class Value>
 concept Word = std::is_integral_v<Value> || std::is_enum_v<Value>;
@@ -67,6 +71,14 @@ struct JobWriter {
   void put(const SharedRule& rule) { put(*rule); }
 };
 
+/// Only in lowest terms, as we write it: GMP's arithmetic is undefined on any other fraction.
+std::optional<Rational> canonical_rational(std::string_view text) {
+  Rational number;
+  if (number.set_str(std::string(text), 10) != 0 || number.get_den() == 0) return std::nullopt;
+  number.canonicalize();
+  return number.get_str() == text ? std::optional(std::move(number)) : std::nullopt;
+}
+
 struct JobReader {
   std::string_view rest;
 
@@ -116,18 +128,21 @@ struct JobReader {
     }
   }
   void get(Naturals& weights) {
-    Rational weight;
+    Integer weight;
     for (std::uint64_t left = whole(); left > 0; --left) {
-      get(weight);
-      weights.push_back(weight.get_num());
+      if (weight.set_str(std::string(word()), 10) != 0 || weight < 0) refuse();
+      weights.push_back(weight);
     }
   }
   void get(Rational& number) {
-    if (number.set_str(std::string(word()), 10) != 0) refuse();
+    std::optional<Rational> read = canonical_rational(word());
+    if (!read) refuse();
+    number = std::move(*read);
   }
   void get(Literal& literal) { literal = Literal::from_code(static_cast<std::uint32_t>(whole())); }
   void get(SharedStates& states) {
     const std::uint64_t count = whole();
+    if (count == 0 || count > most_job_states) refuse();
     states = count == 2 ? boolean_states() : share(std::vector<std::string>(count));
   }
   void get(SharedRule& shared) {
@@ -152,6 +167,34 @@ Job job_from_text(std::string_view text) {
   reader.get(job);
   if (!reader.rest.empty()) JobReader::refuse();
   return job;
+}
+
+std::string piece_text(const Piece& piece) {
+  std::string text;
+  for (const auto [variable, value] : piece)
+    text += fmt::format("{}{}={}", text.empty() ? "" : " ", variable, value);
+  return text;
+}
+
+Piece piece_from_text(std::string_view text) {
+  Piece piece;
+  std::istringstream words{std::string(text)};
+  Fixing fixing;
+  for (char sign = 0; words >> fixing.variable >> sign >> fixing.value;) piece.push_back(fixing);
+  if (piece_text(piece) != text) throw InputError("a piece is damaged");
+  return piece;
+}
+
+std::string sums_text(const Sums& sums) {
+  return sums.value.get_str() + ' ' + sums.support.get_str();
+}
+
+Sums sums_from_text(std::string_view text) {
+  const std::size_t blank = text.find(' ');
+  const auto value = canonical_rational(text.substr(0, blank));
+  const auto support = blank == text.npos ? std::nullopt : canonical_rational(text.substr(blank + 1));
+  if (!value || !support) throw InputError("a piece's sums are damaged");
+  return {*value, *support};
 }
 
 }  // namespace bayesat::questions

@@ -67,4 +67,10 @@ std::string job_text(const Job& job);
 /// Undoes job_text(), to carry a job to another process. It is no reader for users' files.
 Job job_from_text(std::string_view text);
 
+/// As checkpoints hold them: "0=1 7=0" and "3/8 1". The readers throw InputError for any other spelling.
+std::string piece_text(const Piece& piece);
+Piece piece_from_text(std::string_view text);
+std::string sums_text(const Sums& sums);
+Sums sums_from_text(std::string_view text);
+
 }  // namespace bayesat::questions

@@ -3,8 +3,8 @@
 #include <limits>
 #include <ranges>
 
-// Baseline x86-64 has no instruction that counts bits.
-#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)
+// Baseline x86-64 has no instruction that counts bits. clang leaves what a clone calls undefined.
+#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
 #define BAYESAT_COUNTS_BITS [[gnu::target_clones("popcnt", "default")]]
 #else
 #define BAYESAT_COUNTS_BITS

@@ -1,12 +1,9 @@
 // To Python a piece and its sums are short texts, which it only stores and sends: "0=1 7=0" and "3/8 1".
 #include "jobs.hpp"
 
-#include <fmt/core.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
-
-#include <sstream>
 
 #include "bayesat/cli/formula_input.hpp"
 #include "bayesat/cli/infer_command.hpp"
@@ -23,36 +20,10 @@ using questions::Piece;
 using questions::Sums;
 using Texts = std::vector<std::string>;
 
-std::string piece_text(const Piece& piece) {
-  std::string text;
-  for (const auto [variable, value] : piece)
-    text += fmt::format("{}{}={}", text.empty() ? "" : " ", variable, value);
-  return text;
-}
-
-Piece piece_in(const std::string& text) {
-  Piece piece;
-  std::istringstream words(text);
-  questions::Fixing fixing;
-  for (char sign = 0; words >> fixing.variable >> sign >> fixing.value;) piece.push_back(fixing);
-  if (piece_text(piece) != text) throw InputError("a piece is damaged");
-  return piece;
-}
-
 std::vector<Piece> pieces_in(const Texts& texts) {
   std::vector<Piece> pieces(texts.size());
-  std::ranges::transform(texts, pieces.begin(), piece_in);
+  std::ranges::transform(texts, pieces.begin(), questions::piece_from_text);
   return pieces;
-}
-
-Sums sums_in(const std::string& text) {
-  Sums sums;
-  std::istringstream words(text);
-  words >> sums.value >> sums.support;
-  if (!words || !words.eof() || sums.value.get_den() <= 0 || sums.support.get_den() <= 0) {
-    throw InputError("a piece's sums are damaged");
-  }
-  return sums;
 }
 
 struct ScheduledJob {
@@ -139,7 +110,7 @@ ScheduledJob pose(const std::string& name, const nb::tuple& operands, const nb::
 nb::object join_pieces(const ScheduledJob& self, const Texts& pieces, const Texts& sums) {
   return run_call({.name = "join"}, nb::tuple(), nb::dict(), [&](cli::Call&) {
     std::vector<Sums> parts(sums.size());
-    std::ranges::transform(sums, parts.begin(), sums_in);
+    std::ranges::transform(sums, parts.begin(), questions::sums_from_text);
     return cli::Report{.json = self.answer(questions::join(self.job, pieces_in(pieces), parts))};
   });
 }
@@ -147,8 +118,8 @@ nb::object join_pieces(const ScheduledJob& self, const Texts& pieces, const Text
 Texts split_piece(const ScheduledJob& self, const std::string& piece, std::size_t parts, std::size_t memory) {
   return self.within(std::nullopt, memory, [&](const Budget& budget) {
     Texts texts;
-    for (const Piece& part : questions::split(self.job, piece_in(piece), parts, budget)) {
-      texts.push_back(piece_text(part));
+    for (const Piece& part : questions::split(self.job, questions::piece_from_text(piece), parts, budget)) {
+      texts.push_back(questions::piece_text(part));
     }
     return texts;
   });
@@ -157,8 +128,7 @@ Texts split_piece(const ScheduledJob& self, const std::string& piece, std::size_
 std::string sum_piece(const ScheduledJob& self, const std::string& piece, std::optional<double> seconds,
                       std::size_t memory) {
   return self.within(seconds, memory, [&](const Budget& budget) {
-    const Sums sums = questions::solve_piece(self.job, piece_in(piece), budget);
-    return sums.value.get_str() + ' ' + sums.support.get_str();
+    return questions::sums_text(questions::solve_piece(self.job, questions::piece_from_text(piece), budget));
   });
 }
 
