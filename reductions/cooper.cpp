@@ -4,6 +4,7 @@
 #include <array>
 #include <numeric>
 
+#include "bayesat/formula/nesting.hpp"
 #include "bayesat/reductions/gate_builder.hpp"
 
 namespace bayesat::reductions {
@@ -80,19 +81,16 @@ class Construction {
     if (options.shape != Shape::ordered) return;
     forest_ = options.forest.sequence.empty() ? path_over(formula.variables) : options.forest;
     ranks_ = depth_first_ranks(forest_);
-    wide_uses_.resize(std::size_t{2} * formula.variables);
-    for (const Clause clause : formula.clauses) {
-      if (clause.size() <= widest_unshared) continue;
-      for (const Literal literal : clause) ++wide_uses_[literal.code()];
-    }
   }
 
   Vertex build(const Lists<Literal>& gates) {
     network_.nodes.reserve(formula_.variables + 2 * formula_.clauses.size() + 1);
-    for (const auto gate : gates) vertices_.push_back(join(Gate::Kind::all, gate, part_names_.next()));
+    const Lists<Literal> parts = arranged(gates);
+    for (const auto gate : parts) vertices_.push_back(join(Gate::Kind::all, gate, part_names_.next()));
     Findings clauses;
     clauses.reserve(formula_.clauses.size());
-    for (const Clause clause : formula_.clauses) {
+    const Lists<Literal> disjunctions = arranged(formula_.clauses);
+    for (const Clause clause : disjunctions) {
       clauses.push_back({join(Gate::Kind::any, clause, clause_names_.next()), true_state});
     }
     if (options_.shape != Shape::ordered)
@@ -109,26 +107,46 @@ class Construction {
 
   GateBuilder::Layout layout(std::size_t fan_in) const { return {fan_in, options_.shape == Shape::balanced}; }
 
-  Vertex join(Gate::Kind kind, std::span<const Literal> literals, std::string name) {
-    literals_.assign(literals.begin(), literals.end());
-    std::ranges::sort(literals_);
-    literals_.erase(std::unique(literals_.begin(), literals_.end()), literals_.end());
-    if (std::ranges::adjacent_find(literals_, {}, &Literal::variable) != literals_.end()) {
+  /// Each list in the order in which its gates take it, without repeats. One that has a literal and its
+  /// negation becomes just those two.
+  Lists<Literal> arranged(const Lists<Literal>& lists) const {
+    Lists<Literal> all, wide;
+    std::vector<Literal> literals;
+    for (const Clause list : lists) {
+      literals.assign(list.begin(), list.end());
+      std::ranges::sort(literals);
+      literals.erase(std::unique(literals.begin(), literals.end()), literals.end());
+      if (const auto pair = std::ranges::adjacent_find(literals, {}, &Literal::variable);
+          pair != literals.end())
+        literals = {pair[0], pair[1]};
+      if (is_chained(literals)) std::ranges::sort(literals, {}, [&](Literal each) { return rank(each); });
+      all.add(literals);
+      if (is_shared(literals)) wide.add(literals);
+    }
+    if (wide.empty()) return all;
+    // Lists that nest then run along one chain, and not side by side.
+    wide = with_common_beginnings(wide, formula_.variables);
+    Lists<Literal> merged;
+    std::size_t next = 0;
+    for (const Clause list : all) merged.add(is_shared(list) ? wide[next++] : list);
+    return merged;
+  }
+
+  bool is_chained(Clause list) const {
+    return options_.shape == Shape::ordered && list.size() > options_.widest_gate;
+  }
+  bool is_shared(Clause list) const { return is_chained(list) && list.size() > widest_unshared; }
+
+  Vertex join(Gate::Kind kind, Clause literals, std::string name) {
+    if (literals.size() == 2 && literals[0] == ~literals[1])
       return builder_.constant(kind == Gate::Kind::any, std::move(name));
-    }
-    if (options_.shape == Shape::ordered && literals_.size() > options_.widest_gate) {
-      // The commonest literals go first, so that clauses which nest run along one chain, and not side by
-      // side.
-      std::ranges::sort(literals_, {},
-                        [&](Literal each) { return std::pair(-wide_uses_[each.code()], rank(each)); });
-    }
     inputs_.clear();
-    for (const Literal literal : literals_) {
+    for (const Literal literal : literals) {
       inputs_.push_back(
           {vertices_[index(literal.variable())], literal.is_positive() ? true_state : false_state});
     }
     GateBuilder::Layout own = layout(options_.widest_gate);
-    own.shared = options_.shape == Shape::ordered && inputs_.size() > widest_unshared;
+    own.shared = is_shared(literals);
     return builder_.tree(kind, inputs_, own, std::move(name));
   }
 
@@ -173,8 +191,6 @@ class Construction {
   std::vector<Vertex> vertices_;  ///< Of each variable.
   EliminationForest forest_;
   std::vector<std::uint32_t> ranks_;
-  std::vector<std::int64_t> wide_uses_;  ///< By literal code.
-  std::vector<Literal> literals_;
   Findings inputs_;
 };
 

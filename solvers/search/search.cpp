@@ -57,6 +57,11 @@ class Counter {
     is_tidy_ = true;
     if (is_decided()) return;
     if (working_bytes() > budget_.memory()) throw Stopped(StopReason::memory_limit);
+    if (auto chained = with_nested_clauses_chained(problem_)) {
+      read_bounds();  // Those over fewer variables are the tighter.
+      tidy(*chained, budget_);
+      problem_ = std::move(*chained);
+    }
     steps_ = options_.first_round_steps.value_or(first_try_steps);
     if (20 * problem_.size() < steps_) {
       team_.emplace(problem_, Advice{}, options_, 1, search_memory());
@@ -232,8 +237,9 @@ Result count(const CountingProblem& problem, const Options& options, const Budge
 }
 
 Result count(const Formula& formula, const Options& options, const Budget& budget) {
-  if (auto result = count_across_switch(formula, options, budget)) return std::move(*result);
-  return Counter({formula}, options, budget).run();
+  return count_across_switches(formula, options, [&](const Formula& whole, const Options& own) {
+    return Counter({whole}, own, budget).run();
+  });
 }
 
 Bounds trivial_bounds(const CountingProblem& problem) {

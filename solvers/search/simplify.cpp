@@ -2,10 +2,14 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
+
+#include "bayesat/formula/nesting.hpp"
 
 namespace bayesat::search {
 namespace {
 
+constexpr std::size_t widest_unnested = 24;
 constexpr std::size_t widest_lone = 128;
 constexpr std::size_t widest_kept = 4096;
 constexpr std::size_t gate_inputs = 8;
@@ -51,6 +55,36 @@ bool simplify(Problem& problem, const Options& options, std::uint64_t steps, con
     }
   }
   return std::ranges::max(spent) < steps;
+}
+
+std::optional<Problem> with_nested_clauses_chained(const Problem& problem) {
+  Lists<Literal> wide;
+  for (const Clause clause : problem.formula.clauses) {
+    if (clause.size() > widest_unnested) wide.add(clause);
+  }
+  if (2 * wide.items().size() < problem.size()) return std::nullopt;
+  Problem chained = problem;
+  Lists<Literal> clauses;
+  for (const Clause clause : problem.formula.clauses) {
+    if (clause.size() <= widest_unnested) clauses.add(clause);
+  }
+  std::map<std::vector<Literal>, Literal> links;
+  std::vector<Literal> open;
+  for (const Clause clause : with_common_beginnings(wide, problem.formula.variables)) {
+    open.clear();
+    for (const Literal literal : clause) {
+      if (open.size() == gate_inputs) {
+        auto link = links.find(open);
+        if (link == links.end()) link = links.emplace(open, define_or(chained, open, clauses)).first;
+        open.assign(1, link->second);
+      }
+      open.push_back(literal);
+    }
+    clauses.add(open);
+    if (3 * clauses.items().size() > 2 * problem.size()) return std::nullopt;
+  }
+  chained.formula.clauses = std::move(clauses);
+  return chained;
 }
 
 void split_wide_clauses(Problem& problem) {

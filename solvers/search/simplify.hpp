@@ -17,6 +17,10 @@ void vivify(Problem& problem, Allowance& allowance);
 void drop_transitive_implications(Problem& problem, Allowance& allowance);
 void eliminate_variables(Problem& problem, Allowance& allowance);
 
+/// The problem with a defined variable for each few literals that its wide clauses begin with alike, if that
+/// is much shorter. It is left for tidy().
+std::optional<Problem> with_nested_clauses_chained(const Problem& problem);
+
 /// Replaces each very wide clause by a tree of defined variables, so that the clause no longer looks like a
 /// clique to the decomposition, and is not shortened one literal at a time. Leaves the problem tidy.
 void split_wide_clauses(Problem& problem);

@@ -1,14 +1,17 @@
 // A variable that occurs in every clause is a switch between two unrelated formulas, as in a reduction to
-// MAJSAT. Planned together, the wide clauses of one hide the structure of the other, so they are counted
-// apart.
+// MAJSAT. Together, each hides the other's structure from the plan and from simplification, so they are
+// counted apart.
 #pragma once
+
+#include <functional>
 
 #include "bayesat/search/search.hpp"
 
 namespace bayesat::search {
 
-/// The plain count, if the formula has a switch and a wide clause.
-std::optional<Result> count_across_switch(const Formula& formula, const Options& options,
-                                          const Budget& budget);
+using CountWhole = std::function<Result(const Formula&, const Options&)>;
+
+/// The plain count, from those of the sides, or of the whole if it is small or has no switch.
+Result count_across_switches(const Formula& formula, const Options& options, const CountWhole& count_whole);
 
 }  // namespace bayesat::search

@@ -2,8 +2,10 @@
 // engines.
 #include <map>
 
+#include "bayesat/eliminate/eliminate.hpp"
 #include "bayesat/enumerate/models.hpp"
 #include "bayesat/enumerate/outcomes.hpp"
+#include "bayesat/generate/draw.hpp"
 #include "bayesat/questions/balanced_majsat.hpp"
 #include "bayesat/questions/best_choice.hpp"
 #include "bayesat/questions/check_route.hpp"
@@ -12,6 +14,7 @@
 #include "bayesat/questions/machine.hpp"
 #include "bayesat/questions/majsat.hpp"
 #include "bayesat/questions/sat.hpp"
+#include "bayesat/reductions/cooper.hpp"
 #include "bayesat/reductions/route.hpp"
 #include "bayesat/reductions/steps.hpp"
 #include "bayesat/support/catch.hpp"
@@ -181,6 +184,36 @@ TEST_CASE("wide nested clauses behind a switch are counted, bounded and inferred
     const Instance source{Problem::majsat, FormulaInstance{{formula, {}}}};
     REQUIRE(check_route(source, formula_to_sti(source, {})).agree());
   }
+}
+
+TEST_CASE("nested clauses make one chain, under weights and projection too") {
+  Random random(7);
+  for (int round = 0; round < 4; ++round) {
+    constexpr std::uint32_t variables = 200;
+    const Integer models = generate::random_below(random, power_of_two(variables));
+    CountingProblem problem{generate::exact_count(random, variables, models).formula};
+    REQUIRE(search::count(problem).value() == models);
+
+    auto& weights = problem.weights.emplace();
+    for (std::uint32_t i = 0; i < 2 * variables; ++i) weights.emplace_back(random.between(1, 3));
+    REQUIRE(search::count(problem).value() == count(problem, {CountEngine::eliminate}).value());
+
+    // A hidden variable that occurs with one sign satisfies its clauses.
+    problem.weights.reset();
+    const Literal hidden =
+        problem.formula.clauses.items()[random.below(problem.formula.clauses.items().size())];
+    Formula satisfied = problem.formula;
+    satisfied.clauses.add({hidden});
+    auto& shown = problem.shown.emplace();
+    for (std::uint32_t i = 0; i < variables; ++i) {
+      if (Variable{i} != hidden.variable()) shown.push_back(Variable{i});
+    }
+    REQUIRE(search::count(problem).value() == count({satisfied}, {CountEngine::eliminate}).value());
+  }
+  const auto [formula, models] = generate::near_tie(random, 400, 1);
+  const CooperNetwork cooper = reductions::cooper_network(formula, {});
+  CHECK(cooper.network.size() < 4 * formula.variables);
+  CHECK(eliminate::probability(cooper.network, cooper.evidence(), {}, Budget()) * cooper.scale == *models);
 }
 
 TEST_CASE("a long threshold moves to one half in linear size") {
