@@ -22,16 +22,46 @@ struct ProgramNetwork {
   /// If a run might fail or be infinite: a vertex, and what to throw if a state of it is possible at all.
   std::optional<Vertex> status;
   std::vector<std::exception_ptr> troubles;
+  /// If runs might differ in their density factors: a vertex, their number by its state, and a reading to
+  /// blame.
+  std::optional<Vertex> densities;
+  std::vector<std::int64_t> density_counts;
+  Position reading;
 };
 
-/// Branches on draws nest without a visible end.
-class EndlessBranching : public Stopped {
+/// In entries of tables.
+struct ReductionLimits {
+  double one_table = 8e6;
+  double all_tables = 1e8;
+  double in_recursion = 2e7;  ///< Under more than a dozen nested branches on draws.
+};
+
+/// The reduction gave up, though the program may have few runs.
+class Unreduced : public Stopped {
  public:
-  explicit EndlessBranching(const std::string& message) : Stopped(StopReason::declined, message) {}
+  enum class Cause {
+    size,
+    recursion,  ///< It passed `in_recursion`.
+    endless,    ///< No limit would be enough.
+  };
+
+  Unreduced(Cause cause, const std::string& message)
+      : Stopped(StopReason::declined, message), cause_(cause) {}
+  static Unreduced too_large() {
+    return {Cause::size, "its network would need tables of millions of entries"};
+  }
+  Cause cause() const { return cause_; }
+
+ private:
+  Cause cause_;
 };
 
 /// Throws Stopped to decline.
-ProgramNetwork program_network(const program::Program& program, const Budget& budget = Budget());
+ProgramNetwork program_network(const program::Program& program, const ReductionLimits& limits = {},
+                               const Budget& budget = Budget());
+
+/// Replaces large functions of independent draws by their own distributions.
+void convolve(ProgramNetwork& made, const Budget& budget);
 
 /// The network of one vertex with this distribution.
 ProgramNetwork table_network(const program::ExactTable& table);

@@ -58,7 +58,7 @@ Report describe_program(Call& call, const Input& input) {
   Rows rows{{"Program", counted(program.body->parts.size(), "outermost line")}};
   Json json = Json::Object{{"kind", "program"}, {"lines", program.body->parts.size()}};
   try {
-    const std::size_t vertices = reductions::program_network(program, call.budget()).network.size();
+    const std::size_t vertices = reductions::program_network(program, {}, call.budget()).network.size();
     rows.emplace_back("Network", counted(vertices, "vertex", "vertices"));
     json.add("vertices", vertices);
   } catch (const Stopped& stop) {

@@ -19,8 +19,13 @@ struct ExactAnswer {
   bool engines_agree = true;  ///< If the options ask for a check.
 };
 
+enum class ExactEffort {
+  moderate,  ///< Declines what would take much longer than sampling.
+  full,
+};
+
 ExactAnswer run_exactly(const program::Program& program, InferOptions options = {},
-                        const Budget& budget = Budget());
+                        const Budget& budget = Budget(), ExactEffort effort = ExactEffort::full);
 
 struct AutomaticAnswer {
   std::optional<ExactAnswer> exact;

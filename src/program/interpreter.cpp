@@ -24,7 +24,7 @@ class Interpreter : Evaluator {
       Lazy* result = start(body, environments_.front(), nullptr);
       std::vector<Value> flat;
       at(*body.parts.back(), [&] { flatten(force(result), flat); });
-      return {std::move(flat), steps_};
+      return {std::move(flat), steps_, std::move(readings_)};
     } catch (const WeightZero&) {
       return {std::nullopt, steps_};
     }
@@ -75,6 +75,7 @@ class Interpreter : Evaluator {
     }
     if (target != nullptr) {
       if (!chance_.weigh(story.family, parameters, force(target))) throw WeightZero();
+      if (is_continuous(story.family)) readings_.push_back(&story);
       return target;
     }
     return ready(chance_.draw(story.family, parameters, [&] {
@@ -129,6 +130,7 @@ class Interpreter : Evaluator {
   }
 
   const Chance& chance_;
+  std::vector<const Term*> readings_;
   std::deque<Environment> environments_;
 };
 

@@ -21,6 +21,7 @@ struct Chance {
 struct Interpreted {
   std::optional<std::vector<Value>> result;  ///< Flattened. Nothing if the weight is 0.
   std::size_t steps = 0;
+  std::vector<const Term*> readings;  ///< The continuous draws that were clamped.
 };
 
 /// When `listing` runs exactly, throws Stopped to decline after that many steps, or at an inexact number.

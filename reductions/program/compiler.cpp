@@ -1,0 +1,214 @@
+#include "bayesat/reductions/program/compiler.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "bayesat/program/deep.hpp"
+#include "bayesat/program/distribution.hpp"
+#include "bayesat/program/exact_weight.hpp"
+
+namespace bayesat::reductions {
+
+using program::Site;
+using program::Value;
+
+namespace {
+
+constexpr std::size_t max_nested_branches = 10'000;
+/// Only a recursion nests deeper, and it may double its work with each level.
+constexpr std::size_t shallow_branches = 12;
+/// Unfolding a site takes about as long as filling this many entries.
+constexpr double entries_per_site = 20;
+
+}  // namespace
+
+SiteCompiler::SiteCompiler(const program::Program& program, const ReductionLimits& limits, Rational unit,
+                           const Budget& budget)
+    : graph(program, budget),
+      builder({[this](const Site& site) { return known(site); }, [this](double size) { charge(size); },
+               [this](double size) { foresee(size); }},
+              budget),
+      limits_(limits),
+      unit_(std::move(unit)),
+      watch_([this](const Site& site) { return known(site); }) {}
+
+const View* SiteCompiler::known(const Site& site) const {
+  const auto found = views_.find(&site);
+  return found == views_.end() ? nullptr : &found->second;
+}
+
+void SiteCompiler::foresee(double entries) const {
+  if (entries > limits_.one_table || entries_ + entries > limits_.all_tables) throw Unreduced::too_large();
+}
+
+void SiteCompiler::charge(double entries) {
+  foresee(entries);
+  entries_ += entries;
+  if (branches_.empty() || branches_.back().nesting <= shallow_branches) return;
+  if ((nested_entries_ += entries) > limits_.in_recursion) {
+    throw Unreduced(Unreduced::Cause::recursion,
+                    located(graph.program().position(*branches_.back().site->term),
+                            "this recursion on draws has too many cases, or no end"));
+  }
+}
+
+View& SiteCompiler::view(const Site& site) {
+  View& made = unsettled_view(site);
+  builder.settle(made);
+  return made;
+}
+
+View& SiteCompiler::unsettled_view(const Site& site) {
+  if (const auto found = views_.find(&site); found != views_.end()) return found->second;
+  if (program::stack_is_low()) return *program::on_new_stack([&] { return &unsettled_view(site); });
+  graph.spend(*site.term);
+  charge(entries_per_site);
+  View made = compile(site);
+  return views_[&site] = std::move(made);
+}
+
+/// What is written inside the site's own term has no other user, and so needs no vertex to be shared through.
+View& SiteCompiler::operand(const Site& site, std::size_t position) {
+  const Site& input = graph.input(site, position);
+  const auto& parts = site.term->parts;
+  const bool is_inner = input.frame == site.frame &&
+                        (input.term == site.term || std::ranges::find(parts, input.term) != parts.end());
+  return is_inner ? unsettled_view(input) : view(input);
+}
+
+template <class Work>
+Entry SiteCompiler::attempt(const Site& site, Entries row, Work work) {
+  if (const auto unsound = first_unsound(row)) return *unsound;
+  try {
+    return work();
+  } catch (const program::Fault& fault) {
+    return ledger.trouble(InputError(graph.program().position(*site.term), fault.what()));
+  } catch (const Stopped& stop) {
+    if (stop.reason() != StopReason::declined) throw;
+    return ledger.trouble(Stopped(stop.reason(), located(graph.program().position(*site.term), stop.what())));
+  }
+}
+
+View SiteCompiler::compile(const Site& site) {
+  using enum Site::Kind;
+  if (site.kind == constant) return View::constant(Entry::of(site.value));
+  if (site.kind == sequence || site.kind == conjunction || site.kind == table || site.kind == gather) {
+    return fold(site);
+  }
+  ViewBuilder::Views inputs;
+  for (std::size_t i = 0; i < site.arity; ++i) inputs.push_back(&operand(site, i));
+  if (site.steps()) return step(site, inputs);
+  if (site.kind == draw || site.kind == score) return this->draw(site, inputs);
+  return builder.map(inputs, site.guard, [&](Entries row) {
+    return attempt(site, row, [&] {
+      if (site.kind == Site::Kind::test) return row[0].value.truth() ? Entry() : dead_entry;
+      const Value value = apply(site.op, row[0].value, row.back().value, graph.pool());
+      if (value.is_inexact()) throw Stopped(StopReason::declined, "this number is inexact");
+      return Entry::of(value);
+    });
+  });
+}
+
+View SiteCompiler::draw(const Site& site, const ViewBuilder::Views& inputs) {
+  const std::string name = site.term->name.empty() || site.term->name == "result" ? "draw" : site.term->name;
+  return builder.draw(inputs, site.guard, name, [&](Entries row) {
+    ViewBuilder::Masses masses;
+    const Entry failure = attempt(site, row, [&] {
+      if (site.kind == Site::Kind::score) {
+        masses = score(site, ledger.values(row));
+      } else {
+        for (auto& [value, mass] : exact_masses(site.term->family, ledger.values(row))) {
+          masses.emplace_back(Entry::of(value), std::move(mass));
+        }
+      }
+      return Entry();
+    });
+    return failure.is_sound() ? masses : ViewBuilder::Masses{{failure, 1}};
+  });
+}
+
+ViewBuilder::Masses SiteCompiler::score(const Site& site, std::span<const Value> inputs) {
+  Rational weight = exact_weight(site.term->family, inputs.first(inputs.size() - 1), inputs.back());
+  const bool is_density = is_continuous(site.term->family);
+  if (is_density) {
+    if (reading == nullptr || site.guard != nullptr) reading = site.term;
+    largest_density = std::max(largest_density, weight);
+    weight /= unit_;
+  }
+  ViewBuilder::Masses masses;
+  if (weight > 0) masses.emplace_back(Entry::numbered(Entry::Kind::met, is_density ? 1 : 0), weight);
+  if (weight < 1) masses.emplace_back(dead_entry, 1 - weight);
+  return masses;
+}
+
+/// Many inputs are joined two at a time, so that no table has many parents.
+View SiteCompiler::fold(const Site& site) {
+  using enum Site::Kind;
+  View all = View::constant(site.kind == sequence      ? Entry()
+                            : site.kind == conjunction ? Entry::of(Value::of_truth(true))
+                            : site.kind == table       ? Ledger::empty_list()
+                                                       : Entry::of({0, site.value.size, site.value.kind}));
+  for (std::size_t i = 0; i < site.arity && all.may_be_sound(); ++i) {
+    all = builder.map({&all, &view(graph.input(site, i))}, site.guard, [&](Entries row) {
+      if (const auto unsound = first_unsound(row)) return *unsound;
+      if (site.kind == sequence)
+        return Entry::numbered(Entry::Kind::met, row[0].value.word + row[1].value.word);
+      if (site.kind == conjunction) return row[row[0].value.truth() ? 1 : 0];
+      return ledger.joined(row[0], row[1]);
+    });
+  }
+  return all;
+}
+
+std::size_t SiteCompiler::nesting(const program::Guard* guard) {
+  if (guard == nullptr) return 0;
+  if (program::stack_is_low()) return program::on_new_stack([&] { return nesting(guard); });
+  std::size_t& count = nestings_[guard];
+  return count != 0 ? count : count = nesting(guard->outer) + 1;
+}
+
+void SiteCompiler::enter_branch(const Site& site) {
+  branches_.push_back({&site, nesting(site.guard)});
+  const Position place = graph.program().position(*site.term);
+  if (watch_.repeats(site, branches_.size())) {
+    throw Unreduced(Unreduced::Cause::endless, located(place, "this recursion on draws has no visible end"));
+  }
+  if (branches_.back().nesting > max_nested_branches) {
+    throw Unreduced(Unreduced::Cause::endless,
+                    located(place, fmt::format("branches on draws nest over {} deep", max_nested_branches)));
+  }
+}
+
+/// First which site it stands for in each row, and then each of those sites' values in its turn.
+View SiteCompiler::step(const Site& site, const ViewBuilder::Views& inputs) {
+  std::vector<const Site*> others;
+  std::map<const Site*, std::int64_t> numbers;
+  const auto mark = [](std::int64_t number) { return Entry::of({number, 0, Value::Kind::weights}); };
+  const auto look = [&](Entries row) {
+    const auto [value, other] = graph.step(site, row[0].value, row.back().value);
+    if (other == nullptr) return Entry::of(value);
+    if (other->kind == Site::Kind::constant) return site.is_effect ? Entry() : Entry::of(other->value);
+    if (numbers.try_emplace(other, std::ssize(others)).second) others.push_back(other);
+    return mark(numbers[other]);
+  };
+  const bool is_branch = site.kind == Site::Kind::choose;
+  if (is_branch) enter_branch(site);
+  try {
+    View merged = builder.map(inputs, site.guard,
+                              [&](Entries row) { return attempt(site, row, [&] { return look(row); }); });
+    for (const Site* other : others) {
+      merged = builder.map({&merged, &view(*other)}, site.guard, [here = mark(numbers[other])](Entries row) {
+        return row[row[0] == here ? 1 : 0];
+      });
+    }
+    if (is_branch) branches_.pop_back();
+    return merged;
+  } catch (const InputError& limit) {
+    if (!is_branch) throw;
+    // A limit on one run says nothing of all arms together, or of an arm that is never taken.
+    throw Unreduced(Unreduced::Cause::size, limit.what());
+  }
+}
+
+}  // namespace bayesat::reductions
