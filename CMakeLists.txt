@@ -41,7 +41,7 @@ bayesat_folder(solvers/questions USES sample generate reductions eliminate searc
 set_source_files_properties(
   solvers/eliminate/contract/kernel.cpp solvers/search/truth_table.cpp solvers/sat/sat.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-set_source_files_properties(src/program/distribution.cpp reductions/residual.cpp reductions/simplify.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(src/program/distribution.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # Floor 4: programs.
 bayesat_folder(apps/teaching USES questions formats)

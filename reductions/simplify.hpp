@@ -9,9 +9,9 @@
 namespace bayesat::reductions {
 
 struct SimplifyOptions {
-  /// Told of each rewrite, in words, and of the program after it.
-  std::function<void(const std::string&, const program::Program&)> on_step;
-  /// No rewrite is made once a number has more binary digits.
+  /// Told of each rewrite, in words, and of the program after it, until it returns false.
+  std::function<bool(const std::string&, const program::Program&)> on_step;
+  /// A normal stays once its numbers have more binary digits.
   std::size_t most_bits = std::size_t{1} << 20;
 };
 

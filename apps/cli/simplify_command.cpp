@@ -6,19 +6,25 @@
 namespace bayesat::cli {
 namespace {
 
+/// A series of n steps has a derivation of n programs, each of n lines.
+constexpr std::size_t most_derivation_bytes = std::size_t{4} << 20;
+
 Report run_simplify(Call& call) {
   Json::Array steps;
   std::string working;
+  const program::Program& program = load_program(call);
+  std::string previous = call.arguments().has("explain") ? story_text(program) : "";
   reductions::SimplifyOptions options;
   if (call.arguments().has("explain")) {
     options.on_step = [&](const std::string& rewrite, const program::Program& after) {
       const std::string text = story_text(after);
+      if (text == std::exchange(previous, text)) return true;
       steps.emplace_back(Json::Object{{"rewrite", rewrite}, {"program", text}});
       working += fmt::format("# Step {}. {}.\n{}\n", steps.size(), rewrite, text);
+      return working.size() < most_derivation_bytes;
     };
   }
-  const std::string text =
-      story_text(reductions::simplify(load_program(call), options, call.budget()).program);
+  const std::string text = story_text(reductions::simplify(program, options, call.budget()).program);
   Report report{text, Json::Object{{"program", text}}};
   if (const auto path = call.arguments().text("output")) {
     write_file(*path, [&](Output& output) { output << text; }, call.budget());
@@ -26,8 +32,10 @@ Report run_simplify(Call& call) {
     report.text = fmt::format("Wrote {}\n", *path);
   }
   if (!options.on_step) return report;
+  const bool is_whole = working.size() < most_derivation_bytes;
+  if (!is_whole) working += "# Later steps are left out, as the derivation has passed 4 MiB.\n\n";
   report.text = working + (steps.empty() ? "# No rewrite applies.\n" : "# The result.\n") + report.text;
-  report.json.add("steps", steps);
+  report.json.add("steps", steps).add("all_steps", is_whole);
   return report;
 }
 

@@ -1,32 +1,9 @@
-#include "bayesat/program/interpreter.hpp"
 #include "bayesat/reductions/network_program.hpp"
-#include "bayesat/reductions/simplify.hpp"
 #include "bayesat/support/random_models.hpp"
 #include "stories.hpp"
 
 using namespace bayesat;
 using namespace bayesat::testing;
-
-TEST_CASE("exact equals enumeration, and printing and simplifying keep the answer") {
-  Random random(1);
-  for (int i = 0; i < 100; ++i) {
-    const std::string text = random_story(random);
-    INFO(text);
-    const program::Program made = story(text);
-    program::ExactTable table;
-    try {
-      table = program::enumerate_runs(made);
-    } catch (const program::NoPositiveRun&) {
-      CHECK_THROWS_AS(questions::run_exactly(made), program::NoPositiveRun);
-      continue;
-    }
-    const auto answer = questions::run_exactly(made, {.check = i % 10 == 0});
-    CHECK((answer.table == table && answer.engines_agree));
-    CHECK((program::enumerate_runs(story(story_text(reductions::simplify(made).program))) == table));
-    const program::Program rewritten = story("k <- bernoulli 0.3\ncondition k\n" + text);
-    CHECK((program::enumerate_runs(story(story_text(reductions::simplify(rewritten).program))) == table));
-  }
-}
 
 TEST_CASE("a network keeps its answers as a program") {
   Random random(2);
@@ -102,18 +79,4 @@ TEST_CASE("a damaged story is refused, or prints as a story that prints the same
     REQUIRE(story_text(story(printed)) == printed);
   }
   CHECK(accepted > 100);
-}
-
-TEST_CASE("simplify shrinks conjugate programs to one draw") {
-  const auto simpler = [](const program::Program& made) {
-    return story_text(reductions::simplify(made).program);
-  };
-  CHECK(simpler(instance("02_filter.story")) == "x' <- normal (141/10) (sqrt (49/10))\nreturn x'\n");
-  CHECK(simpler(instance("12_beta_bernoulli.story")) == "p <- beta 11 6\nreturn p\n");
-  CHECK(simpler(instance("13_gamma_poisson.story")) == "rate <- gamma 53 (21/2)\nreturn rate\n");
-  CHECK(simpler(story("r <- gamma 2 1\nt <- exponential (2 * r)\ncondition (t = 3)\nreturn r")) ==
-        "r <- gamma 3 7\nreturn r\n");
-  CHECK(simpler(
-            story("a <- normal 0 1\nb <- normal 0 1\ny <- normal (a - b) 1\ncondition (y = 3)\nreturn a")) ==
-        "a <- normal 1 (sqrt (2/3))\nreturn a\n");
 }

@@ -1,4 +1,4 @@
-#include "bayesat/reductions/residual.hpp"
+#include "bayesat/reductions/rewrite/printer.hpp"
 
 #include <algorithm>
 
@@ -7,29 +7,71 @@
 namespace bayesat::reductions {
 namespace {
 
-using namespace program;
-using Kind = Term::Kind;
+using program::Family;
+using program::Graph;
+using program::Operator;
+using program::Program;
+using program::Site;
+using program::Term;
+using program::Value;
 
-class Printer {
+class ResidualPrinter {
+  using Kind = Term::Kind;
+
  public:
-  Printer(Graph& graph, const Residual& residual) : graph_(graph), residual_(residual) {}
+  ResidualPrinter(Graph& graph, const Residual& residual) : graph_(graph), residual_(residual) {}
 
-  Program run() {
+  Program run(const Surroundings& around) {
     program_.file = graph_.program().file;
-    program_.body = program_.add(Kind::block);
+    Term& body = *(program_.body = program_.add(Kind::block));
+    reserve_names(around);
     for (const Site* site : residual_.effects) {
-      if (site != nullptr) effect(*site, *program_.body);
+      if (!residual_.dropped.contains(site)) effect(*site, body);
     }
-    Term* result = value(graph_.result());
-    program_.body->parts.push_back(program_.add(Kind::give, {result}));
-    inline_single_uses(*program_.body);
+    for (std::uint32_t i = 0; i < around.exports.size(); ++i) hand_over(around.exports[i], exported(i));
+    if (around.after.empty()) {
+      Term* result = value(graph_.result());
+      body.parts.push_back(program_.add(Kind::give, {result}));
+    }
+    inline_single_uses(body);
+    for (auto line = around.before.rbegin(); line != around.before.rend(); ++line) {
+      body.parts.insert(body.parts.begin(), program_.copy(**line));
+    }
+    for (const Term* line : around.after) body.parts.push_back(program_.copy(*line));
     check(program_);
     return std::move(program_);
   }
 
  private:
-  std::string fresh(const std::string& wish) {
-    const std::string stem = wish.empty() ? "v" : wish;
+  const Site& exported(std::uint32_t position) {
+    return graph_.item(graph_.input(graph_.result(), 0).value, position);
+  }
+
+  void reserve_names(const Surroundings& around) {
+    std::set<std::string> names;
+    for (const auto* lines : {&around.before, &around.after}) {
+      for (const Term* line : *lines) collect_names(*line, names);
+    }
+    for (const std::string& name : names) taken_[name] = 1;
+    for (std::uint32_t i = 0; i < around.exports.size(); ++i)
+      promised_.try_emplace(&exported(i), around.exports[i]);
+  }
+
+  void hand_over(const std::string& name, const Site& site) {
+    Term* term = value(site);
+    uses_[name] += 2;
+    if (term->name != name)
+      program_.body->parts.push_back(program_.add(Kind::let, {program_.variable(name), term}));
+  }
+
+  /// So that an error in the new program points into the old text.
+  static Term* placed(Term* term, const Site& site) {
+    if (term->kind == Kind::number) return term;
+    std::tie(term->line, term->column) = std::pair(site.term->line, site.term->column);
+    return term;
+  }
+
+  std::string fresh(const std::string& stem) {
     std::string name = stem;
     while (!taken_.try_emplace(name, 1).second) name = stem + "_" + std::to_string(++taken_[stem]);
     return name;
@@ -41,16 +83,25 @@ class Printer {
   Term* input(const Site& site, std::size_t position) { return value(graph_.input(site, position)); }
 
   Term* value(const Site& site) {
-    if (stack_is_low()) return on_new_stack([&] { return value(site); });
+    if (program::stack_is_low()) return program::on_new_stack([&] { return value(site); });
     if (site.kind == Site::Kind::whole || site.kind == Site::Kind::weights) return input(site, 0);
     if (site.kind == Site::Kind::constant && !site.value.has_items()) {
       return site.value.is_number() ? program_.number(site.value.exact())
                                     : program_.boolean(site.value.truth());
     }
     if (const auto found = names_.find(&site); found != names_.end()) return use(found->second);
-    const bool is_draw = site.kind == Site::Kind::draw;
-    Term* definition = is_draw ? distribution(site) : expression(site);
-    const std::string& name = names_[&site] = fresh(is_draw ? site.term->name : "");
+    const auto law = residual_.laws.find(&site);
+    const bool has_law = law != residual_.laws.end();
+    const bool is_draw = has_law ? law->second.family != Family::normal || law->second.second != 0
+                                 : site.kind == Site::Kind::draw;
+    Term* definition = placed(is_draw   ? distribution(site)
+                              : has_law ? affine(law->second.first)
+                                        : expression(site),
+                              site);
+    const auto promised = promised_.find(&site);
+    const std::string& name = names_[&site] =
+        promised != promised_.end() ? promised->second : fresh(is_draw ? std::string(label(site)) : "e");
+    if (is_draw) draws_.insert(name);
     Term* pattern = program_.variable(name);
     if (site.kind == Site::Kind::part) {
       Term* tuple = program_.add(Kind::tuple);
@@ -83,25 +134,28 @@ class Printer {
 
   Term* affine(const Affine& form) {
     Term* sum = nullptr;
-    const auto append = [&](Term* term, bool is_negative) {
-      if (sum != nullptr)
-        term = program_.operation(is_negative ? Operator::subtract : Operator::add, {sum, term});
-      sum = sum == nullptr && is_negative ? program_.operation(Operator::negate, {term}) : term;
+    const auto append = [&](const Rational& factor, Term* term) {
+      const Rational shown = sum == nullptr ? factor : Rational(abs(factor));
+      if (term == nullptr) {
+        term = program_.number(shown);
+      } else if (shown != 1) {
+        term = shown == -1 ? program_.operation(Operator::negate, {term})
+                           : program_.operation(Operator::multiply, {program_.number(shown), term});
+      }
+      sum = sum == nullptr ? term
+                           : program_.operation(factor < 0 ? Operator::subtract : Operator::add, {sum, term});
     };
-    for (const auto& [site, factor] : form.terms) {
-      const Rational size = abs(factor);
-      append(size == 1 ? value(*site)
-                       : program_.operation(Operator::multiply, {program_.number(size), value(*site)}),
-             factor < 0);
+    for (const auto* terms : {&form.normals, &form.others}) {
+      for (const auto& [site, factor] : *terms) append(factor, value(*site));
     }
-    if (sum == nullptr) return program_.number(form.constant);
-    if (form.constant != 0) append(program_.number(abs(form.constant)), form.constant < 0);
+    if (sum == nullptr || form.constant != 0) append(form.constant, nullptr);
     return sum;
   }
 
   Term* distribution(const Site& site) {
     if (const auto found = residual_.laws.find(&site); found != residual_.laws.end()) {
       const Law& law = found->second;
+      if (law.family == Family::bernoulli) return program_.draw(law.family, {affine(law.first)});
       const Rational root = ratio(::sqrt(law.second.get_num()), ::sqrt(law.second.get_den()));
       Term* second = law.family != Family::normal ? program_.number(law.second)
                      : root * root == law.second
@@ -115,8 +169,18 @@ class Printer {
     return program_.draw(site.term->family, parameters);
   }
 
+  /// A test must not turn into a clamp, which `true and` prevents.
+  Term* plain_test(const Site& test) {
+    Term* term = value(test);
+    const bool has_subject =
+        test.kind == Site::Kind::equal || (test.kind == Site::Kind::operation && test.op == Operator::invert);
+    const auto subject = names_.find(has_subject ? &graph_.input(test, 0) : &test);
+    if (subject == names_.end() || !draws_.contains(subject->second)) return term;
+    return program_.add(Kind::both, {program_.boolean(true), term});
+  }
+
   void effect(const Site& site, Term& block) {
-    if (stack_is_low()) return on_new_stack([&] { effect(site, block); });
+    if (program::stack_is_low()) return program::on_new_stack([&] { effect(site, block); });
     if (site.kind == Site::Kind::sequence) {
       for (std::size_t i = 0; i < site.arity; ++i) effect(graph_.input(site, i), block);
     } else if (site.kind == Site::Kind::choose) {
@@ -129,15 +193,11 @@ class Printer {
       }
       block.parts.push_back(branch);
     } else if (site.kind == Site::Kind::test) {
-      Term* test = input(site, 0);
-      // A plain test must not turn into a clamp, which `true and` prevents.
-      const Site& tested = graph_.input(site, 0);
-      if (tested.kind == Site::Kind::equal) test = program_.add(Kind::both, {program_.boolean(true), test});
-      block.parts.push_back(program_.add(Kind::condition, {test}));
+      block.parts.push_back(program_.add(Kind::condition, {plain_test(graph_.input(site, 0))}));
     } else if (site.kind == Site::Kind::score) {
       Term* target = input(site, site.arity - 1);
-      Term* draw = distribution(site);
-      const std::string name = fresh(site.term->name);
+      Term* draw = placed(distribution(site), site);
+      const std::string name = fresh(std::string(label(site)));
       block.parts.push_back(program_.add(Kind::bind, {program_.variable(name), draw}));
       block.parts.push_back(
           program_.add(Kind::condition, {program_.operation(Operator::equal, {use(name), target})}));
@@ -148,7 +208,7 @@ class Printer {
   void inline_single_uses(Term& body) {
     std::map<std::string, std::pair<Term*, std::size_t>> waiting;
     const std::function<std::size_t(Term*&)> fill = [&](Term*& term) -> std::size_t {
-      if (stack_is_low()) return on_new_stack([&] { return fill(term); });
+      if (program::stack_is_low()) return program::on_new_stack([&] { return fill(term); });
       if (term->kind == Kind::name && waiting.contains(term->name)) {
         const auto [value, depth] = waiting[term->name];
         term = value;
@@ -174,20 +234,15 @@ class Printer {
   const Residual& residual_;
   Program program_;
   std::unordered_map<const Site*, std::string> names_;
+  std::unordered_map<const Site*, std::string> promised_;
+  std::unordered_set<std::string> draws_;
   std::map<std::string, std::size_t> taken_, uses_;
 };
 
 }  // namespace
 
-void Affine::add(const Affine& other, const Rational& factor) {
-  constant += factor * other.constant;
-  for (const auto& [site, coefficient] : other.terms) {
-    if ((terms[site] += factor * coefficient) == 0) terms.erase(site);
-  }
-}
-
-Program print_residual(Graph& graph, const Residual& residual) {
-  return Printer(graph, residual).run();
+Program print_residual(Graph& graph, const Residual& residual, const Surroundings& around) {
+  return ResidualPrinter(graph, residual).run(around);
 }
 
 }  // namespace bayesat::reductions
