@@ -63,14 +63,9 @@ Command machine_command() {
       .description =
           "Builds the machine for a TI or STI question. Prints its exact acceptance probability, a seeded "
           "simulation, and the number of runs that a majority vote would need.",
-      .options = {query_option,
-                  evidence_option,
-                  evidence_file_option,
-                  likelihood_option,
-                  threshold_option,
-                  or_equal_option,
-                  {"runs", "N", "How many runs to simulate (default: 10000)"},
-                  {"confidence", "P", "How often the majority vote must be right (default: 0.99)"}},
+      .options = with_question_options(
+          {{"runs", "N", "How many runs to simulate (default: 10000)"},
+           {"confidence", "P", "How often the majority vote must be right (default: 0.99)"}}),
       .examples = {"instances/networks/student.bif --query D=0,G=0,M=0 --evidence P=1 --threshold 1/4"},
       .run = run_machine};
 }

@@ -77,6 +77,12 @@ Question typed_question(Call& call, const NetworkFile& file) {
 
 }  // namespace
 
+std::vector<Option> with_question_options(std::vector<Option> more) {
+  more.insert(more.begin(), {query_option, evidence_option, evidence_file_option, likelihood_option,
+                             threshold_option, or_equal_option});
+  return more;
+}
+
 const NetworkFile& load_network(Call& call, const Input& input) {
   if (const Model* model = call.lent(input.name); model != nullptr && model->kind) {
     if (!model->network) throw InputError("this is a formula, and a network is needed");

@@ -15,6 +15,9 @@ inline constexpr Option threshold_option{"threshold", "P", "Decide whether the p
 inline constexpr Option or_equal_option{"or-equal", "", "Count a tie with the threshold as above it"};
 inline constexpr Option over_option{"over", "A,B", "The variables to maximise over", 0, true};
 
+/// Those above but --over, and then `more`.
+std::vector<Option> with_question_options(std::vector<Option> more);
+
 /// Prints the reader's warnings. The file lives as long as the call.
 const NetworkFile& load_network(Call& call, const Input& input);
 /// The same for the first operand.
