@@ -79,7 +79,9 @@ class CaseReader {
 
   std::optional<State> state_in(const CsvCell& cell, Vertex vertex) const {
     if (const auto state = names_.find(vertex, cell.text)) return state;
-    if (cell.text == "NA" || cell.text == "?" || cell.text == "*") return std::nullopt;
+    for (const std::string_view unobserved : {"NA", "N/A", "#N/A", "NaN", "nan", "?", "*"}) {
+      if (cell.text == unobserved) return std::nullopt;
+    }
     if (const auto state = respelt_state(vertex, cell.text)) return state;
     try {
       return names_.state(vertex, cell.text);

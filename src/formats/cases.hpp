@@ -14,8 +14,8 @@ struct Cases {
   Warnings warnings;
 };
 
-/// A cell is unobserved if it is empty, or is NA, ? or * and its variable has no such state. Title rows above
-/// the header are skipped, and so are blank lines, and an unnamed first column of row labels. Throws
+/// A cell is unobserved if it is empty, or is a mark like NA and its variable has no such state. Title rows
+/// above the header are skipped, and so are blank lines, and an unnamed first column of row labels. Throws
 /// InputError for an unknown variable or state.
 Cases read_cases(const Input& input, const Network& network, const Budget& budget = Budget());
 

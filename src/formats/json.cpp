@@ -6,7 +6,6 @@
 #include <nlohmann/json.hpp>
 
 #include "bayesat/formats/input.hpp"
-#include "bayesat/formats/text.hpp"
 
 namespace bayesat {
 namespace {
@@ -51,14 +50,15 @@ class TreeBuilder {
   }
   bool end_object() { return put(close().members); }
 
-  bool parse_error(std::size_t read, const std::string& token, const Library::exception& error) const {
+  bool parse_error(std::size_t read, const std::string& /*token*/, const Library::exception& error) const {
     const Input before{file_, std::string(text_.substr(0, std::max<std::size_t>(read, 1) - 1))};
+    Position position = before.position(before.text.data() + before.text.size());
+    position.column = before.text.size() - before.text.find_last_of("\r\n");
     // The library's message opens with its own code and position, and may repeat a token of any length.
     std::string_view cause = error.what();
     cause = cause.substr(0, std::min(cause.find("; last read"), cause.find(" parsing '")));
     cause.remove_prefix(cause.find(" - ") != cause.npos ? cause.find(" - ") + 3 : cause.find("] ") + 2);
-    before.refuse(before.text.data() + before.text.size(),
-                  fmt::format("this is not valid JSON at {}: {}", in_quotes(token), cause));
+    throw InputError(position, fmt::format("this is not valid JSON: {}", cause));
   }
 
  private:

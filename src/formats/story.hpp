@@ -18,8 +18,8 @@ std::string story_text(const program::Program& program);
 /// Whether a text opens as only a story would.
 bool looks_like_story(std::string_view text);
 
-/// A `let` line for each column.
-std::vector<program::Term*> read_story_data(const Input& data, program::Program& program,
+/// A `let` line for each column that `story` names.
+std::vector<program::Term*> read_story_data(const Input& data, const Input& story, program::Program& program,
                                             const Budget& budget);
 
 }  // namespace bayesat

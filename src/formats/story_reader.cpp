@@ -126,7 +126,7 @@ program::Program read_story(const Input& input, const Input* data, const Budget&
   program.file = input.name;
   program.body = StoryParser(input, program, budget).whole();
   if (data != nullptr && !program.body->parts.empty()) {
-    const std::vector<program::Term*> columns = read_story_data(*data, program, budget);
+    const std::vector<program::Term*> columns = read_story_data(*data, input, program, budget);
     program.body->parts.insert(program.body->parts.begin(), columns.begin(), columns.end());
   }
   check(program);

@@ -56,3 +56,18 @@ TEST_CASE("data columns become arrays, and samples and plots become files") {
   CHECK(std::ranges::count(content_of(scratch.path("s.csv")), '\n') == 1002);
   CHECK_THAT(content_of(scratch.path("h.svg")), Mentions("</svg>"));
 }
+
+TEST_CASE("a story's data is read as spreadsheets save it") {
+  const Scratch scratch;
+  const std::string story = scratch.write("p.story", "return y[0] + y[1]\n");
+  const auto with = [&](const std::string& csv) {
+    return Words{"simplify", story, "--data", scratch.write("d.csv", csv)};
+  };
+  for (const char* csv :
+       {"y\n1.125\n-0.5", "Trial 3;;\r\n;;\r\nSample no.;y;Remarks\r\nA;1,125;n/a\r\nB;−0,5;M\xFCller\r\n;;"})
+    CHECK_THAT(run(with(csv)).out, Mentions("y = [9/8, -1/2]"));
+  CHECK_THAT(refusal(with("x;y\n1;1,200\n2;7")), Mentions("d.csv:2: column 'y' holds '1,200'"));
+  CHECK_THAT(refusal(with("x;y\n1;1.200\n2;0,5")), Mentions("d.csv:3: column 'y' holds '0,5'"));
+  CHECK_THAT(refusal(with("y\n1,5\n2")), Mentions("d.csv:2: this row has more cells"));
+  CHECK_THAT(refusal(with("x,Y\n1,2")), Mentions("none of the headings, such as 'Y'"));
+}

@@ -151,7 +151,7 @@ TEST_CASE("answers in JSON lose no member that is given twice, and a fault has i
   CHECK_THAT(outcome.err, Mentions("a second answer to 'q1'"));
   CHECK_THAT(outcome.out, Mentions("Student A,1,0,0,1") && Mentions("Student A,0,0,0,0"));
   CHECK_THAT(refusal({"grade", class_sheet(), scratch.write("b.json", "{\r\n\"q1\": 1,\r\n\"q2\": yes}")}),
-             Mentions("b.json:3: this is not valid JSON"));
+             Mentions("b.json:3:7: this is not valid JSON"));
 }
 
 TEST_CASE("a key whose names read alike is damaged") {

@@ -46,7 +46,7 @@ TEST_CASE("cases are read by the header's names") {
       {{Vertex{1}, State{0}}}, {}, {{Vertex{1}, State{1}}, {Vertex{0}, true_state}}};
   const std::string text =
       GENERATE("Zone,Rain\nNA,NA\n,\n1,true\n\n", "Cases;;\n;;\nZone;Rain;\nNA;*;\n?;;\n1;TRUE;",
-               ",Zone,Rain\n0,NA,\n1,,\n2,1.0,True\n");
+               ",Zone,Rain\n0,NA,\n1,,\n2,1.0,True\n", "Zone,Rain\nNA,NaN\n#N/A,N/A\n1,true");
   CHECK(cases_of(text).findings == expected);
   CHECK(cases_of("Rain\n\ntrue\n").lines == std::vector<std::size_t>{3});
   CHECK_THAT(cases_of("Rain\ntrue\n\nfalse\n").warnings.at(0), Mentions("f.csv:3: blank lines are skipped"));
@@ -57,6 +57,7 @@ TEST_CASE("faulty cases are refused with their line") {
   CHECK_THROWS_WITH(cases_of("Zone,Rian\n1,true"), Mentions("did you mean 'Rain'"));
   CHECK_THROWS_WITH(cases_of("rain\ntrue"), Mentions("f.csv:1: in the header, unknown variable"));
   CHECK_THROWS_WITH(cases_of("Rain\ntrue\nture"), Mentions("f.csv:3: unknown state 'ture'"));
+  CHECK_THROWS_WITH(cases_of("Rain\nsch\xF6n"), Mentions("f.csv:2: 'sch\\xF6n' is not UTF-8"));
   CHECK_THROWS_WITH(cases_of("Rain,Rain\n,"), Mentions("twice"));
   CHECK_THROWS_WITH(cases_of("Rain,Zone\ntrue"), Mentions("f.csv:2: this row has 1"));
   CHECK_THROWS_WITH(cases_of("Rain,Zone\ntrue,1,1"), Mentions("column 3"));
