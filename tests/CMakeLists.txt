@@ -44,8 +44,16 @@ add_dependencies(test_cli bayesat unruly)
 set_source_files_properties(apps/cli/process.cpp PROPERTIES COMPILE_DEFINITIONS
   "BAYESAT_PROGRAM=\"$<TARGET_FILE:bayesat>\";BAYESAT_UNRULY=\"$<TARGET_FILE:unruly>\"")
 
+# Sanitizers cannot start under a cap on address space.
+if(NOT BAYESAT_SANITIZE)
+  foreach(script limits outputs)
+    add_test(NAME ${script} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/apps/${script} $<TARGET_FILE:bayesat>)
+  endforeach()
+endif()
+
 # A check that has never failed proves nothing.
 if(BAYESAT_SANITIZE STREQUAL thread)
+  add_test(NAME workloads COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/threads/workloads $<TARGET_FILE:bayesat>)
   add_executable(racy threads/racy.cpp)
   target_link_libraries(racy PRIVATE bayesat_number)
   foreach(race word integer rational)

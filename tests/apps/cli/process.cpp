@@ -18,8 +18,8 @@ Outcome shell(const std::string& script) {
 }
 
 bool can_cap_address_space() {
-#ifdef __SANITIZE_ADDRESS__
-  fmt::print(stderr, "SKIPPED: tests under ulimit -v, which AddressSanitizer cannot run\n");
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+  fmt::print(stderr, "SKIPPED: tests under ulimit -v, which sanitizers cannot run\n");
   return false;
 #else
   return true;

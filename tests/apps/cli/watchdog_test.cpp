@@ -50,9 +50,11 @@ TEST_CASE("so does a closed pipe that an instance is written to") {
   CHECK(outcome.err.empty());
 }
 
+#ifndef __SANITIZE_THREAD__  // It holds back a signal while the thread waits for a lock.
 TEST_CASE("a reader that never reads does not defeat the time limit") {
   CHECK(shell("mkfifo out; exec 3<>out; $unruly misbehave flood --time-limit 0.1 >out").exit == 3);
 }
+#endif
 
 TEST_CASE("a full disk is an error") {
   const Outcome outcome = shell("$bayesat --help >/dev/full");
