@@ -41,7 +41,7 @@ cli::Arguments arguments_for(const cli::Command& command, std::span<const std::s
 
 void count_in_pieces(cli::Call& call) {
   const questions::Job job = cli::load_formula(call).problem;
-  const auto pieces = questions::split(job, {}, call.arguments().whole("pieces").value());
+  const auto pieces = questions::split(job, {}, {call.arguments().whole("pieces").value()});
   std::vector<questions::Sums> sums(pieces.size());
   std::ranges::transform(pieces, sums.begin(), [&](const auto& piece) { return solve_piece(job, piece); });
   questions::join(job, pieces, sums);

@@ -1,6 +1,7 @@
 // One hard sum as independent pieces, for many machines. A piece fixes some variables; the pieces of a job
-// are the leaves of a decision tree, so their exact sums add up to the job's. Whoever schedules them needs to
-// know nothing of formulas or networks.
+// are the leaves of a decision tree, so their exact sums add up to the job's. The root may
+// instead choose among independent factors (factors.hpp), whose sums multiply. Whoever schedules them needs
+// to know nothing of formulas or networks.
 #pragma once
 
 #include <compare>
@@ -25,7 +26,7 @@ struct InferenceJob {
 
 using Job = std::variant<CountingProblem, InferenceJob>;
 
-/// A shown variable and 0 for false or 1 for true, or a vertex and a state.
+/// A shown variable and 0 for false or 1 for true; a vertex and a state; or the selector and a factor.
 struct Fixing {
   std::uint32_t variable = 0;
   std::uint32_t value = 0;
@@ -43,10 +44,15 @@ struct Sums {
   Rational support;
 };
 
-/// About `parts` pieces that partition `piece`, the largest first; `piece` alone if it has nothing to split
-/// on. Plans once for each part.
-std::vector<Piece> split(const Job& job, const Piece& piece, std::size_t parts,
-                         const Budget& budget = Budget());
+struct SplitWish {
+  std::size_t parts = 2;
+  /// Beyond this many, parts are made only where together they cost little more than the whole.
+  std::size_t needed = parts;
+};
+
+/// About as many pieces as wished that partition `piece`, the largest first; `piece` alone if it has nothing
+/// to split on. Plans once for each part.
+std::vector<Piece> split(const Job& job, const Piece& piece, SplitWish wish, const Budget& budget = Budget());
 
 /// Throws Stopped when the budget runs out.
 Sums solve_piece(const Job& job, const Piece& piece, const Budget& budget = Budget());
@@ -58,7 +64,7 @@ void check_piece(const Job& job, const Piece& piece);
 void check_partition(const Job& job, std::vector<Piece> pieces);
 
 /// The job's sums from those of its pieces, which are checked to partition it.
-Sums join(const Job& job, std::vector<Piece> pieces, std::span<const Sums> sums);
+Sums join(const Job& job, const std::vector<Piece>& pieces, std::span<const Sums> sums);
 
 /// All that the sums depend on, and no name. Jobs with equal texts have equal pieces. Checkpoints hold this
 /// text, so it changes only with its version number.

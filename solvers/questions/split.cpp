@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "bayesat/questions/factors.hpp"
 #include "bayesat/questions/outline.hpp"
 
 namespace bayesat::questions {
@@ -15,6 +16,11 @@ constexpr double near_best_share = 0.7;
 constexpr double trust_in_width = 0.25;
 /// Pieces that propagation settles cost nothing, and count as this fraction of a part.
 constexpr std::size_t settled_per_part = 4;
+/// A split is wasteful if, as in a grid, no variable's bags hold this much of the work.
+constexpr double least_useful_share = 0.75;
+/// Tables foretell the work only up to this size, and while they fit in memory.
+constexpr double telling_log2_entries = 30;
+constexpr double bytes_per_entry = 64;
 
 struct Leaf {
   Piece piece;
@@ -22,10 +28,11 @@ struct Leaf {
   double log2_work = 0;
   std::uint32_t variable = 0;  ///< The one to split on.
   std::uint32_t values = 0;    ///< Its number of values; 0 if there is none.
+  bool is_wasteful = false;
 
-  std::pair<bool, double> size() const {
-    return {values > 0, trust_in_width * log2_work + (1 - trust_in_width) * log2_share};
-  }
+  double weight() const { return trust_in_width * log2_work + (1 - trust_in_width) * log2_share; }
+  /// The next to be split is the greatest.
+  std::pair<bool, double> size() const { return {values > 0, weight()}; }
 };
 
 /// For each variable, the entries of the bags that hold it, over those of the largest bag.
@@ -46,17 +53,30 @@ std::vector<double> work_shares(const plan::Hypergraph& graph, const plan::Order
   return shares;
 }
 
-Leaf examine(const Job& job, Piece piece, double log2_share, const Budget& budget) {
-  const Outline rest = outline(job, piece);
+/// A quick order misjudges a large sparse graph, whose pieces the engines will plan far better.
+plan::Order order_to_split_by(const plan::Hypergraph& graph, const Budget& budget) {
+  plan::Order quick = plan::find_order(graph, {.seconds = 0.005}, budget);
+  const bool is_sparse =
+      graph.states.size() > std::size_t{5} * quick.width && quick.log2_largest < 2 * telling_log2_entries;
+  return is_sparse ? plan::find_order(graph, {.seconds = 0.04}, budget) : std::move(quick);
+}
+
+Leaf examine(const Job& job, const Factors& factors, Piece piece, double log2_share, const Budget& budget) {
+  const Outline rest = factors.is_selected_by(piece)
+                           ? outline(factors[piece[0].value], {piece.begin() + 1, piece.end()})
+                           : outline(job, piece);
   Leaf leaf{std::move(piece), log2_share};
   if (rest.originals.empty()) return leaf;
-  const plan::Order order = plan::find_order(rest.graph, {.seconds = 0.005}, budget);
+  const plan::Order order = order_to_split_by(rest.graph, budget);
   leaf.log2_work = order.log2_work;
   const std::vector<double> shares = work_shares(rest.graph, order);
   double best_share = 0;
   for (std::size_t i = 0; i < shares.size(); ++i) {
     if (rest.appeal[i] > 0) best_share = std::max(best_share, shares[i]);
   }
+  const double log2_room = std::log2(static_cast<double>(budget.memory()) / bytes_per_entry);
+  leaf.is_wasteful = order.log2_largest <= std::min(telling_log2_entries, log2_room) &&
+                     best_share < least_useful_share * std::exp2(order.log2_work - order.log2_largest);
   double best_appeal = 0;
   for (std::size_t i = 0; i < shares.size(); ++i) {
     if (shares[i] < near_best_share * best_share || rest.appeal[i] <= best_appeal) continue;
@@ -69,26 +89,45 @@ Leaf examine(const Job& job, Piece piece, double log2_share, const Budget& budge
 
 }  // namespace
 
-std::vector<Piece> split(const Job& job, const Piece& piece, std::size_t parts, const Budget& budget) {
+std::vector<Piece> split(const Job& job, const Piece& piece, SplitWish wish, const Budget& budget) {
   check_piece(job, piece);
-  std::vector<Leaf> leaves{examine(job, piece, 0, budget)};
-  std::size_t open = leaves.front().values > 0 ? 1 : 0;
-  while (open > 0 && open + (leaves.size() - open) / settled_per_part < parts) {
+  const Factors factors(job);
+  std::vector<Leaf> leaves;
+  std::size_t open = 0, kept_whole = 0;
+  const auto add = [&](Leaf leaf) {
+    open += leaf.values > 0 ? 1 : 0;
+    leaves.push_back(std::move(leaf));
+    std::ranges::push_heap(leaves, {}, &Leaf::size);
+  };
+  const auto made = [&] {
+    return open + kept_whole + (leaves.size() - open - kept_whole) / settled_per_part;
+  };
+  if (piece.empty() && factors.size() > 1) {
+    for (std::uint32_t factor = 0; factor < factors.size(); ++factor)
+      add(examine(job, factors, {{factors.selector(), factor}}, 0, budget));
+  } else {
+    add(examine(job, factors, piece, 0, budget));
+  }
+  while (open > 0 && made() < wish.parts) {
     budget.check();
+    const bool is_needed = made() < wish.needed;
     std::ranges::pop_heap(leaves, {}, &Leaf::size);
-    const Leaf largest = std::move(leaves.back());
+    Leaf largest = std::move(leaves.back());
     leaves.pop_back();
     --open;
+    if (largest.is_wasteful && !is_needed) {
+      largest.values = 0;
+      ++kept_whole;
+      add(std::move(largest));
+      continue;
+    }
     for (std::uint32_t value = 0; value < largest.values; ++value) {
       Piece child = largest.piece;
       child.push_back({largest.variable, value});
-      leaves.push_back(
-          examine(job, std::move(child), largest.log2_share - std::log2(largest.values), budget));
-      if (leaves.back().values > 0) ++open;
-      std::ranges::push_heap(leaves, {}, &Leaf::size);
+      add(examine(job, factors, std::move(child), largest.log2_share - std::log2(largest.values), budget));
     }
   }
-  std::ranges::stable_sort(leaves, std::greater(), &Leaf::size);
+  std::ranges::stable_sort(leaves, std::greater(), &Leaf::weight);
   std::vector<Piece> pieces(leaves.size());
   std::ranges::transform(leaves, pieces.begin(), &Leaf::piece);
   return pieces;

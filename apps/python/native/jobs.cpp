@@ -115,10 +115,12 @@ nb::object join_pieces(const ScheduledJob& self, const Texts& pieces, const Text
   });
 }
 
-Texts split_piece(const ScheduledJob& self, const std::string& piece, std::size_t parts, std::size_t memory) {
+Texts split_piece(const ScheduledJob& self, const std::string& piece, std::size_t parts, std::size_t needed,
+                  std::size_t memory) {
   return self.within(std::nullopt, memory, [&](const Budget& budget) {
     Texts texts;
-    for (const Piece& part : questions::split(self.job, questions::piece_from_text(piece), parts, budget)) {
+    for (const Piece& part :
+         questions::split(self.job, questions::piece_from_text(piece), {parts, needed}, budget)) {
       texts.push_back(questions::piece_text(part));
     }
     return texts;

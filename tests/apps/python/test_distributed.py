@@ -113,6 +113,14 @@ def test_an_undirected_model(client, question):
     assert distributed.infer(model, client=client, **question).exact == alone.exact
 
 
+def test_independent_components_are_multiplied(client, hard, tmp_path):
+    formula, count = hard
+    shifted = [[each + (66 if each > 0 else -66) for each in clause] for clause in formula.clauses]
+    twice = bayesat.Formula(formula.clauses + shifted, variables=132)
+    assert distributed.count(twice, client, checkpoint=tmp_path / "job", pieces=4).count == count * count
+    assert {piece.split()[0] for piece, _, _ in rows(tmp_path / "job")} == {"132=0", "132=1"}
+
+
 def test_a_long_piece_is_split_again(client, hard, tmp_path, monkeypatch):
     formula, count = hard
     monkeypatch.setattr(distributed._schedule, "PATIENCE_GROWTH", 1e9)

@@ -1,7 +1,10 @@
 #include "bayesat/questions/pieces.hpp"
 
+#include <array>
+
 #include "bayesat/enumerate/models.hpp"
 #include "bayesat/enumerate/outcomes.hpp"
+#include "bayesat/questions/count.hpp"
 #include "bayesat/support/catch.hpp"
 #include "bayesat/support/random_models.hpp"
 
@@ -13,8 +16,8 @@ Sums sums_by_pieces(Random& random, const Job& job, std::size_t& splits) {
   const Job copy = job_from_text(job_text(job));
   CHECK(job_text(copy) == job_text(job));
   std::vector<Piece> pieces;
-  for (const Piece& piece : split(job, {}, random.between(2, 5))) {
-    for (const Piece& part : split(copy, piece, random.between(1, 3))) pieces.push_back(part);
+  for (const Piece& piece : split(job, {}, {random.between(2, 5)})) {
+    for (const Piece& part : split(copy, piece, {random.between(1, 3), 1})) pieces.push_back(part);
   }
   random.shuffle(pieces);
   splits += pieces.size() > 1 ? 1 : 0;
@@ -79,7 +82,76 @@ TEST_CASE("a split starts at the variable that all the work depends on") {
     for (std::uint32_t b = a + 1; b < (a < 4 ? 5U : 9U); ++b) link(a, b);
   }
   for (std::uint32_t leaf = 10; leaf < 20; ++leaf) link(9, leaf);
-  CHECK(split(CountingProblem{formula}, {}, 2).front().front().variable == 4);
+  CHECK(split(CountingProblem{formula}, {}, {2}).front().front().variable == 4);
+}
+
+/// Three chains of 30 variables and a small one, interleaved, and joined only through forced variables.
+CountingProblem loosely_joined(Random& random) {
+  constexpr std::uint32_t chains = 3, chained = 90;
+  CountingProblem problem{{chained + 6}};
+  auto& clauses = problem.formula.clauses;
+  const auto any = [&](std::uint32_t variable) { return Literal(Variable{variable}, random.coin()); };
+  const Literal forced = any(chained), implied = any(chained + 1);
+  clauses.add({forced});
+  clauses.add({~forced, implied});
+  clauses.add({implied, any(0), any(1), any(2)});
+  clauses.add({any(chained + 2), any(chained + 3), ~implied});
+  for (std::uint32_t i = 0; i + 2 * chains < chained; ++i)
+    clauses.add({any(i), any(i + chains), any(i + 2 * chains), ~forced});
+  return problem;
+}
+
+TEST_CASE("independent components are counted apart, and multiplied") {
+  for (std::uint64_t seed = 0; seed < 40; ++seed) {
+    CAPTURE(seed);
+    Random random(seed);
+    CountingProblem problem = loosely_joined(random);
+    const std::uint32_t variables = problem.formula.variables;
+    if (seed % 2 == 1) problem.weights.emplace();
+    for (std::uint32_t i = 0; problem.weights && i < 2 * variables; ++i)
+      problem.weights->push_back(ratio(random.below(9U) == 0 ? -1 : random.between(2, 5) * 1L, 3));
+    if (seed % 4 > 1) problem.shown.emplace();
+    for (std::uint32_t i = 0; problem.shown && i < variables; ++i) {
+      if (random.coin()) problem.shown->push_back(Variable{i});
+    }
+    for (std::uint32_t signs = 0; seed % 5 == 0 && signs < 4; ++signs)
+      problem.formula.clauses.add({Literal(Variable{1}, signs < 2), Literal(Variable{4}, signs % 2 == 0)});
+
+    for (const Piece& piece : split(problem, {}, {2})) REQUIRE(piece[0].variable == variables);
+    std::size_t splits = 0;
+    const Sums sums = sums_by_pieces(random, problem, splits);
+    const CountAnswer whole = count(problem);
+    CHECK(sums.value == whole.value());
+    CHECK((sums.support > 0) == *whole.satisfiable);
+  }
+}
+
+TEST_CASE("factors are numbered as checkpoints hold them") {
+  // Factor 1 is the clause over the odd variables; the last clause is too small to be a factor.
+  Formula formula{52};
+  std::array<std::vector<Literal>, 2> wide;
+  for (std::uint32_t i = 0; i < 49; ++i) wide[i % 2].push_back(positive(Variable{i}));
+  formula.clauses.add(wide[1]);
+  formula.clauses.add(wide[0]);
+  formula.clauses.add({positive(Variable{49}), positive(Variable{50})});
+  const Job job = CountingProblem{formula};
+  const Piece first{{52, 0}}, second{{52, 1}};
+  CHECK(solve_piece(job, first).value == (power_of_two(25) - 1) * 3 * 2);
+  CHECK(solve_piece(job, second).value == power_of_two(24) - 1);
+  CHECK_NOTHROW(check_partition(job, {second, first}));
+  CHECK_THROWS_AS(check_partition(job, {first}), InputError);
+  CHECK_THROWS_AS(check_piece(job, {{52, 2}}), InputError);
+  CHECK_THROWS_AS(check_piece(job, {{0, 0}, {52, 0}}), InputError);
+}
+
+TEST_CASE("a grid is split no further than is needed") {
+  Formula grid{144};
+  for (std::uint32_t i = 12; i < grid.variables; ++i) {
+    const Variable beside{i % 12 > 0 ? i - 1 : i + 1};
+    grid.clauses.add({positive(Variable{i}), positive(Variable{i - 12}), negative(beside)});
+  }
+  CHECK(split(CountingProblem{grid}, {}, {32, 2}).size() < 8);
+  CHECK(split(CountingProblem{grid}, {}, {32}).size() >= 32);
 }
 
 TEST_CASE("only a partition is joined") {

@@ -26,7 +26,7 @@ def count(formula: Source | None, client: Client | None = None, **options: Any) 
     checkpoint: The file that keeps finished pieces, so that the same call resumes. By default it is in
         ~/.cache/bayesat/jobs, until the job is done. False keeps none.
     pieces: How many to begin with. By default the job is tried whole for a second, and then split in four
-        for each of the cluster's threads, and at least 32.
+        for each of the cluster's threads, and at least 32; fewer if they would repeat each other's work.
     patience: The seconds after which a piece is split again. Default: 20.
     time_limit: The seconds after which `Stopped` is raised.
     progress: Called with the number of finished pieces and of all pieces, whenever they change.

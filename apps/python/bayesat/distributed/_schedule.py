@@ -78,7 +78,7 @@ class Schedule:
         try:
             self._client.register_plugin(self._plugin)
             if self._plan.pieces and not rows[0].piece:
-                self._submit([Task("", parts=self._parts_for(""))])
+                self._submit([self._split("", 0, None)])
             else:
                 self._submit(self._attempt(row.piece, row.retries) for row in rows if row.sums is None)
             while self._running:
@@ -127,27 +127,33 @@ class Schedule:
         if len(outcome.parts) > 1:
             each = round(task.parts / len(outcome.parts))
             if each > 1:
-                return [Task(part, task.retries, parts=each) for part in outcome.parts]
+                needed = round(task.needed / len(outcome.parts))
+                return [Task(part, task.retries, parts=each, needed=needed) for part in outcome.parts]
             return [self._attempt(part, task.retries) for part in outcome.parts]
-        if outcome.parts and task.after != "memory_limit":  # It cannot be split, so it takes what it takes.
+        if outcome.parts and task.after != "memory_limit":  # Splitting is no help, so it takes what it takes.
             return [Task(task.piece, task.retries)]
         if task.parts > 1 or (outcome.stopped != "time_limit" and task.retries >= MOST_MEMORY_RETRIES):
             raise _stopped(
                 "memory_limit", "a piece does not fit in a worker's memory, and splitting is no help"
             )
         retries = task.retries + 1 if task.piece else 0
-        return [Task(task.piece, retries, parts=self._parts_for(task.piece), after=outcome.stopped)]
+        return [self._split(task.piece, retries, outcome.stopped)]
 
     def _attempt(self, piece: str, retries: int) -> Task:
         patience = float(self._plan.patience) * PATIENCE_GROWTH**retries
         return Task(piece, retries, seconds=min(patience, 1e9 if piece else FIRST_TRY_SECONDS))
 
-    def _parts_for(self, piece: str) -> int:
-        """More where threads would otherwise stand idle."""
+    def _split(self, piece: str, retries: int, after: str | None) -> Task:
+        """Parts are needed where threads would otherwise stand idle, or memory ran out."""
         threads: int = sum(self._client.nthreads().values())
-        if not piece:
-            return max(2, int(self._plan.pieces or first_pieces(threads)))
-        return max(FEWEST_PARTS, threads // (len(self._running) + 1))
+        if piece:
+            parts = max(FEWEST_PARTS, threads // (len(self._running) + 1))
+            needed = threads - len(self._running)
+        else:
+            parts = max(2, int(self._plan.pieces or first_pieces(threads)))
+            needed = parts if self._plan.pieces else threads
+        needed = parts if after == "memory_limit" else max(1, needed)
+        return Task(piece, retries, parts=parts, needed=needed, after=after)
 
     def _submit(self, tasks: Iterable[Task]) -> None:
         listed = list(tasks)

@@ -26,6 +26,7 @@ class Task:
     piece: str
     retries: int = 0
     parts: int = 1  # More than one asks for a split.
+    needed: int = 1  # How many of those to make even if they repeat much of each other's work.
     seconds: float | None = None
     after: str | None = None  # Why it is split: the limit that it met.
 
@@ -66,7 +67,7 @@ class JobPlugin(WorkerPlugin):
         start = time.perf_counter()
         try:
             if task.parts > 1:
-                parts = self._job.split(task.piece, min(task.parts, WIDEST_SPLIT), self._memory)
+                parts = self._job.split(task.piece, min(task.parts, WIDEST_SPLIT), task.needed, self._memory)
                 return Outcome(time.perf_counter() - start, parts=tuple(parts))
             sums = self._job.solve(task.piece, task.seconds, self._memory)
             return Outcome(time.perf_counter() - start, sums=sums)
