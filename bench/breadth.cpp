@@ -19,11 +19,13 @@
 namespace bayesat {
 namespace {
 
+/// Of two runs at least, since the first pays for fresh memory.
 template <class Work>
 double best_seconds(double within, Work work) {
   const Budget clock;
   double best = 1e9;
-  for (double now = 0; now < within;) {
+  double now = 0;
+  for (int runs = 0; now < within || runs < 2; ++runs) {
     const double start = clock.elapsed_seconds();
     work();
     now = clock.elapsed_seconds();

@@ -14,7 +14,7 @@ from breadth_cases import Case, Feature, command_in, features
 from breadth_inputs import Inputs
 from harness import ROOT, Bench, Run, Table, factor, megabytes, parser, python_peer, run
 
-TIMEOUT = 6
+TIMEOUT = 30
 ANSWERED = (0, 10, 20)
 
 
@@ -28,14 +28,14 @@ def words_of(case: Case) -> list[str]:
 
 def runs_of(bench: Bench, case: Case) -> list[Run | None]:
     """By the command line, C++ and Python. The last two carry the time that they report for one call."""
-    whole = None if case.way == "pieces" else bench.ours(*words_of(case), timeout=TIMEOUT, repeats=3)
+    whole = None if case.way == "pieces" else bench.ours(*words_of(case), timeout=TIMEOUT, repeats=2)
     if bench.options.command_line_only or (whole and whole.exit_code not in ANSWERED):
         return [whole, None, None]
     program = bench.options.program.with_name("bench_breadth")
     job = json.dumps([case.way, case.command, case.operands, case.options])
     calls = (
         run([program, case.way, *words_of(case), "--json"], TIMEOUT),
-        python_peer("breadth_python.py", job, timeout=2 * TIMEOUT, memory=1 << 40),
+        python_peer("breadth_python.py", job, timeout=TIMEOUT, memory=1 << 40),
     )
     return [whole, *(replace(done, seconds=done.answer() or done.seconds) for done in calls)]
 

@@ -52,7 +52,13 @@ def formula_features(made: Inputs) -> list[Feature]:
 
     return [
         on("verify", 2_000),
-        on("verify, margin", 100, lambda n: made.family("margin", n)),
+        # The file is quadratic in its variables.
+        Feature(
+            "verify, margin",
+            "variables",
+            (20, 630, 2_000),
+            lambda n: Case("verify", [made.family("margin", n)]),
+        ),
         feature("verify --network", "variables", 20, 2_000, against_network),
         on("verify --explain", 2_000, explain=True),
         on("verify --report", 2_000, report=made.path("out.html")),
@@ -62,11 +68,11 @@ def formula_features(made: Inputs) -> list[Feature]:
         feature("count, typed", "terms", 10, 2_000, lambda n: Case("count", [made.typed(n)])),
         on("count --engine eliminate", 2_000, engine="eliminate"),
         on("count --explain", 2_000, explain=True),
-        feature(
+        # A question for each variable, on a quadratic file.
+        Feature(
             "count --by-majsat",
             "variables",
-            10,
-            20,
+            (10, 93, 200),
             lambda n: Case("count", [made.family("tie", n)], {"by_majsat": True}),
         ),
         feature("count, many files", "files", 2, 40, lambda n: Case("count", [made.folder(n)], way="each")),
@@ -129,8 +135,8 @@ def network_features(made: Inputs) -> list[Feature]:
         feature("infer --cases", "cases", 10, 3_000, with_cases),
         observed("mpe", 2_000),
         observed("map", 3_000, over="V1,V2,V3"),
-        observed("machine", 1_000, threshold="1/2", runs=1000),
-        observed("reduce --to majsat", 200, to="majsat", **to_formula),
+        observed("machine", 5_000, threshold="1/2"),
+        observed("reduce --to majsat", 1_000, to="majsat", **to_formula),
         observed("reduce --to weighted-count", 2_000, to="weighted-count", **to_formula),
         whole("info, network", 5_000),
         *map(copy, ("bif", "xmlbif", "net", "xdsl", "uai")),

@@ -4,7 +4,8 @@ import gzip
 import json
 import random
 import subprocess
-from collections.abc import Callable
+from array import array
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from harness import Bench
@@ -21,10 +22,11 @@ class Inputs:
     def path(self, name: str) -> str:
         return str(self._bench.scratch / name)
 
-    def _written(self, name: str, lines: Callable[[], list[str]]) -> str:
+    def _written(self, name: str, lines: Callable[[], Iterable[str]]) -> str:
         path = self._bench.scratch / name
         if not path.exists():
-            path.write_text("\n".join(lines()) + "\n")
+            with path.open("w") as file:
+                file.writelines(f"{line}\n" for line in lines())
         return str(path)
 
     def _made(self, name: str, *words: str) -> str:
@@ -36,21 +38,20 @@ class Inputs:
     def formula(self, variables: int, kind: str = "mc") -> str:
         """A clause a variable, over three of seven neighbours. A hidden assignment satisfies them all."""
 
-        def lines() -> list[str]:
+        def lines() -> Iterable[str]:
             draw = random.Random(SEED)
-            found = [f"p cnf {variables} {variables - 6}", f"c t {kind}"]
+            yield f"p cnf {variables} {variables - 6}\nc t {kind}"
             if kind == "wmc":
-                found += (
+                yield from (
                     f"c p weight {v} 0.{v % 9 + 1} 0\nc p weight -{v} 0.5 0" for v in range(1, variables + 1)
                 )
             if kind == "pmc":
-                found += (f"c p show {v} 0" for v in range(1, variables + 1, 2))
-            hidden = [draw.choice((v, -v)) for v in range(variables + 1)]
+                yield from (f"c p show {v} 0" for v in range(1, variables + 1, 2))
+            hidden = array("i", (draw.choice((v, -v)) for v in range(variables + 1)))
             for start in range(1, variables - 5):
                 chosen = draw.sample(range(start, start + 7), 3)
                 literals = [hidden[chosen[0]], *(draw.choice((v, -v)) for v in chosen[1:])]
-                found.append(" ".join(map(str, literals)) + " 0")
-            return found
+                yield " ".join(map(str, literals)) + " 0"
 
         return self._written(f"{kind}-{variables}.cnf", lines)
 

@@ -12,12 +12,13 @@ import bayesat
 
 
 def best_seconds(within: float, work: Callable[[], object]) -> float:
+    """Of two runs at least, since the first pays for fresh memory."""
     end = time.perf_counter() + within
-    best = float("inf")
-    while (start := time.perf_counter()) < end or best == float("inf"):
+    times: list[float] = []
+    while (start := time.perf_counter()) < end or len(times) < 2:
         work()
-        best = min(best, time.perf_counter() - start)
-    return best
+        times.append(time.perf_counter() - start)
+    return min(times)
 
 
 def in_pieces(formula: str, options: dict[str, Any]) -> float:
@@ -37,7 +38,8 @@ def command(way: str, name: str, operands: list[Any], options: dict[str, Any]) -
     if way == "each":
         return best_seconds(0.05, lambda: [function(path, **options) for path in Path(operands[0]).iterdir()])
     if way == "loaded":
-        operands[0] = bayesat.read(operands[0])
+        model = bayesat.read(operands[0])
+        operands = [model if each == operands[0] else each for each in operands]
     return best_seconds(0.05, lambda: function(*operands, **options))
 
 

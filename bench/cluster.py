@@ -1,14 +1,18 @@
 """One count on two Dask workers against one, and a projection to 64 and 1,024 workers.
 
-Needs the Python package with its extra: pip install '.[distributed]'. The sections are `measured` and
-`projected`.
+Needs the Python package with its extra: pip install '.[distributed]'. The sections are `measured`, which also
+kills a worker and stops and resumes the job, and `projected`.
 """
 
 import heapq
+import os
 import random
+import signal
 import statistics
 import time
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 import bayesat
 from bayesat import _native, distributed
@@ -34,23 +38,64 @@ def local_cluster(workers: int) -> LocalCluster:
     )
 
 
+def undisturbed(formula: bayesat.Formula, client: Client, checkpoint: Path) -> bayesat.Result:
+    return distributed.count(formula, client, checkpoint=checkpoint)
+
+
+def with_a_worker_killed(formula: bayesat.Formula, client: Client, checkpoint: Path) -> bayesat.Result:
+    """When a third of the pieces are done. Dask starts another."""
+    victims = [next(iter(client.run(os.getpid).values()))]
+
+    def kill(finished: int, total: int) -> None:
+        if victims and total > finished >= total / 3:
+            os.kill(victims.pop(), signal.SIGKILL)
+
+    result = distributed.count(formula, client, checkpoint=checkpoint, progress=kill)
+    if victims:
+        raise SystemExit("The count ended before a worker could be killed: raise --variables")
+    return result
+
+
+def stopped_and_resumed(formula: bayesat.Formula, client: Client, checkpoint: Path) -> bayesat.Result:
+    """As by Ctrl-C, when half of the pieces are done."""
+
+    def interrupt(finished: int, total: int) -> None:
+        if total > finished >= total / 2:
+            raise KeyboardInterrupt
+
+    with suppress(KeyboardInterrupt):
+        distributed.count(formula, client, checkpoint=checkpoint, progress=interrupt)
+    result = undisturbed(formula, client, checkpoint)
+    if not 0 < result.resumed < result.pieces:
+        raise SystemExit("The count was not stopped midway: raise --variables")
+    return result
+
+
 def measure(bench: Bench, formula: bayesat.Formula) -> float:
     """Returns the seconds of one worker."""
-    table = Table("Measured", "Workers", "Pieces", "Time", "Speed-up")
-    counts, seconds = set(), []
-    for workers in (1, 2):
+    table = Table("Measured", "Run", "Pieces", "Time", "Speed-up", "Count")
+    runs = (
+        ("1 worker", 1, undisturbed),
+        ("2 workers", 2, undisturbed),
+        ("2 workers, one killed", 2, with_a_worker_killed),
+        ("2 workers, stopped and resumed", 2, stopped_and_resumed),
+    )
+    counts, seconds = [], []
+
+    def record(name: str, result: bayesat.Result, start: float) -> None:
+        seconds.append(time.perf_counter() - start)
+        counts.append(result.count)
+        bench.expect(counts[-1] == counts[0], name)
+        pieces = vars(result).get("pieces", 1)
+        table.row(name, pieces, duration(seconds[-1]), factor(seconds[0] / seconds[-1]), f"{result.count:,}")
+
+    for number, (name, workers, count) in enumerate(runs):
         with local_cluster(workers) as cluster, Client(cluster) as client:
             start = time.perf_counter()
-            result = distributed.count(formula, client, checkpoint=bench.scratch / f"{workers}.sqlite")
-            seconds.append(time.perf_counter() - start)
-        counts.add(result.count)
-        table.row(workers, result.pieces, duration(seconds[-1]), factor(seconds[0] / seconds[-1]))
-    bench.expect(len(counts) == 1, "one worker and two")
-    if bench.options.alone:
+            record(name, count(formula, client, bench.scratch / f"{number}.sqlite"), start)
+    if not bench.options.no_single_process:
         start = time.perf_counter()
-        bench.expect({bayesat.count(formula, threads=1).count} == counts, "one process")
-        alone = time.perf_counter() - start
-        table.row("No Dask, one thread", 1, duration(alone), factor(seconds[0] / alone))
+        record("No Dask, one thread", bayesat.count(formula, threads=1), start)
     return seconds[0]
 
 
@@ -61,7 +106,7 @@ def dispatch_seconds(bench: Bench) -> float:
         job = _native.Job.pose("count", (operand(easy),), {})
         path = bench.scratch / "easy.sqlite"
         with open_checkpoint(path, job.text()) as checkpoint:
-            checkpoint.replace("", job.split("", 256, MEMORY), 0)
+            checkpoint.replace("", job.split("", 256, 256, MEMORY), 0)
             checkpoint.commit()
         start = time.process_time()
         pieces: int = distributed.count(easy, client, checkpoint=path).pieces
@@ -85,7 +130,7 @@ def sample(job: _native.Job, pieces: int, chance: random.Random) -> Sample:
             if piece not in splits:
                 start = time.process_time()
                 splits[piece] = (
-                    job.split(piece, min(wanted, WIDEST_SPLIT), MEMORY),
+                    job.split(piece, min(wanted, WIDEST_SPLIT), wanted, MEMORY),
                     time.process_time() - start,
                 )
             parts, seconds = splits[piece]
@@ -127,8 +172,8 @@ def project(bench: Bench, formula: bayesat.Formula, one_worker: float) -> None:
 
 def main() -> None:
     options = parser(__doc__)
-    options.add_argument("--variables", type=int, default=88, help="of the random 3-CNF; fewer is quicker")
-    options.add_argument("--alone", action="store_true", help="also count in this process, on one thread")
+    options.add_argument("--variables", type=int, default=92, help="of the random 3-CNF; fewer is quicker")
+    options.add_argument("--no-single-process", action="store_true", help="leave out the count without Dask")
     options.add_argument(
         "--one-worker", type=float, help="the seconds measured earlier, for `projected` alone"
     )
