@@ -34,14 +34,18 @@ bayesat_folder(solvers/enumerate USES formula network)
 bayesat_folder(solvers/eliminate USES network plan LIBRARIES highway)
 bayesat_folder(solvers/search USES formula plan sat LIBRARIES highway)
 bayesat_folder(solvers/independence USES network)
-bayesat_folder(solvers/sample USES program)
+bayesat_folder(solvers/sample USES program LIBRARIES highway)
 bayesat_folder(solvers/questions USES sample generate reductions eliminate search enumerate independence)
 
 # The scripts compile in unity batches. Highway includes a kernel's file again, and MiniSat leaks macros.
 set_source_files_properties(
   solvers/eliminate/contract/kernel.cpp solvers/search/truth_table.cpp solvers/sat/sat.cpp
+  solvers/sample/compiled/tape_kernel.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-set_source_files_properties(src/program/distribution.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+# These write a value's words one by one. Reading two back as a vector stalls the processor.
+target_compile_options(bayesat_program PRIVATE -fno-tree-slp-vectorize)
+target_compile_options(bayesat_sample PRIVATE -fno-tree-slp-vectorize)
 
 # Floor 4: programs.
 bayesat_folder(apps/teaching USES questions formats)

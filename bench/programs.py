@@ -1,141 +1,107 @@
 """Effective samples per CPU second beside JAGS (Debian's jags), the cost of a move, and exact inference.
 
-JAGS's effective samples come from the batch means of one run, and its time from a run of the same
-length that writes nothing. Both sides are timed as whole processes.
+Both sides are timed as whole processes, and their means must agree.
 """
 
+import math
 import random
 import re
+import shutil
 import statistics
+import sys
+from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 
-from harness import ROOT, Bench, Table, duration, factor, geometric_mean, parser, run
+from harness import Bench, Table, duration, factor, geometric_mean, parser, run
+from programs_corpus import PROGRAMS, corpus_models
+from programs_fresh import Model, fresh_models
 
-PROGRAMS = ROOT / "instances/programs"
-LAZY = "w ~ dbern(0.5); r ~ dbern(0.5); f ~ dbern(ifelse(w, ifelse(r, 0.4, 0.8), 0.2))"
-# The model, with the result in `out`; its data, where DATA is the story's first array; and starting values.
-MODELS = {
-    "01_alice_bob": (
-        "a ~ dnorm(10, 1/9); b ~ dnorm(10, 1/9); l ~ dnorm(0, 1/4); "
-        "won ~ dinterval(a - b - l, 0); out <- a > b",
-        "won <- 1",
-        "a <- 11\nb <- 10\nl <- 0",
-    ),
-    "02_filter": ("x ~ dnorm(10, 1/9); m ~ dnorm(x, 1); out ~ dnorm(x + 5, 1/4)", "m <- 9", ""),
-    "03_lazy": (LAZY + "; out <- f", "", ""),
-    "04_lazy_conditioned": (LAZY + "; out <- w", "f <- 1", ""),
-    "05_uneven_branches": (
-        "out ~ dbern(1/3); for (i in 1:4) { d[i] ~ dcat(rep(1, 3)) }; "
-        "alarm ~ dbern((ifelse(out, sum(d) - 4, d[1] - 1) + 1) / 10)",
-        "alarm <- 1",
-        "",
-    ),
-    "06_one_mean_or_two": (
-        "out ~ dbern(0.5); m1 ~ dnorm(0, 1/4); m2 ~ dnorm(0, 1/4); y1 ~ dnorm(m1, 1); "
-        "y2 ~ dnorm(out * m2 + (1 - out) * m1, 1)",
-        "y1 <- 1.5\ny2 <- -0.5",
-        "",
-    ),
-    "07_moving_support": (
-        "out ~ dcat(rep(1, 6)); for (i in 1:6) { p[i] <- i <= out }; k ~ dcat(p); hit ~ dbern(k / 6)",
-        "hit <- 1",
-        "",
-    ),
-    "08_two_families": (
-        "u ~ dunif(0, 1); a ~ dnorm(20, 1); b ~ dexp(2); out <- ifelse(u < 1/4, a, b)",
-        "",
-        "",
-    ),
-    "12_beta_bernoulli": ("out ~ dbeta(2, 3); for (i in 1:12) { y[i] ~ dbern(out) }", "y <- c(DATA)", ""),
-    "13_gamma_poisson": ("out ~ dgamma(3, 1/2); for (i in 1:10) { y[i] ~ dpois(out) }", "y <- c(DATA)", ""),
-    "14_kalman_100": (
-        "x[1] ~ dnorm(0, 1/25); for (t in 1:100) { x[t+1] ~ dnorm(x[t] + 0.1, 4); "
-        "y[t] ~ dnorm(x[t+1], 1/4) }; "
-        "out <- x[101]",
-        "y <- c(DATA)",
-        "",
-    ),
-    "15_hmm_100": (
-        "out ~ dbern(0.5); stay <- 0.6 + 0.1 * out; for (i in 1:3) { for (j in 1:3) { "
-        "move[i,j] <- ifelse(i == j, stay, (1 - stay) / 2); sensor[i,j] <- ifelse(i == j, 8, 1) } }; "
-        "s[1] ~ dcat(rep(1, 3)); for (t in 1:100) { s[t+1] ~ dcat(move[s[t],]); "
-        "y[t] ~ dcat(sensor[s[t+1],]) }",
-        "y <- c(DATA)",
-        "",
-    ),
-}
+METHODS = ("auto", "gibbs", "mh")
 
 
-def jags_rate(name: str, folder: Path) -> float:
-    model, data, start = MODELS[name]
-    if "DATA" in data:
-        cells = re.findall(r"\[([^]]*)\]", (PROGRAMS / f"{name}.story").read_text())[0]
-        shift = 1 if "hmm" in name else 0
-        numbers = cells.replace("true", "1").replace("false", "0").split(",")
-        data = data.replace("DATA", ", ".join(str(float(cell) + shift) for cell in numbers))
-    for file, text in (
-        ("model", f"model {{ {model} }}".replace("; ", "\n")),
-        ("data", data),
-        ("start", start),
-    ):
-        (folder / file).write_text(text + "\n")
-    sweeps = 10_000 if name.endswith("_100") else 200_000
-    opening = f'model in "{folder}/model"\n' + (f'data in "{folder}/data"\n' if data else "") + "compile\n"
-    opening += (f'parameters in "{folder}/start"\n' if start else "") + "initialize\nupdate 500\n"
-    (folder / "timed").write_text(f"{opening}monitor out\nupdate {sweeps}\nexit\n")
-    (folder / "kept").write_text(
-        f'{opening}monitor out\nupdate {sweeps}\ncoda *, stem("{folder}/{name}")\nexit\n'
-    )
+def jags_result(model: Model, folder: Path) -> dict[str, float]:
+    """Effective samples come from 400 batch means of one run, and time from another that writes nothing."""
+    if shutil.which("jags") is None:
+        sys.exit("The peer is installed by: apt-get install jags")
+    (folder / "model").write_text(f"model {{ {model.jags} }}\n".replace("; ", "\n"))
+    (folder / "data").write_text(model.jags_data + "\n")
+    (folder / "start").write_text(model.jags_start + "\n")
+    script = f'model in "{folder}/model"\n'
+    script += f'data in "{folder}/data"\n' if model.jags_data else ""
+    script += "compile\n"
+    script += f'parameters in "{folder}/start"\n' if model.jags_start else ""
+    script += f"initialize\nupdate {min(500, model.sweeps // 20)}\nmonitor out\nupdate {model.sweeps}\n"
+    (folder / "timed").write_text(f"{script}exit\n")
+    (folder / "kept").write_text(f'{script}coda *, stem("{folder}/")\nexit\n')
     run(["jags", folder / "kept"], 60)
-    values = [float(word) for word in (folder / f"{name}chain1.txt").read_text().split()[1::2]]
-    size = sweeps // 200
-    means = [statistics.fmean(values[at : at + size]) for at in range(0, sweeps, size)]
-    effective = statistics.variance(values) / (statistics.variance(means) / len(means))
-    return min(effective, sweeps) / run(["jags", folder / "timed"], 60).cpu_seconds
+    values = [float(word) for word in (folder / "chain1.txt").read_text().split()[1::2]]
+    size = model.sweeps // 400
+    means = [statistics.fmean(values[at : at + size]) for at in range(0, model.sweeps, size)]
+    error = statistics.stdev(means) / math.sqrt(len(means))
+    mean = statistics.fmean(means)
+    variance = statistics.fmean((value - mean) ** 2 for value in values)
+    effective = min(variance / error**2, model.sweeps)
+    return {"mean": mean, "error": error, "rate": effective / run(["jags", folder / "timed"], 60).cpu_seconds}
 
 
-def sampling(bench: Bench) -> None:
-    methods = ("gibbs", "mh", "auto")
-    table = Table("Effective samples per CPU second", "Program", "JAGS", *(f"{m} / JAGS" for m in methods))
-    ratios: dict[str, list[float]] = {method: [] for method in methods}
-    for name in filter(bench.wants, MODELS):
-        peer = bench.peer(f"jags {name}", lambda name=name: jags_rate(name, bench.scratch))  # type: ignore[misc]
+def our_rate(bench: Bench, model: Model, method: str, peer: dict[str, float]) -> float | None:
+    """Nothing if the answer is exact."""
+    story = bench.scratch / "model.story"
+    story.write_text(model.story)
+    # The corpus gets a fixed number of moves, since by default its small programs end within milliseconds.
+    length = ("--samples", "4000000") if model.name[0].isdigit() else ()
+    done = bench.ours("run", story, "--method", method, *length, repeats=1, timeout=60)
+    answer = done.answer()
+    if answer.get("effective_samples") is None:
+        return None
+    error = math.hypot(float(answer["standard_error"]), peer["error"])
+    bench.expect(abs(float(answer["mean"]) - peer["mean"]) < 5 * error, f"{model.name} by {method}")
+    return float(answer["effective_samples"]) / done.cpu_seconds
+
+
+def sampling(bench: Bench, title: str, models: Iterable[Model]) -> None:
+    table = Table(title, "Program", "JAGS", *(f"{method} / JAGS" for method in METHODS))
+    ratios: dict[str, list[float]] = {method: [] for method in METHODS}
+    for model in models:
+        if not bench.wants(model.name):
+            continue
+        peer = bench.peer(f"jags {model.name}", partial(jags_result, model, bench.scratch))
+        if peer is None:
+            continue
         cells = []
-        for method in methods:
-            done = bench.ours(
-                "run", PROGRAMS / f"{name}.story", "--method", method, "--samples", "2000000", repeats=1
-            )
-            effective = done.answer().get("effective_samples")
-            if effective is None or peer is None:
-                cells.append("exact" if effective is None else "-")
-                continue
-            ratios[method].append(float(effective) / done.cpu_seconds / peer)
-            cells.append(factor(ratios[method][-1]))
-        table.row(name, f"{peer:,.0f}" if peer else "-", *cells)
+        for method in METHODS:
+            rate = our_rate(bench, model, method, peer)
+            if rate is not None:
+                ratios[method].append(rate / peer["rate"])
+            cells.append("exact" if rate is None else factor(rate / peer["rate"]))
+        table.row(model.name, f"{peer['rate']:,.0f}", *cells)
     if ratios["gibbs"]:
-        table.row("geometric mean", "", *(factor(geometric_mean(ratios[method])) for method in methods))
+        table.row("geometric mean", "", *(factor(geometric_mean(ratios[method])) for method in METHODS))
 
 
-def move_seconds(bench: Bench, steps: int, method: str) -> float:
+def move_seconds(bench: Bench, steps: int, method: str, reading: str) -> float:
     """The difference between a long run and a short one, which leaves out reading and unfolding."""
     noise = random.Random(1)
     readings = ", ".join(f"{t / 10 + noise.gauss(0, 2):.1f}" for t in range(steps))
+    text = re.sub(r"\[[^]]*\]", f"[{readings}]", (PROGRAMS / "14_kalman_100.story").read_text(), count=1)
     story = bench.scratch / "series.story"
-    story.write_text(
-        re.sub(r"\[[^]]*\]", f"[{readings}]", (PROGRAMS / "14_kalman_100.story").read_text(), count=1)
-    )
-    words = ("run", story, "--method", method, "--chains", "1", "--warm-up", "0", "--samples")
-    return (bench.ours(*words, "4100000").cpu_seconds - bench.ours(*words, "100000").cpu_seconds) / 4e6
+    story.write_text(text.replace("normal x' 2", reading))
+    words = ("run", story, "--method", method, "--chains", "1", "--warm-up", "1000000", "--samples")
+    return (bench.ours(*words, "11000000").cpu_seconds - bench.ours(*words, "1000000").cpu_seconds) / 1e7
 
 
 def main() -> None:
     bench = Bench(parser(__doc__))
-    sampling(bench)
+    sampling(bench, "Effective samples per CPU second: the corpus", corpus_models())
+    sampling(bench, "Effective samples per CPU second: everyday models", fresh_models())
     if bench.wants("moves"):
-        table = Table("The cost of a move", "Method", "100 steps", "10,000 steps", "Ratio")
-        for method in ("gibbs", "mh"):
-            short, long = (move_seconds(bench, steps, method) for steps in (100, 10_000))
-            table.row(method, f"{short * 1e9:.0f} ns", f"{long * 1e9:.0f} ns", factor(long / short))
+        table = Table("The cost of a move", "Reading", "Method", "100 steps", "10,000 steps", "Ratio")
+        for reading in ("normal x' 2", "normal (abs x') 2"):
+            for method in ("gibbs", "mh"):
+                short, long = (move_seconds(bench, steps, method, reading) for steps in (100, 10_000))
+                times = (f"{seconds * 1e9:.0f} ns" for seconds in (short, long))
+                table.row(f"`{reading}`", method, *times, factor(long / short))
     if bench.wants("exact"):
         done = bench.ours("run", PROGRAMS / "15_hmm_100.story", "--method", "exact")
         Table("Exact", "Program", "CPU time").row("15_hmm_100", duration(done.cpu_seconds))

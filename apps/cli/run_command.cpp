@@ -77,6 +77,7 @@ Report run_program(Call& call) {
       .chains = static_cast<unsigned>(arguments.whole("chains", 1, 1024).value_or(8)),
       .seed = call.seed(),
       .fresh_runs = !arguments.has("no-fresh-runs"),
+      .sweeps = !arguments.has("plain-moves"),
       .keep_samples = arguments.has("samples-out")};
   const questions::InferOptions exact{static_cast<questions::InferEngine>(
       arguments.choice("engine", {"auto", "eliminate", "search"}).value_or(0))};
@@ -112,6 +113,7 @@ Command run_command() {
                   {"chains", "N", "Independent chains (default: 8)"},
                   {"warm-up", "N", "Moves that each chain makes first, and leaves out"},
                   {"no-fresh-runs", "", "Make single-site moves only, which can get stuck"},
+                  {"plain-moves", "", "Pick each move's draw at random and compile nothing, as textbooks do"},
                   {"threshold", "P", "Prove whether the probability, or the mean, exceeds P"},
                   {"or-equal", "", "Count a tie with the threshold as above it"},
                   {"engine", "NAME", "For exact: auto (default), eliminate or search"},

@@ -26,8 +26,9 @@ Cell& Cells::create(const program::Site& site) {
   cell.is_fixed = site.is_fixed;
   cell.is_effect = site.is_effect;
   cell.arity = site.arity;
-  cell.inputs = allocator.allocate_object<Cell*>(site.arity);
-  std::fill_n(cell.inputs, site.arity, nullptr);
+  const std::size_t links = site.kind == Kind::choose ? 3 : site.arity;
+  cell.inputs = allocator.allocate_object<Cell*>(links);
+  std::fill_n(cell.inputs, links, nullptr);
   cell.distribution = program::Distribution(site.term->family);
   cell.site = &site;
   if (site.kind == Kind::table) cell.tables = tables_.emplace_back().data();
@@ -64,12 +65,15 @@ Value Cells::compute_many(Cell& cell) {
   return cell.tables[cell.free_table].assign(weights_);
 }
 
-double Cells::weigh(Cell& cell) {
-  const Value last = cell.input_value(cell.arity - 1);
-  if (cell.kind == Kind::test) return last.truth() ? 0 : impossible;
-  const double score = distribution(cell).score(last);
-  if (!(score < -impossible)) throw program::Fault("the density is infinite at the target " + text(last));
-  return score;
+Cell* Cells::step_in_general(Cell& cell) {
+  const auto step = graph_.step(*cell.site, cell.input_value(0), cell.input_value(cell.arity - 1));
+  if (step.stands_for != nullptr) return &of(*step.stands_for);
+  cell.now.value = step.value;
+  return nullptr;
+}
+
+void Cells::refuse_density(Value target) {
+  throw program::Fault("the density is infinite at the target " + text(target));
 }
 
 void Cells::flatten(const Cell& whole, std::vector<Value>& flat) const {

@@ -5,8 +5,9 @@
 #include <deque>
 #include <memory_resource>
 
-#include "bayesat/program/distribution.hpp"
 #include "bayesat/program/graph.hpp"
+#include "bayesat/sample/draw_values.hpp"
+#include "bayesat/sample/proposal.hpp"
 
 namespace bayesat::sample {
 
@@ -38,8 +39,9 @@ struct Cell {
   program::Operator op = program::Operator::add;
   bool is_fixed = false;  ///< Evaluated once, and never counted or tracked.
   bool is_effect = false;
+  bool has_fixed_distribution = false;  ///< And it has been set.
   std::uint32_t arity = 0;
-  Cell** inputs = nullptr;  ///< Null until first demanded.
+  Cell** inputs = nullptr;  ///< Each is null until first demanded. A choice has its arms here too.
   Use* users = nullptr;     ///< All who ever had it as an input, in the run or not.
   std::uint64_t visit = 0;  ///< The evaluator's mark, which says whether `scratch` is current.
   Value scratch;
@@ -53,9 +55,8 @@ struct Cell {
   program::Distribution distribution;
   double accepted_score = 0;
   static constexpr std::uint32_t absent = UINT32_MAX;
-  std::uint32_t place = absent;  ///< In the heap.
-  std::uint32_t tunings = 0;
-  double stride = 1;  ///< Of a random walk, in standard deviations of the distribution.
+  std::uint32_t place = absent;  ///< In a trace's heap, or among a fresh run's given draws.
+  Walk walk;
 
   /// A table writes the one that the accepted run does not point to.
   program::Weights* tables = nullptr;
@@ -88,17 +89,27 @@ class Cells {
     return apply(cell.op, cell.input_value(0), cell.input_value(cell.arity - 1), graph_.pool());
   }
   static program::Distribution& distribution(Cell& cell) {
-    cell.distribution.set(cell.input_value(0),
-                          cell.input_value(cell.arity - (cell.kind == Kind::score ? 2 : 1)));
+    if (!cell.has_fixed_distribution) set_distribution(cell);
     return cell.distribution;
   }
   /// The log factor of a score or a test.
-  static double weigh(Cell& cell);
+  static double weigh(Cell& cell) {
+    const Value last = cell.input_value(cell.arity - 1);
+    if (cell.kind == Kind::test) return last.truth() ? 0 : impossible;
+    const double score = distribution(cell).score(last);
+    if (!(score < -impossible)) refuse_density(last);
+    return score;
+  }
   /// Sets the value of a cell that steps, or else returns the cell that it stands for.
   Cell* step(Cell& cell) {
-    const auto step = graph_.step(*cell.site, cell.input_value(0), cell.input_value(cell.arity - 1));
-    if (step.stands_for != nullptr) return &of(*step.stands_for);
-    cell.now.value = step.value;
+    const Value first = cell.input_value(0);
+    if (cell.kind == Kind::choose) {
+      const std::size_t position = first.truth() ? 1 : 2;
+      Cell*& arm = cell.inputs[position];
+      return arm != nullptr ? arm : arm = &of(graph_.input(*cell.site, position));
+    }
+    if (cell.kind != Kind::whole || first.has_items()) return step_in_general(cell);
+    cell.now.value = first;
     return nullptr;
   }
 
@@ -113,6 +124,14 @@ class Cells {
   Cell& create(const program::Site& site);
   Cell& connect(Cell& cell, std::size_t position);
   Value compute_many(Cell& cell);
+  Cell* step_in_general(Cell& cell);
+  static void set_distribution(Cell& cell) {
+    const Cell& first = *cell.inputs[0];
+    const Cell& second = *cell.inputs[cell.arity - (cell.kind == Kind::score ? 2 : 1)];
+    cell.distribution.set(first.now.value, second.now.value);
+    cell.has_fixed_distribution = first.is_fixed && second.is_fixed;
+  }
+  [[noreturn]] static void refuse_density(Value target);
 
   program::Graph& graph_;
   std::pmr::monotonic_buffer_resource arena_;

@@ -1,17 +1,24 @@
-// A Markov chain over runs: single-site Metropolis-Hastings or Gibbs moves, and now and then a fresh run.
+// A Markov chain over runs, in rounds.
+//
+// A draw that every run demands is pinned, and a round moves each of those in turn: that mixes about twice as
+// fast as picking at random, and reads memory in order. The other draws are loose. They come and go, so a
+// round makes a fixed number of uniform picks among them. Now and then a whole fresh run is proposed. What
+// comes next never depends on the current run, so each step keeps the program's distribution.
+//
+// Those moves run on a trace. After its first run, a bounded program is handed to a CompiledChain instead.
 #pragma once
 
-#include "bayesat/sample/density_count.hpp"
-#include "bayesat/sample/fresh_run.hpp"
-#include "bayesat/sample/options.hpp"
-#include "bayesat/sample/trace.hpp"
+#include "bayesat/sample/compiled/compiled_chain.hpp"
+#include "bayesat/sample/plain_moves.hpp"
 
 namespace bayesat::sample {
 
 class Chain {
  public:
-  /// Gibbs lists a finite support of at most this many values, and makes an MH move on a larger one.
-  static constexpr std::uint64_t max_gibbs_values = 1024;
+  struct Step {
+    std::uint64_t moves;
+    bool may_change_result;
+  };
 
   Chain(const program::Program& program, const Options& options, std::uint64_t seed, const Budget& budget);
 
@@ -21,40 +28,66 @@ class Chain {
   Random origin() const { return origin_; }
   void start_from(Random origin);
 
-  /// Tunes the strides and the rate of fresh runs, which then stay fixed.
+  /// Tunes the walks, the picks in a round and the rate of fresh runs, which then stay fixed.
   void warm_up(std::uint64_t moves);
-  /// Returns whether the result may have changed.
-  bool move();
+  /// Makes one move, or a compiled round.
+  Step advance();
+  void flatten_result(std::vector<Value>& flat);
 
-  const Trace& trace() const { return trace_; }
+  /// It stays at the first run if the moves are compiled.
+  Trace& trace() { return parts_->trace; }
+  /// Null if they are not.
+  CompiledChain* compiled() { return parts_->compiled.get(); }
   const DensityCount& densities() const { return densities_; }
   /// Moves since warm-up that led to another run.
   std::uint64_t changes() const { return changes_; }
+  /// About the number of cells evaluated so far, or as many as would take the same time.
+  std::uint64_t work() const;
 
  private:
-  bool fresh_move();
-  bool metropolis_move(Cell& draw);
-  bool gibbs_move(Cell& draw);
-  bool conjugate_move(Value value);
-  Cell& pick();
-  bool change(Value value);
-  bool accept();
-  bool passes(double log_ratio) { return log_ratio >= 0 || random_.unit() < std::exp(log_ratio); }
-  void set_fresh_rate(double draws);
-  void collect_numbers();
+  /// Whatever points into the graph.
+  struct Parts {
+    explicit Parts(Chain& chain)
+        : graph(chain.program_, chain.budget_),
+          trace(graph, chain.random_),
+          fresh(graph, chain.random_),
+          plain(trace, chain.densities_, chain.random_, chain.options_.sampler) {}
 
+    program::Graph graph;
+    Trace trace;
+    FreshRun fresh;
+    PlainMoves plain;
+    std::unique_ptr<CompiledChain> compiled;
+    std::size_t numbers_allowed = 0;
+  };
+
+  void plan_rounds();
+  void set_picks(double loose_draws);
+  Step compiled_round();
+  bool plain_move(Cell& draw);
+  bool fresh_move();
+  Cell& pick_loose();
+  void tidy();
+  void collect_numbers();
+  void renew_graph();
+
+  const program::Program& program_;
   Options options_;
-  program::Graph graph_;
+  Budget budget_;
   Random random_;
   Random origin_{0};
-  Trace trace_{graph_, random_};
-  FreshRun fresh_{graph_};
   DensityCount densities_;
-  std::array<std::uint32_t, 2> picks_{};
-  double fresh_rate_ = 0;
-  bool tuning_ = false;
+  std::unique_ptr<Parts> parts_ = std::make_unique<Parts>(*this);
+  std::size_t sites_allowed_;
+
+  std::size_t picks_ = 0;  ///< Of loose draws, in a round.
+  std::size_t turn_ = 0;
+  FreshRate fresh_rate_;
+
+  std::array<std::uint32_t, 2> pick_bits_{};
+  bool is_tuning_ = false;
   std::uint64_t changes_ = 0;
-  std::size_t numbers_allowed_ = 0;
+  std::uint64_t work_ = 0;
 };
 
 }  // namespace bayesat::sample

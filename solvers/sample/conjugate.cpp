@@ -2,135 +2,203 @@
 
 #include <algorithm>
 
+#include "bayesat/sample/proposal.hpp"
+
 namespace bayesat::sample {
 namespace {
 
 using program::Operator;
 
-/// slope * draw + offset.
-struct Line {
-  double slope = 0;
-  double offset = 0;
-  bool is_proportional = false;  ///< By its shape.
-};
-
-class Conditional {
+/// Adds the uses of a draw, its own distribution among them, to its conditional.
+class Absorber {
  public:
-  Conditional(const Trace& trace, Cell& draw) : trace_(trace), draw_(draw) {
-    const program::Distribution& prior = Cells::distribution(draw);
-    family_ = prior.family() == Family::exponential ? Family::gamma : prior.family();
-    a_ = prior.first();
-    b_ = prior.second();
-    if (prior.family() == Family::exponential) b_ = std::exchange(a_, 1);
-    if (family_ != Family::normal) return;
-    b_ = 1 / (b_ * b_);
-    a_ *= b_;
+  /// Without `terms`, whatever does not depend on the draw counts as a constant.
+  Absorber(const Trace& trace, const Cell& draw, decltype(ConditionalForm::terms)* terms)
+      : trace_(trace), draw_(draw), terms_(terms) {
+    const Family prior = draw.distribution.family();
+    conditional_.family = prior == Family::exponential ? Family::gamma : prior;
+  }
+
+  template <class IsIgnored>
+  std::optional<Conditional> absorb_all(const IsIgnored& is_ignored) {
+    const auto absorbs = [&](const Cell* use) { return absorb(*use); };
+    const auto absorbs_draw = [&](const Cell* use) { return is_ignored(*use) || absorb(*use); };
+    const bool is_conjugate = absorb_prior() && std::ranges::all_of(trace_.scores(), absorbs) &&
+                              std::ranges::all_of(trace_.draws(), absorbs_draw);
+    return is_conjugate ? std::optional(conditional_) : std::nullopt;
+  }
+
+ private:
+  /// slope * draw + offset + the parts.
+  struct Line {
+    double slope = 0;
+    double offset = 0;
+    bool is_proportional = true;  ///< By its shape.
+  };
+
+  bool absorb_prior() {
+    const Family family = draw_.distribution.family();
+    if (family == Family::normal) return absorb_normal(draw_, draw_);
+    if (family == Family::uniform) return false;
+    add(family == Family::exponential ? nullptr : draw_.inputs[0], 1, 0);
+    start_line();
+    if (!expand(*draw_.inputs[draw_.arity - 1], 1)) return false;
+    add(nullptr, 0, line_.offset);
+    for (const auto& [cell, factor] : parts_) add(cell, 0, factor);
+    return true;
   }
 
   bool absorb(const Cell& use) {
     const Family family = use.distribution.family();
-    const bool is_score = use.kind == Kind::score;
-    if (is_score && trace_.depends(*use.inputs[use.arity - 1])) return false;
-    const Value seen = is_score ? use.input_value(use.arity - 1) : use.now.value;
-    const std::size_t parameter = family == Family::gamma ? 1 : 0;
-    if ((family == Family::normal || family == Family::gamma) && trace_.depends(*use.inputs[1 - parameter])) {
-      return false;
-    }
-    if (family_ == Family::beta) return is_the_draw(use.inputs[0]) && absorb_trials(family, seen);
-    patience_ = 256;
-    const std::optional<Line> line = line_of(*use.inputs[parameter]);
-    if (!line) return false;
-    if (family_ == Family::gamma) return line->is_proportional && absorb_rate(use, line->slope, seen);
-    if (family != Family::normal) return false;
-    const double sd = use.input_value(1).real();
-    const double gain = line->slope / (sd * sd);
-    a_ += gain * (seen.real() - line->offset);
-    b_ += gain * line->slope;
+    const Cell& seen = use.kind == Kind::score ? *use.inputs[use.arity - 1] : use;
+    if (trace_.depends(seen)) return false;
+    if (conditional_.family == Family::normal) return family == Family::normal && absorb_normal(use, seen);
+    return conditional_.family == Family::beta ? absorb_trials(use, seen) : absorb_rate(use, seen);
+  }
+
+  bool absorb_normal(const Cell& use, const Cell& seen) {
+    const Cell& sd = *use.inputs[1];
+    start_line();
+    if (trace_.depends(sd) || !expand(seen, 1) || !expand(*use.inputs[0], -1)) return false;
+    const double gain = is_constant(sd) ? line_.slope / (number(sd) * number(sd)) : line_.slope;
+    const Cell* scale = is_constant(sd) ? nullptr : &sd;
+    add(nullptr, -gain * line_.offset, gain * line_.slope, scale);
+    for (const auto& [cell, factor] : parts_) add(cell, -gain * factor, 0, scale);
     return true;
   }
 
-  std::optional<Value> draw(Random& random) const {
-    if (!std::isfinite(a_) || !std::isfinite(b_) || b_ <= 0) return std::nullopt;
-    if (family_ == Family::normal)
-      return Value::of_real(a_ / b_ + program::standard_normal(random) / std::sqrt(b_));
-    return program::Distribution::unchecked(family_, a_, b_).draw(random);
-  }
-
- private:
-  bool absorb_trials(Family family, Value seen) {
+  bool absorb_trials(const Cell& use, const Cell& seen) {
+    const Family family = use.distribution.family();
+    if (family != Family::bernoulli && family != Family::geometric) return false;
+    if (&source(*use.inputs[0]) != &draw_) return false;
     if (family == Family::bernoulli) {
-      (seen.truth() ? a_ : b_) += 1;
-    } else if (family == Family::geometric) {
-      a_ += 1;
-      b_ += seen.real();
+      add(nullptr, 0, 1);
+      add(&seen, 1, -1);
+    } else {
+      add(nullptr, 1, 0);
+      add(&seen, 0, 1);
     }
-    return family == Family::bernoulli || family == Family::geometric;
+    return true;
   }
 
-  bool absorb_rate(const Cell& use, double factor, Value seen) {
+  bool absorb_rate(const Cell& use, const Cell& seen) {
     const Family family = use.distribution.family();
     if (family != Family::poisson && family != Family::exponential && family != Family::gamma) return false;
-    a_ += family == Family::poisson ? seen.real() : family == Family::gamma ? use.input_value(0).real() : 1;
-    b_ += family == Family::poisson ? factor : factor * seen.real();
+    const Cell* shape = family == Family::gamma ? use.inputs[0] : nullptr;
+    if (shape != nullptr && trace_.depends(*shape)) return false;
+    start_line();
+    if (!expand(*use.inputs[shape != nullptr ? 1 : 0], 1) || !line_.is_proportional) return false;
+    add(family == Family::poisson ? &seen : shape, 1, 0);
+    add(family == Family::poisson ? nullptr : &seen, 0, line_.slope);
     return true;
   }
 
-  bool is_the_draw(const Cell* cell) const {
-    while (cell->now.stands_for != nullptr) cell = cell->now.stands_for;
-    return cell == &draw_;
+  void start_line() {
+    line_ = {};
+    parts_.clear();
+    patience_ = 512;
   }
 
-  /// Gives up on a long formula, which bounds both the depth and the cost of shared parts.
-  std::optional<Line> line_of(const Cell& cell) {
-    if (&cell == &draw_) return Line{1, 0, true};
-    if (!trace_.depends(cell)) return Line{0, cell.now.value.real(), false};
-    if (--patience_ < 0) return std::nullopt;
-    if (cell.now.stands_for != nullptr) return line_of(*cell.now.stands_for);
-    if (cell.kind != Kind::operation || (cell.op > Operator::divide && cell.op != Operator::negate)) {
-      return std::nullopt;
+  /// Adds factor * cell to the line. Gives up on a long formula, which bounds both the depth and the cost of
+  /// shared parts.
+  bool expand(const Cell& cell, double factor) {
+    if (&cell == &draw_) {
+      line_.slope += factor;
+      return true;
     }
-    const std::optional<Line> left = line_of(*cell.inputs[0]);
-    if (left && cell.op == Operator::negate) return Line{-left->slope, -left->offset, left->is_proportional};
-    const std::optional<Line> right = left ? line_of(*cell.inputs[1]) : std::nullopt;
-    if (!right) return std::nullopt;
-    if (cell.op <= Operator::subtract) {
-      const double sign = cell.op == Operator::add ? 1 : -1;
-      return Line{left->slope + sign * right->slope, left->offset + sign * right->offset,
-                  left->is_proportional && right->is_proportional};
+    if (is_constant(cell)) {
+      line_.offset += factor * number(cell);
+      line_.is_proportional = false;
+      return true;
     }
-    const bool on_right = trace_.depends(*cell.inputs[1]);
-    if (on_right && (cell.op == Operator::divide || trace_.depends(*cell.inputs[0]))) return std::nullopt;
-    const Line& line = on_right ? *right : *left;
-    const double factor = on_right                      ? left->offset
-                          : cell.op == Operator::divide ? 1 / right->offset
-                                                        : right->offset;
-    return Line{line.slope * factor, line.offset * factor, line.is_proportional};
+    if (--patience_ < 0) return false;
+    if (cell.now.stands_for != nullptr && terms_ == nullptr) return expand(*cell.now.stands_for, factor);
+    if (cell.kind == Kind::operation) {
+      const Cell& left = *cell.inputs[0];
+      const Cell& right = *cell.inputs[cell.arity - 1];
+      if (cell.op == Operator::negate) return expand(left, -factor);
+      if (cell.op <= Operator::subtract) {
+        return expand(left, factor) && expand(right, cell.op == Operator::add ? factor : -factor);
+      }
+      if (cell.op == Operator::multiply && is_constant(left)) return expand(right, factor * number(left));
+      if (cell.op == Operator::multiply && is_constant(right)) return expand(left, factor * number(right));
+      if (cell.op == Operator::divide && is_constant(right)) return expand(left, factor / number(right));
+    }
+    if (trace_.depends(cell)) return false;
+    // Any draw under a cell that is not linear fails here in its own turn, so no compiled move changes it.
+    parts_.emplace_back(&cell, factor);
+    line_.is_proportional = false;
+    return true;
+  }
+
+  void add(const Cell* value, double a, double b, const Cell* sd = nullptr) {
+    if (value != nullptr && is_constant(*value))
+      return add(nullptr, a * number(*value), b * number(*value), sd);
+    if (value == nullptr && sd == nullptr) {
+      conditional_.a += a;
+      conditional_.b += b;
+      return;
+    }
+    const auto id = [](const Cell* cell) { return cell != nullptr ? cell->site->id + 1 : 0; };
+    auto& term = terms_->try_emplace({id(sd), id(value)}, ConditionalForm::Term{sd, value}).first->second;
+    term.a += a;
+    term.b += b;
+  }
+
+  bool is_constant(const Cell& cell) const {
+    return terms_ != nullptr ? cell.is_fixed : !trace_.depends(cell);
+  }
+  static double number(const Cell& cell) { return as_number(cell.now.value); }
+  static const Cell& source(const Cell& cell) {
+    const Cell* last = &cell;
+    while (last->now.stands_for != nullptr) last = last->now.stands_for;
+    return *last;
   }
 
   const Trace& trace_;
   const Cell& draw_;
-  Family family_;
-  double a_;  ///< For a normal, mean times precision.
-  double b_;  ///< For a normal, precision.
+  decltype(ConditionalForm::terms)* terms_;
+  Conditional conditional_{};
+  Line line_;
+  std::vector<std::pair<const Cell*, double>> parts_;
   int patience_ = 0;
 };
 
 }  // namespace
 
-std::optional<Value> draw_from_conditional(const Trace& trace, Cell& draw, Random& random) {
-  const auto decides = [&](const Cell* cell) {
-    if (cell->kind == Kind::whole || cell->kind == Kind::equal) return false;  // They only pass items on.
-    return trace.depends(*cell->inputs[0]) || trace.depends(*cell->inputs[cell->arity - 1]);
-  };
-  if (std::ranges::any_of(trace.deciders(), decides)) return std::nullopt;
-  if (trace.scores().empty() && trace.draws().empty()) return Cells::distribution(draw).draw(random);
-  if (draw.distribution.family() == Family::uniform) return std::nullopt;
-  Conditional conditional(trace, draw);
-  const auto absorb = [&](const Cell* use) { return conditional.absorb(*use); };
-  if (!std::ranges::all_of(trace.scores(), absorb) || !std::ranges::all_of(trace.draws(), absorb)) {
-    return std::nullopt;
+// A gamma walks in log x and a beta in log odds, where they have no edges and are nearly normal.
+double Conditional::walk(double x, Random& random) const {
+  const double step = best_stride * walk_step(random);
+  if (family == Family::normal) {
+    const double spread = std::sqrt(1 / b);
+    return passes(-step * ((b * x - a) * spread + 0.5 * step), random) ? x + step * spread : x;
   }
-  return conditional.draw(random);
+  const auto variance_of_log = [](double shape) { return (shape + 1) / (shape * shape); };
+  const bool is_beta = family == Family::beta;
+  const double shift = step * std::sqrt(variance_of_log(a) + (is_beta ? variance_of_log(b) : 0));
+  const double factor = std::exp(shift);
+  const double total = is_beta ? 1 - x + x * factor : 1;
+  const double next = x * factor / total;
+  if (!(next >= std::numeric_limits<double>::min() && next < (is_beta ? 1 : -impossible))) return x;
+  return passes(a * shift - (is_beta ? (a + b) * std::log(total) : b * (next - x)), random) ? next : x;
+}
+
+std::optional<Conditional> conditional_now(const Trace& trace, Cell& draw) {
+  const std::optional<Conditional> conditional =
+      Absorber(trace, draw, nullptr).absorb_all([](const Cell&) { return false; });
+  return conditional && conditional->is_proper() ? conditional : std::nullopt;
+}
+
+std::optional<ConditionalForm> conditional_form(const Trace& trace, Cell& draw,
+                                                const std::function<bool(const Cell&)>& is_barren) {
+  if (std::ranges::any_of(trace.deciders(), &Cell::is_effect)) return std::nullopt;
+  const std::optional<Conditional> now = Absorber(trace, draw, nullptr).absorb_all(is_barren);
+  if (!now || !now->is_proper()) return std::nullopt;
+  ConditionalForm form{};
+  const std::optional<Conditional> constant = Absorber(trace, draw, &form.terms).absorb_all(is_barren);
+  if (!constant) return std::nullopt;
+  form.constant = *constant;
+  return form;
 }
 
 }  // namespace bayesat::sample

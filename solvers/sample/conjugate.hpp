@@ -1,15 +1,57 @@
-// A draw's exact conditional distribution, where its family is conjugate to all its uses.
+// A continuous draw's exact conditional distribution, where its family is conjugate to all its uses.
+//
+// Each use adds to the conditional's two natural parameters. What it adds is a number or, to be compiled, a
+// linear form in the values of other cells.
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "bayesat/sample/trace.hpp"
 
 namespace bayesat::sample {
 
-/// A value from the conditional of the touched draw, which is continuous. Nothing if the draw decides a
-/// demand or a test, or has a use that is not conjugate; that is told from the graph's shape, never from its
-/// value.
-std::optional<Value> draw_from_conditional(const Trace& trace, Cell& draw, Random& random);
+struct Conditional {
+  Family family;  ///< Normal, beta or gamma.
+  double a = 0;   ///< For a normal, mean times precision.
+  double b = 0;   ///< For a normal, precision.
+
+  bool is_proper() const { return std::isfinite(a) && std::isfinite(b) && b > 0; }
+  /// It may overflow.
+  [[gnu::always_inline]] double draw(Random& random) const {
+    if (family != Family::normal)
+      return family == Family::beta ? program::draw_beta(a, b, random) : program::draw_gamma(a, b, random);
+    const double variance = 1 / b;
+    return a * variance + program::standard_normal(random) * std::sqrt(variance);
+  }
+  /// An MH move from x, by a random walk.
+  double walk(double x, Random& random) const;
+};
+
+/// A conditional for any values of the other draws.
+struct ConditionalForm {
+  /// The two cells' sites, as ids from 1. With 0 for a null cell, it is an order that every run repeats.
+  using Key = std::pair<std::uint32_t, std::uint32_t>;
+  /// Adds its `a` and `b` times value / sd^2. A null cell counts as 1.
+  struct Term {
+    const Cell* sd;
+    const Cell* value;
+    double a = 0;
+    double b = 0;
+  };
+
+  Conditional constant;
+  std::map<Key, Term> terms;
+};
+
+// Both are about the touched draw, and give nothing if it has a use that is not conjugate. That is told from
+// the graph's shape, never from the draw's value.
+
+/// For a draw that decides no demand and no test.
+std::optional<Conditional> conditional_now(const Trace& trace, Cell& draw);
+/// For a draw that no factor reads through a step, with the barren draws integrated out. Nothing, too, if
+/// another draw multiplies it.
+std::optional<ConditionalForm> conditional_form(const Trace& trace, Cell& draw,
+                                                const std::function<bool(const Cell&)>& is_barren);
 
 }  // namespace bayesat::sample

@@ -1,20 +1,14 @@
 #include "bayesat/sample/density_count.hpp"
 
-#include <fmt/core.h>
-
-#include <algorithm>
+#include "bayesat/program/exact_weight.hpp"
 
 namespace bayesat::sample {
 
 void DensityCount::see(const DensityCount& other, const program::Program& program) {
   if (count_ < 0) *this = other;
   if (other.count_ < 0 || other.count_ == count_) return;
-  program.refuse(
-      *(other.reading_ != nullptr ? other.reading_ : reading_),
-      fmt::format(
-          "refused: the number of density factors is {} in one run and {} in another, so the units of "
-          "measurement would decide the answer. Make each continuous reading in every branch",
-          std::min(count_, other.count_), std::max(count_, other.count_)));
+  program::refuse_densities(program.position(*(other.reading_ != nullptr ? other.reading_ : reading_)),
+                            count_, other.count_);
 }
 
 void DensityCount::see_other(std::int64_t densities, const Cells& cells) {

@@ -4,16 +4,29 @@
 
 namespace bayesat::sample {
 
-double FreshRun::make(Random& random) {
-  random_ = &random;
-  ++run_;
-  log_weight_ = 0;
-  densities_ = 0;
+double FreshRun::make() {
+  begin(nullptr);
   program::Graph& graph = cells_.graph();
-  graph.start_run();
   graph.spend(*graph.program().body);
-  result_ = &cells_.of(graph.result());
-  return demand(cells_.of(graph.effect())) && demand(*result_) ? log_weight_ : impossible;
+  if (weigh(cells_.of(graph.effect())) == impossible) return impossible;
+  evaluate_result();
+  return log_weight_;
+}
+
+double FreshRun::weigh(Cell& cell) {
+  log_weight_ = 0;
+  if (cell.kind != Kind::draw) return demand(cell) ? log_weight_ : impossible;
+  const double score = distribution(cell).score(given_->values[cell.place]);
+  return std::isfinite(score) ? score : impossible;
+}
+
+const program::Distribution& FreshRun::evaluate_distribution(Cell& draw) {
+  for (std::size_t i = 0; i < draw.arity; ++i) demand(cells_.input(draw, i));
+  try {
+    return Cells::distribution(draw);
+  } catch (const program::Fault& fault) {
+    cells_.refuse(draw, fault);
+  }
 }
 
 bool FreshRun::evaluate(Cell& cell) {
@@ -30,7 +43,7 @@ bool FreshRun::evaluate(Cell& cell) {
       if (!demand(*other)) return false;
       cell.now.value = other->now.value;
     } else if (cell.kind == Kind::draw) {
-      cell.now.value = Cells::distribution(cell).draw(*random_);
+      cell.now.value = Cells::distribution(cell).draw(random_);
     } else if (!cell.is_effect) {
       cell.now.value = cells_.compute(cell);
     } else if (cell.kind != Kind::sequence) {

@@ -7,23 +7,50 @@ namespace bayesat::sample {
 
 class FreshRun {
  public:
-  explicit FreshRun(program::Graph& graph) : cells_(graph) {}
+  FreshRun(program::Graph& graph, Random& random) : cells_(graph), random_(random) {}
 
   /// Makes a run and returns its log weight. Trace::restart() with the same random state makes the same run.
-  double make(Random& random);
+  double make();
 
   // Of the latest run, if its weight is positive.
   std::int64_t densities() const { return densities_; }
   void flatten_result(std::vector<Value>& flat) const { cells_.flatten(*result_, flat); }
 
-  const Cells& cells() const { return cells_; }
+  /// Opens a run, to ask for parts of it. A cell with a place takes its value from `given`, if that is given.
+  void begin(const DrawValues* given) {
+    ++run_;
+    given_ = given;
+    densities_ = 0;
+    cells_.graph().start_run();
+  }
+  Value value(Cell& cell) {
+    demand(cell);
+    return cell.now.value;
+  }
+  /// The log factor of an effect, or of a given draw's value.
+  double weigh(Cell& cell);
+  const program::Distribution& distribution(Cell& draw) {
+    return draw.has_fixed_distribution ? draw.distribution : evaluate_distribution(draw);
+  }
+  void evaluate_result() {
+    demand(result_ != nullptr ? *result_ : *(result_ = &cells_.of(cells_.graph().result())));
+  }
+
+  Cells& cells() { return cells_; }
 
  private:
-  bool demand(Cell& cell) { return cell.is_fixed || cell.visit == run_ || evaluate(cell); }
+  bool demand(Cell& cell) {
+    if (cell.is_fixed || cell.visit == run_) return true;
+    if (cell.place == Cell::absent || given_ == nullptr) return evaluate(cell);
+    cell.now.value = given_->values[cell.place];
+    return true;
+  }
   bool evaluate(Cell& cell);
+  const program::Distribution& evaluate_distribution(Cell& draw);
 
   Cells cells_;
-  Random* random_ = nullptr;
+  Random& random_;
+  const DrawValues* given_ = nullptr;
   Cell* result_ = nullptr;
   std::uint64_t run_ = 0;
   double log_weight_ = 0;

@@ -17,6 +17,10 @@ struct Options {
   unsigned chains = 8;
   std::uint64_t seed = 0;
   bool fresh_runs = true;
+  /// Whether the draws that every run has are taken in turn. If not, each move picks a draw at random.
+  bool sweeps = true;
+  /// Whether a bounded program gets compiled moves. They need sweeps.
+  bool compiles = true;
   bool keep_samples = false;
 };
 

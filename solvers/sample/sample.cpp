@@ -17,14 +17,27 @@ using program::Program;
 
 constexpr std::uint64_t default_samples = 400'000;
 
+/// 20,000 for each draw, unless that would take more than some seconds.
+std::uint64_t default_moves(std::uint64_t draws, double work_per_move) {
+  const std::uint64_t wanted = std::max(20'000 * draws, default_samples);
+  const std::uint64_t fewest = std::min<std::uint64_t>(4000 * std::max<std::uint64_t>(draws, 1), 20'000'000);
+  return std::clamp(static_cast<std::uint64_t>(3e8 / std::max(work_per_move, 1.0)), fewest, wanted);
+}
+
+/// For a chain of this many moves: 200 rounds, unless they are long, and at least a twentieth of it.
+std::uint64_t default_warm_up(std::uint64_t draws, std::uint64_t moves) {
+  return std::max(moves / 20, std::min(200 * draws, std::max<std::uint64_t>(moves, 2'000'000)) + 500);
+}
+
 /// One chain's work, or one share of the independent runs.
 struct Share {
   std::uint64_t seed = 0;
   std::optional<Tally> tally;
   DensityCount densities;
-  std::uint64_t successes = 0;
+  double successes = 0;
   double log_unit = impossible;  ///< Of the runs' weights.
   std::optional<Random> origin;
+  double work_per_move = 0;
   std::size_t draws = 0;  ///< In the first run.
 };
 
@@ -45,7 +58,7 @@ class Job {
     for (Share& share : shares_) {
       densities.see(share.densities, program_);
       if (share.tally->total > 0) tallies.push_back(&*share.tally);
-      sampled_.success_rate += static_cast<double>(share.successes) / static_cast<double>(sampled_.samples);
+      sampled_.success_rate += share.successes / static_cast<double>(sampled_.samples);
     }
     if (tallies.empty()) throw NoRunFound(program_);
     summarise(tallies, are_chains, sampled_);
@@ -86,9 +99,11 @@ class Job {
     return (sampled_.samples + shares_.size() - 1 - position) / shares_.size();
   }
 
-  void report(std::uint64_t made) {
-    if (made % 4096 != 4095) return;
-    budget_.report("sampling", static_cast<double>(done_ += 4096) / static_cast<double>(sampled_.samples));
+  void report(std::uint64_t before, std::uint64_t after) {
+    constexpr std::uint64_t unit = 16'384;
+    if (after / unit == before / unit) return;
+    const auto done = static_cast<double>(done_ += (after / unit - before / unit) * unit);
+    budget_.report("sampling", std::min(done / static_cast<double>(sampled_.samples), 1.0));
   }
 
   void run_independently() {
@@ -101,7 +116,7 @@ class Job {
   }
 
   void make_runs(Share& share, const Budget& budget) {
-    Tally& tally = share.tally.emplace(count_for(share), false, options_.keep_samples);
+    Tally& tally = share.tally.emplace(count_for(share), 0, options_.keep_samples);
     Random random(share.seed);
     std::optional<program::Graph> graph;
     std::optional<FreshRun> run;
@@ -111,10 +126,10 @@ class Job {
       // Runs that branch widely leave ever more sites and numbers behind, which no later run needs.
       if (!graph || graph->size() + graph->pool().size() > 200'000 + 8 * largest_run) {
         run.reset();
-        run.emplace(graph.emplace(program_, budget));
+        run.emplace(graph.emplace(program_, budget), random);
       }
-      report(made);
-      const double log_weight = run->make(random);
+      report(made, made + 1);
+      const double log_weight = run->make();
       largest_run = std::max(largest_run, graph->steps());
       if (log_weight == impossible) continue;
       share.densities.see(run->densities(), run->cells());
@@ -134,15 +149,23 @@ class Job {
       Chain& chain = *(chain_of(share) = std::make_unique<Chain>(program_, options_, share.seed, budget));
       if (chain.start()) share.origin = chain.origin();
       share.draws = chain.trace().heap().size();
+      if (!share.origin || options_.samples) return;
+      const std::uint64_t before = chain.work();
+      const std::uint64_t trial = 4 * share.draws + 100;
+      chain.warm_up(trial);
+      share.work_per_move = static_cast<double>(chain.work() - before) / static_cast<double>(trial);
     });
     const auto lucky =
         std::ranges::find_if(shares_, [](const Share& share) { return share.origin.has_value(); });
     if (lucky == shares_.end()) throw NoRunFound(program_);
     const std::uint64_t draws = std::ranges::max_element(shares_, {}, &Share::draws)->draws;
-    sampled_.samples =
-        options_.samples.value_or(std::clamp(20'000 * draws, default_samples, 50 * default_samples));
-    const std::uint64_t warm_up = options_.warm_up.value_or(std::max(
-        sampled_.samples / shares_.size() / 20, std::min<std::uint64_t>(200 * draws, 2'000'000) + 500));
+    sampled_.samples = options_.samples.value_or(default_moves(draws, lucky->work_per_move));
+    const std::uint64_t warm_up =
+        options_.warm_up.value_or(default_warm_up(draws, sampled_.samples / shares_.size()));
+    std::vector<Value> result;
+    chain_of(*lucky)->flatten_result(result);
+    // More batches estimate the error better, but each number in the result keeps its own.
+    batches_ = result.size() <= 100 ? 1024 : 128;
     sampled_.warm_up = warm_up * shares_.size();
     budget_.report("warming up");
     for_each_share([&](Share& share, const Budget&) {
@@ -154,26 +177,38 @@ class Job {
   }
 
   void make_moves(Chain& chain, Share& share) {
-    Tally& tally = share.tally.emplace(sampled_.samples / shares_.size(), true, options_.keep_samples);
+    Tally& tally = share.tally.emplace(sampled_.samples / shares_.size(), batches_, options_.keep_samples);
     program::NumberPool pool;  // The chain may free the numbers of a run that it has left.
     std::vector<Value> flat;
     const auto read_result = [&] {
-      chain.trace().flatten_result(flat);
+      chain.flatten_result(flat);
       if (pool.size() > 0) pool.keep_only({});
       for (Value& value : flat) {
         if (value.kind == Value::Kind::large) value = pool.value(value.exact());
       }
     };
     read_result();
-    double stood = 0;
-    for (std::uint64_t made = 0, count = count_for(share); made < count; ++made, ++stood) {
-      report(made);
-      if (!chain.move()) continue;
-      if (stood > 0) tally.add(flat, std::exchange(stood, 0));
-      read_result();
+    // Reading a long result after each move would cost far more than the moves.
+    const std::uint64_t spacing = flat.size() / 2 + 1;
+    const std::uint64_t count = count_for(share);
+    std::uint64_t moves = 0;
+    for (std::uint64_t made = 0, since = 0; made < count; made = std::min(moves, count)) {
+      bool may_differ = false;
+      while (moves < made + spacing) {
+        const Chain::Step step = chain.advance();
+        moves += step.moves;
+        may_differ = may_differ || step.may_change_result;
+      }
+      if (may_differ) {
+        if (made > since) tally.add(flat, static_cast<double>(made - since));
+        since = made;
+        read_result();
+      }
+      if (moves >= count) tally.add(flat, static_cast<double>(count - since));
+      report(made, moves);
     }
-    tally.add(flat, stood);
-    share.successes = chain.changes();
+    share.successes =
+        static_cast<double>(count) * static_cast<double>(chain.changes()) / static_cast<double>(moves);
     share.draws = chain.trace().heap().size();
     share.densities = chain.densities();
   }
@@ -182,6 +217,7 @@ class Job {
   const Options& options_;
   const Budget& budget_;
   std::vector<Share> shares_;
+  std::uint64_t batches_ = 0;
   std::atomic<std::uint64_t> done_ = 0;
   Sampled sampled_;
 };

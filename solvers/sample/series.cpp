@@ -56,10 +56,8 @@ double variance_of_mean(std::vector<std::vector<double>> rows) {
 void Series::fill_batches(double offset, double count) {
   while (count > 0) {
     const double taken = std::min(count, batch_ - filled_);
-    open_.sum += taken * offset;
-    open_.squares += taken * offset * offset;
+    add_to_batch(offset, taken);
     count -= taken;
-    filled_ += taken;
     if (filled_ < batch_) return;
     batches_.push_back(open_);
     open_ = {};

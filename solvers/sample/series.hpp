@@ -30,6 +30,7 @@ class Series {
     total_ += weight;
     sum_ += weight * offset;
     squares_ += weight * offset * offset;
+    if (filled_ + weight < batch_) return add_to_batch(offset, weight);
     if (batch_ > 0) return fill_batches(offset, weight);
     weights_squared_ += weight * weight;
     sum_by_squared_ += weight * weight * offset;
@@ -46,6 +47,11 @@ class Series {
     double sum = 0;
     double squares = 0;
   };
+  void add_to_batch(double offset, double count) {
+    open_.sum += count * offset;
+    open_.squares += count * offset * offset;
+    filled_ += count;
+  }
   void fill_batches(double offset, double count);
   static Statistics moments(std::span<const Series* const> parts);
   static std::optional<double> split_r_hat(std::span<const Series* const> chains);

@@ -2,39 +2,47 @@
 
 #include <algorithm>
 
+#include "bayesat/sample/draw_values.hpp"
+
 namespace bayesat::sample {
 
 using program::Value;
 
-namespace {
-
-double as_number(Value value) {
-  return value.is_number() ? value.real() : static_cast<double>(value.word);
-}
-
-}  // namespace
-
-Tally::Tally(std::uint64_t count, bool is_chain, bool keep_samples)
-    : sizes(is_chain ? count / 256 + 1 : 0),
-      batch_(is_chain ? count / 256 + 1 : 0),
+Tally::Tally(std::uint64_t count, std::uint64_t batches, bool keep_samples)
+    : sizes(batches > 0 ? count / batches + 1 : 0),
+      blank_(sizes),
+      is_chain_(batches > 0),
       keep_samples_(keep_samples),
       spacing_(std::ceil(static_cast<double>(count) / points_kept)) {}
 
 bool Tally::same_shape(std::span<const Value> one, std::span<const Value> other) {
-  return std::ranges::equal(one, other, [](Value a, Value b) {
-    return a.has_items() ? a == b : a.is_number() ? b.is_number() : a.kind == b.kind;
-  });
+  return std::ranges::equal(one, other, [](Value a, Value b) { return same_shape(a, b); });
 }
 
 void Tally::add(std::span<const Value> flat, double weight) {
+  total += weight;
+  const Value first = flat[0];
+  if (!first.has_items() && has_one_shape && shape.size() == 1 && same_shape(shape[0], first)) {
+    const double number = as_number(first);
+    is_inexact |= first.is_inexact();
+    components[0].add(number, weight);
+    sizes.add(1, weight);
+    add_point(number, weight);
+  } else {
+    add_components(flat, weight);
+  }
+  if (has_table) add_to_table(flat, weight);
+  if (keep_samples_) samples.push_back({program::result_text(flat), weight});
+}
+
+void Tally::add_components(std::span<const Value> flat, double weight) {
   if (shape.empty()) {
     shape.assign(flat.begin(), flat.end());
     for (Value& value : shape) {
       if (value.is_number()) value = Value::of_integer(0);
-      if (!value.has_items()) components.emplace_back(batch_);
+      if (!value.has_items()) components.push_back(blank_);
     }
   }
-  total += weight;
   has_one_shape = has_one_shape && same_shape(shape, flat);
   std::size_t component = 0;
   double leaves = 0;
@@ -46,14 +54,6 @@ void Tally::add(std::span<const Value> flat, double weight) {
   }
   sizes.add(leaves, weight);
   if (flat.size() == 1 && leaves == 1) add_point(as_number(flat[0]), weight);
-  if (has_table) add_to_table(flat, weight);
-  if (keep_samples_) samples.push_back({program::result_text(flat), weight});
-}
-
-void Tally::add_point(double value, double weight) {
-  for (until_point_ -= batch_ > 0 ? weight : 1; until_point_ <= 0; until_point_ += spacing_) {
-    points.push_back({value, batch_ > 0 ? 1 : weight});
-  }
 }
 
 void Tally::add_to_table(std::span<const Value> flat, double weight) {

@@ -25,8 +25,9 @@ class Tally {
   static constexpr std::size_t max_table_rows = 10'000;
   static constexpr std::size_t points_kept = 4096;
 
-  /// For `count` samples in all. Those of a chain are correlated and unweighted.
-  Tally(std::uint64_t count, bool is_chain, bool keep_samples);
+  /// For `count` samples in all. A chain's are correlated and unweighted, and are summed in this many
+  /// batches. Independent runs have no batches.
+  Tally(std::uint64_t count, std::uint64_t batches, bool keep_samples);
 
   void add(std::span<const program::Value> flat, double weight);
   void rescale(double factor);
@@ -47,9 +48,18 @@ class Tally {
 
  private:
   void add_to_table(std::span<const program::Value> flat, double weight);
-  void add_point(double value, double weight);
+  static bool same_shape(program::Value one, program::Value other) {
+    return one.has_items() ? one == other : one.is_number() ? other.is_number() : one.kind == other.kind;
+  }
+  void add_components(std::span<const program::Value> flat, double weight);
+  void add_point(double value, double weight) {
+    for (until_point_ -= is_chain_ ? weight : 1; until_point_ <= 0; until_point_ += spacing_) {
+      points.push_back({value, is_chain_ ? 1 : weight});
+    }
+  }
 
-  std::uint64_t batch_;
+  Series blank_;
+  bool is_chain_;
   bool keep_samples_;
   double spacing_;
   double until_point_ = 1;

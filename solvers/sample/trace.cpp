@@ -32,18 +32,60 @@ void Trace::restart() {
   accept();
 }
 
+std::vector<Cell*> Trace::draws_in_order(bool only_pinned) const {
+  std::vector<Cell*> draws;
+  std::vector<bool> is_seen(cells_.all().size());
+  const std::function<void(Cell&)> walk = [&](Cell& cell) {
+    if (cell.is_fixed || is_seen[cell.site->id]) return;
+    if (stack_is_low()) return on_new_stack([&] { walk(cell); });
+    is_seen[cell.site->id] = true;
+    const std::span inputs(cell.inputs, cell.arity);
+    for (Cell* input : inputs) walk(*input);
+    if (cell.kind == Kind::draw) draws.push_back(&cell);
+    if (cell.now.stands_for == nullptr) return;
+    if (!only_pinned || std::ranges::all_of(inputs, &Cell::is_fixed)) walk(*cell.now.stands_for);
+  };
+  walk(*effect_);
+  walk(*result_);
+  return draws;
+}
+
+std::vector<Value> Trace::script() const {
+  std::vector<Value> values;
+  for (const Cell* draw : draws_in_order(false)) values.push_back(draw->now.value);
+  return values;
+}
+
+void Trace::start_with(std::span<const Value> script) {
+  script_ = script;
+  restart();
+}
+
+Value Trace::new_value(const program::Distribution& distribution) {
+  return script_.empty() ? distribution.draw(random_) : std::exchange(script_, script_.subspan(1)).front();
+}
+
+void Trace::pin() {
+  const std::vector<Cell*> pinned = draws_in_order(true);
+  pinned_ = pinned.size();
+  for (Cell* draw : pinned) heap_[draw->place] = nullptr;
+  std::erase(heap_, nullptr);
+  heap_.insert(heap_.begin(), pinned.begin(), pinned.end());
+  for (std::uint32_t place = 0; Cell * draw : heap_) draw->place = place++;
+}
+
 void Trace::touch(Cell& draw) {
   touched_ = &draw;
   deciders_.clear();
   gates_.clear();
   scores_.clear();
   draws_.clear();
-  for (Cell* source = &draw;;) {
+  waiting_.push_back(&draw);
+  while (!waiting_.empty()) {
+    const Cell* source = waiting_.back();
+    waiting_.pop_back();
     for (const Cell::Use* use = source->users; use != nullptr; use = use->next) mark(*use->user);
     for (Cell* follower = source->followers; follower != nullptr; follower = follower->next) mark(*follower);
-    if (waiting_.empty()) break;
-    source = waiting_.back();
-    waiting_.pop_back();
   }
   // A branch is unfolded before anything inside it, so this puts outer ones first.
   if (gates_.size() > 1) std::ranges::sort(gates_, {}, [](const Cell* cell) { return cell->site->id; });
@@ -63,6 +105,13 @@ void Trace::mark(Cell& user) {
   }
 }
 
+bool Trace::decides() const {
+  return std::ranges::any_of(deciders_, [&](const Cell* cell) {
+    if (cell->kind == Kind::whole || cell->kind == Kind::equal) return false;  // They only pass items on.
+    return depends(*cell->inputs[0]) || depends(*cell->inputs[cell->arity - 1]);
+  });
+}
+
 void Trace::keep_only_core() {
   for (Cell* cell : deciders_) {
     if (cell->now.stands_for == nullptr || cell->now.stands_for->is_fixed) continue;
@@ -73,10 +122,10 @@ void Trace::keep_only_core() {
 
 bool Trace::change(Value value) {
   ++attempt_;
-  cells_.graph().start_run();
   save(*touched_);
   touched_->now.value = value;
   if (!score_draw(*touched_)) return false;
+  cells_.graph().start_run();
   const Checkpoint start = checkpoint();
   try {
     return propagate();
@@ -159,13 +208,16 @@ bool Trace::follow(Cell& cell) {
 
 bool Trace::score_draw(Cell& cell) {
   const program::Distribution& distribution = Cells::distribution(cell);
-  if (!cell.now.held) {
-    // Once in an attempt, even if it is demanded, let go and demanded again.
-    if (std::exchange(cell.visit, attempt_) != attempt_) cell.scratch = distribution.draw(random_);
-    cell.now.value = cell.scratch;
+  if (cell.now.held) {
+    cell.now.score = distribution.score(cell.now.value);
+    return set_share(cell, cell.now.score - cell.accepted_score);
   }
-  cell.now.score = distribution.score(cell.now.value);
-  return !cell.now.held || set_share(cell, cell.now.score - cell.accepted_score);
+  // Once in an attempt, even if it is demanded, let go and demanded again.
+  const Value value =
+      std::exchange(cell.visit, attempt_) != attempt_ ? new_value(distribution) : cell.scratch;
+  cell.scratch = cell.now.value = value;
+  cell.now.score = distribution.score(value);
+  return true;
 }
 
 bool Trace::set_share(Cell& cell, double share) {
@@ -195,6 +247,7 @@ void Trace::release(Cell& cell, bool forget) {
 void Trace::go_back(const Checkpoint& point) {
   for (std::size_t i = journal_size_; i > point.journal; --i)
     journal_[i - 1].cell->now = journal_[i - 1].state;
+  work_ += journal_size_ - point.journal;
   journal_size_ = point.journal;
   totals_ = point.totals;
 }
@@ -212,7 +265,7 @@ bool Trace::accept() {
       cell.free_table = cell.now.value.pointer<program::Weights>() == cell.tables ? 1 : 0;
     }
   }
-  journal_size_ = 0;
+  work_ += std::exchange(journal_size_, 0);
   rounding_ += std::abs(totals_.log_weight);
   totals_.log_ratio = 0;
   accepted_ = totals_;

@@ -28,8 +28,14 @@ class Trace {
 
   Trace(program::Graph& graph, Random& random) : cells_(graph), random_(random) {}
 
+  bool has_run() const { return effect_ != nullptr; }
   /// The draws of the accepted run.
   std::span<Cell* const> heap() const { return heap_; }
+  /// Moves the draws that every run demands to the front of the heap, parents first. They never leave, so
+  /// they keep their places.
+  void pin();
+  std::span<Cell* const> pinned() const { return heap().first(pinned_); }
+  std::span<Cell* const> loose() const { return heap().subspan(pinned_); }
   const Totals& totals() const { return totals_; }
   const Cells& cells() const { return cells_; }
   void flatten_result(std::vector<Value>& flat) const { cells_.flatten(*result_, flat); }
@@ -38,6 +44,12 @@ class Trace {
 
   /// Replaces the run by a fresh one, which must have positive weight, and accepts it.
   void restart();
+  /// The values of the draws, in the order in which a run demands them.
+  std::vector<Value> script() const;
+  /// Starts with that run, which may have been made on another graph of the program.
+  void start_with(std::span<const Value> script);
+  /// About the number of cells evaluated so far.
+  std::uint64_t work() const { return work_; }
 
   /// Opens a move on a draw of the heap. It ends with accept() or reject().
   void touch(Cell& draw);
@@ -58,6 +70,8 @@ class Trace {
   std::span<Cell* const> deciders() const { return deciders_; }
   std::span<Cell* const> scores() const { return scores_; }
   std::span<Cell* const> draws() const { return draws_; }
+  /// Whether the touched draw decides a demand or a test.
+  bool decides() const;
   /// Whether a cell's value depends on the touched draw.
   bool depends(const Cell& cell) const {
     return &cell == touched_ || (cell.now.stale && cell.kind != Kind::draw);
@@ -73,6 +87,8 @@ class Trace {
     if (journal_size_ == journal_.size()) journal_.resize(2 * journal_size_ + 64);
     journal_[journal_size_++] = {&cell, cell.now};
   }
+  std::vector<Cell*> draws_in_order(bool only_pinned) const;
+  Value new_value(const program::Distribution& distribution);
   void mark(Cell& user);
   bool propagate();
   bool run_in_order();
@@ -93,10 +109,13 @@ class Trace {
   Cell* result_ = nullptr;
   Cell* touched_ = nullptr;
   std::vector<Cell*> heap_;
+  std::size_t pinned_ = 0;
   Totals totals_;
   Totals accepted_;
   double rounding_ = 0;  ///< The sizes of all that went into totals_.log_weight.
   std::uint64_t attempt_ = 0;
+  std::uint64_t work_ = 0;
+  std::span<const Value> script_;
   bool surely_demanded_ = true;  ///< What is being evaluated will be in the new run.
   std::vector<Entry> journal_;
   std::size_t journal_size_ = 0;

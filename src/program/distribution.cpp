@@ -9,8 +9,6 @@
 namespace bayesat::program {
 namespace {
 
-using enum Family;
-
 /// std::lgamma writes a global sign, which threads would race for.
 double log_gamma(double x) {
   int sign = 0;
@@ -35,19 +33,19 @@ double log_power(double x, double power) {
 template <class Number>
 std::string_view broken_rule(Family family, const Number& a, const Number& b) {
   switch (family) {
-    case bernoulli:
+    case Family::bernoulli:
       return a >= 0 && a <= 1 ? "" : "p between 0 and 1";
-    case geometric:
+    case Family::geometric:
       return a > 0 && a <= 1 ? "" : "p above 0 and at most 1";
-    case uniform_int:
+    case Family::uniform_int:
       return a > b ? "lo at most hi" : a > -0x1p53 && b < 0x1p53 ? "" : "bounds between -2^53 and 2^53";
-    case poisson:
+    case Family::poisson:
       return a >= 0 ? "" : "a rate that is not negative";
-    case uniform:
+    case Family::uniform:
       return a < b ? "" : "lo below hi";
-    case normal:
+    case Family::normal:
       return b > 0 ? "" : "a positive sd";
-    case exponential:
+    case Family::exponential:
       return a > 0 ? "" : "a positive rate";
     default:
       return a > 0 && b > 0 ? "" : "positive parameters";
@@ -74,8 +72,8 @@ Rational rational_parameter(Value value) {
 std::vector<Rational> exact_parameters(Family family, std::span<const Value> parameters) {
   std::vector<Rational> numbers;
   for (const Value parameter : parameters) numbers.push_back(rational_parameter(parameter));
-  if (family == uniform_int) std::ignore = parameters[0].integer() + parameters[1].integer();
-  if (family != categorical) {
+  if (family == Family::uniform_int) std::ignore = parameters[0].integer() + parameters[1].integer();
+  if (family != Family::categorical) {
     require(broken_rule(family, numbers.front(), numbers.back()), family, parameters.front(),
             parameters.back());
     return numbers;
@@ -117,23 +115,30 @@ Value Weights::assign(std::span<const Value> weights) {
 }
 
 void Distribution::set_in_general(Value first, Value second) {
-  const bool has_two = family_ == uniform_int || (family_ >= uniform && family_ != exponential);
-  const double a = family_ == uniform_int ? static_cast<double>(first.integer()) : first.real();
-  const double b = family_ == uniform_int ? static_cast<double>(second.integer())
-                   : has_two              ? second.real()
-                                          : 0;
+  const bool has_two =
+      family_ == Family::uniform_int || (family_ >= Family::uniform && family_ != Family::exponential);
+  const double a = family_ == Family::uniform_int ? static_cast<double>(first.integer()) : first.real();
+  const double b = family_ == Family::uniform_int ? static_cast<double>(second.integer())
+                   : has_two                      ? second.real()
+                                                  : 0;
   if (a == a_ && b == b_) return;
   require(broken_rule(family_, a, b), family_, first, second);
   a_ = a;
   b_ = b;
   switch (family_) {
-    case uniform_int:
+    case Family::bernoulli:
+      log_masses_ = {unknown, unknown};
+      break;
+    case Family::exponential:
+      log_scale_ = std::log(a);
+      break;
+    case Family::uniform_int:
       log_scale_ = -std::log(b - a + 1);
       break;
-    case uniform:
+    case Family::uniform:
       log_scale_ = -std::log(b - a);
       break;
-    case normal:
+    case Family::normal:
       log_scale_ = -std::log(b) - 0.5 * std::log(2 * std::numbers::pi);
       break;
     case Family::beta:
@@ -148,40 +153,39 @@ void Distribution::set_in_general(Value first, Value second) {
 }
 
 double Distribution::score_in_general(Value value) const {
-  if (family_ == bernoulli) return std::log(value.truth() ? a_ : 1 - a_);
   const double x = value.real();
   if (is_continuous(family_)) return log_density(x);
   return value.is_small_integer() ? log_mass(x) : impossible;
 }
 
 double Distribution::log_mass(double count) const {
-  if (family_ == uniform_int) return count >= a_ && count <= b_ ? log_scale_ : impossible;
+  if (family_ == Family::uniform_int) return count >= a_ && count <= b_ ? log_scale_ : impossible;
   if (count < 0) return impossible;
-  if (family_ == categorical) {
+  if (family_ == Family::categorical) {
     const auto position = static_cast<std::size_t>(count);
     return position < weights_->entries.size() ? weights_->entries[position].log_mass : impossible;
   }
-  if (family_ == geometric) return std::log(a_) + (count == 0 ? 0 : count * std::log1p(-a_));
+  if (family_ == Family::geometric) return std::log(a_) + (count == 0 ? 0 : count * std::log1p(-a_));
   return log_power(a_, count) - a_ - log_factorial(count);
 }
 
 double Distribution::log_density(double x) const {
-  if (family_ == uniform) return x >= a_ && x <= b_ ? log_scale_ : impossible;
+  if (family_ == Family::uniform) return x >= a_ && x <= b_ ? log_scale_ : impossible;
   if (x < 0 || (family_ == Family::beta && x > 1)) return impossible;
-  if (family_ == exponential) return std::log(a_) - a_ * x;
+  if (family_ == Family::exponential) return log_scale_ - a_ * x;
   return log_scale_ + log_power(x, a_ - 1) + (family_ == Family::beta ? log_power(1 - x, b_ - 1) : -b_ * x);
 }
 
 double Distribution::spread() const {
   switch (family_) {
-    case uniform_int:
-    case uniform:
+    case Family::uniform_int:
+    case Family::uniform:
       return (b_ - a_) / std::sqrt(12.0);
-    case geometric:
+    case Family::geometric:
       return std::sqrt(1 - a_) / a_;
-    case poisson:
+    case Family::poisson:
       return std::sqrt(a_);
-    case normal:
+    case Family::normal:
       return b_;
     case Family::beta:
       return std::sqrt(a_ * b_ / (a_ + b_ + 1)) / (a_ + b_);
@@ -192,26 +196,15 @@ double Distribution::spread() const {
   }
 }
 
-std::uint64_t Distribution::value_count() const {
-  if (family_ == bernoulli) return 2;
-  return family_ == categorical ? weights_->entries.size() : static_cast<std::uint64_t>(b_ - a_) + 1;
-}
-
-Value Distribution::value_at(std::uint64_t position) const {
-  if (family_ == bernoulli) return Value::of_truth(position != 0);
-  return Value::of_integer(static_cast<std::int64_t>(position) +
-                           (family_ == uniform_int ? static_cast<std::int64_t>(a_) : 0));
-}
-
 std::vector<std::pair<Value, Rational>> exact_masses(Family family, std::span<const Value> parameters) {
   const std::vector<Rational> numbers = exact_parameters(family, parameters);
   if (!is_finite(family)) {
     throw Stopped(StopReason::declined, fmt::format("{} has infinitely many values", name(family)));
   }
   std::vector<std::pair<Value, Rational>> masses;
-  if (family == bernoulli) {
+  if (family == Family::bernoulli) {
     masses = {{Value::of_truth(false), 1 - numbers[0]}, {Value::of_truth(true), numbers[0]}};
-  } else if (family == categorical) {
+  } else if (family == Family::categorical) {
     for (const Rational& mass : numbers) masses.emplace_back(Value::of_integer(std::ssize(masses)), mass);
   } else {
     const std::int64_t count = parameters[1].word - parameters[0].word + 1;
@@ -229,18 +222,18 @@ std::vector<std::pair<Value, Rational>> exact_masses(Family family, std::span<co
 
 Rational exact_mass(Family family, std::span<const Value> parameters, Value value) {
   const std::vector<Rational> numbers = exact_parameters(family, parameters);
-  if (family == bernoulli) return value.truth() ? numbers[0] : 1 - numbers[0];
+  if (family == Family::bernoulli) return value.truth() ? numbers[0] : 1 - numbers[0];
   if (!value.is_number()) value.mismatch("a number");
-  if (family > geometric || (family == geometric && value.kind == Value::Kind::large)) {
+  if (family > Family::geometric || (family == Family::geometric && value.kind == Value::Kind::large)) {
     throw Stopped(StopReason::declined, fmt::format("a reading from {} has an inexact weight", name(family)));
   }
   if (!value.is_small_integer()) return 0;
-  if (family == uniform_int) {
+  if (family == Family::uniform_int) {
     const bool inside = value.word >= parameters[0].word && value.word <= parameters[1].word;
     return inside ? Rational(1 / (numbers[1] - numbers[0] + 1)) : 0;
   }
   if (value.word < 0) return 0;
-  if (family == geometric) return geometric_mass(numbers[0], value.word);
+  if (family == Family::geometric) return geometric_mass(numbers[0], value.word);
   return value.word < std::ssize(numbers) ? numbers[static_cast<std::size_t>(value.word)] : 0;
 }
 

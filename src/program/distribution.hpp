@@ -1,6 +1,7 @@
 // The ten families in floating point, for samplers, and the discrete ones in rationals, for exact answers.
 #pragma once
 
+#include <array>
 #include <limits>
 #include <span>
 #include <utility>
@@ -30,13 +31,6 @@ struct Weights {
 class Distribution {
  public:
   explicit Distribution(Family family = Family::bernoulli) : family_(family) {}
-  /// A continuous distribution to draw from, and not to score.
-  static Distribution unchecked(Family family, double first, double second) {
-    Distribution distribution(family);
-    distribution.a_ = first;
-    distribution.b_ = second;
-    return distribution;
-  }
 
   /// A family of one parameter ignores `second`. The logarithms of unchanged parameters are not taken again.
   void set(Value first, Value second) {
@@ -55,32 +49,70 @@ class Distribution {
 
   /// The logarithm of the mass or density.
   double score(Value value) const {
+    if (family_ == Family::bernoulli) {
+      const bool truth = value.truth();
+      double& known = log_masses_[truth ? 1 : 0];
+      return std::isnan(known) ? known = std::log(truth ? a_ : 1 - a_) : known;
+    }
     if (family_ != Family::normal) return score_in_general(value);
     const double z = (value.real() - a_) / b_;
     return log_scale_ - 0.5 * z * z;
   }
-  Value draw(Random& random) const;
+  Value draw(Random& random) const {
+    return family_ == Family::bernoulli ? Value::of_truth(random.unit() < a_) : draw_in_general(random);
+  }
   /// The standard deviation, of a family whose values are ordered.
   double spread() const;
 
   /// A finite family's values, with some of mass 0 perhaps.
-  std::uint64_t value_count() const;
-  Value value_at(std::uint64_t position) const;
+  std::uint64_t value_count() const {
+    if (family_ == Family::bernoulli) return 2;
+    return family_ == Family::categorical ? weights_->entries.size()
+                                          : static_cast<std::uint64_t>(b_ - a_) + 1;
+  }
+  Value value_at(std::uint64_t position) const {
+    if (family_ == Family::bernoulli) return Value::of_truth(position != 0);
+    const auto first = family_ == Family::uniform_int ? static_cast<std::int64_t>(a_) : 0;
+    return Value::of_integer(first + static_cast<std::int64_t>(position));
+  }
 
  private:
   void set_in_general(Value first, Value second);
   double score_in_general(Value value) const;
+  Value draw_in_general(Random& random) const;
   double log_mass(double count) const;
   double log_density(double x) const;
 
-  double a_ = std::numeric_limits<double>::quiet_NaN();
-  double b_ = std::numeric_limits<double>::quiet_NaN();
+  static constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
+
+  double a_ = unknown;
+  double b_ = unknown;
   double log_scale_ = 0;
+  mutable std::array<double, 2> log_masses_{unknown, unknown};  ///< A bernoulli's, once asked for.
   const Weights* weights_ = nullptr;
   Family family_;
 };
 
-double standard_normal(Random& random);
+/// The ziggurat: layers of equal area under the bell. Nearly every point falls where no curve is needed.
+struct Ziggurat {
+  static constexpr std::size_t layers = 256;
+  /// Half-widths, from the base, which includes the tail.
+  static const std::array<double, layers + 1> widths;
+  /// For a point that the layer above does not cover.
+  static double at_edge(double x, std::size_t layer, Random& random);
+};
+
+inline double standard_normal(Random& random) {
+  const std::uint64_t bits = random.next();
+  const std::size_t layer = bits % Ziggurat::layers;
+  const double x =
+      static_cast<double>(static_cast<std::int64_t>(bits) >> 10) * 0x1p-53 * Ziggurat::widths[layer];
+  return std::abs(x) < Ziggurat::widths[layer + 1] ? x : Ziggurat::at_edge(x, layer, random);
+}
+
+// These stay off the ends of their support, where a density may be infinite.
+double draw_beta(double a, double b, Random& random);
+double draw_gamma(double shape, double rate, Random& random);
 
 /// The most values of one draw that exact methods list.
 inline constexpr std::int64_t max_listed_values = 1'000'000;

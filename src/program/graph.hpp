@@ -125,6 +125,8 @@ class Graph {
     if (++steps_ > max_steps) refuse_steps(program_, term);
     pacer_.spend(8);
   }
+  /// Polls the budget, for work outside any run.
+  void poll(std::size_t work) { pacer_.spend(work); }
   void start_run() { steps_ = 0; }
   std::size_t steps() const { return steps_; }
   /// Frees the large numbers that are neither constants nor in `live`.

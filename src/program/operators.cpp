@@ -28,14 +28,6 @@ std::optional<Value> reduced(Wide numerator, Wide denominator) {
   return Value{top, static_cast<std::uint32_t>(bottom), Value::Kind::fraction};
 }
 
-template <class Number>
-bool holds(Operator op, const Number& a, const Number& b) {
-  return op == Operator::less      ? a < b
-         : op == Operator::at_most ? a <= b
-         : op == Operator::greater ? a > b
-                                   : a >= b;
-}
-
 Integer rounded_down(const Rational& number) {
   Integer result;
   mpz_fdiv_q(result.get_mpz_t(), number.get_num_mpz_t(), number.get_den_mpz_t());
@@ -65,9 +57,7 @@ std::optional<Value> on_fractions(Operator op, Value left, Value right) {
 
 template <class Number, class Floor>
 Number arithmetic(Operator op, const Number& a, const Number& b, Floor round) {
-  if (op == Operator::add) return a + b;
-  if (op == Operator::subtract) return a - b;
-  if (op == Operator::multiply) return a * b;
+  if (op <= Operator::multiply) return add_or_multiply(op, a, b);
   if (op == Operator::divide) return a / b;
   return a - b * round(a / b);
 }

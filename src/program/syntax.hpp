@@ -144,6 +144,7 @@ class Program {
   /// A term of any program, and all below it, as written.
   Term* copy(const Term& term);
 
+  std::size_t term_count() const { return terms_.size(); }
   Position position(const Term& term) const { return {file, term.line, term.column}; }
   [[noreturn]] void refuse(const Term& term, const std::string& cause) const;
 

@@ -29,13 +29,13 @@ Rational Value::exact() const {
   return {word, size};
 }
 
-double Value::large_real() const {
-  if (kind != Kind::large) mismatch("a number");
-  return of_finite(pointer<const Rational>()->get_d()).real();
+double Value::large_real(Value value) {
+  if (value.kind != Kind::large) value.mismatch("a number");
+  return of_finite(value.pointer<const Rational>()->get_d()).real();
 }
 
-void Value::mismatch(std::string_view expected) const {
-  throw Fault(fmt::format("expected {}, but found {}", expected, description(*this)));
+void Value::refuse_type(Value value, std::string_view expected) {
+  throw Fault(fmt::format("expected {}, but found {}", expected, description(value)));
 }
 
 std::string text(Value value) {

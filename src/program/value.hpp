@@ -66,7 +66,7 @@ struct Value {
   }
   double real() const {
     if (kind == Kind::real) return std::bit_cast<double>(word);
-    if (kind != Kind::fraction) return large_real();
+    if (kind != Kind::fraction) return large_real(*this);
     return size == 1 ? static_cast<double>(word) : static_cast<double>(word) / size;
   }
   std::int64_t integer() const {
@@ -74,12 +74,14 @@ struct Value {
     return word;
   }
   Rational exact() const;
-  [[noreturn]] void mismatch(std::string_view expected) const;
+  [[noreturn]] void mismatch(std::string_view expected) const { refuse_type(*this, expected); }
 
   auto operator<=>(const Value&) const = default;
 
  private:
-  double large_real() const;
+  // These take a copy, so that a value on the fast paths can stay in registers.
+  static double large_real(Value value);
+  [[noreturn]] static void refuse_type(Value value, std::string_view expected);
 };
 
 /// A boolean or a number, as a program would write it.
@@ -97,15 +99,38 @@ class NumberPool {
   std::map<Rational, bool> numbers_;
 };
 
+template <class Number>
+bool holds(Operator comparison, const Number& a, const Number& b) {
+  if (comparison <= Operator::at_most) return comparison == Operator::less ? a < b : a <= b;
+  return comparison == Operator::greater ? a > b : a >= b;
+}
+
+/// Subtracts, too.
+template <class Number>
+Number add_or_multiply(Operator op, const Number& a, const Number& b) {
+  if (op == Operator::add) return a + b;
+  if (op == Operator::subtract) return a - b;
+  return a * b;
+}
+
 Value apply_in_general(Operator op, Value left, Value right, NumberPool& pool);
 
 /// Any operator, except that `=` and `!=` take no tuples or arrays. One of one operand ignores `right`.
 inline Value apply(Operator op, Value left, Value right, NumberPool& pool) {
-  if (left.is_inexact() && right.is_number() && op <= Operator::multiply) {
+  if (op > Operator::at_least || op == Operator::modulo || !left.is_number() || !right.is_number()) {
+    return apply_in_general(op, left, right, pool);
+  }
+  if (left.is_inexact() || right.is_inexact()) {
     const double a = left.real();
     const double b = right.real();
-    const double result = op == Operator::add ? a + b : op == Operator::subtract ? a - b : a * b;
+    if (op >= Operator::less) return Value::of_truth(holds(op, a, b));
+    const double result = op == Operator::divide ? a / b : add_or_multiply(op, a, b);
     if (std::isfinite(result)) return Value::of_real(result);
+  } else if (left.is_small_integer() && right.is_small_integer() && op != Operator::divide) {
+    if (op >= Operator::less) return Value::of_truth(holds(op, left.word, right.word));
+    if (std::abs(left.word) < INT32_MAX && std::abs(right.word) < INT32_MAX) {
+      return Value::of_integer(add_or_multiply(op, left.word, right.word));
+    }
   }
   return apply_in_general(op, left, right, pool);
 }

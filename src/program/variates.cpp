@@ -1,7 +1,7 @@
 // Drawing from each family: normals by the ziggurat and gammas by squeezing (both Marsaglia and Tsang, 2000),
 // and large Poisson counts by transformed rejection (Hörmann, 1993).
 #include <algorithm>
-#include <array>
+#include <numbers>
 
 #include "bayesat/program/distribution.hpp"
 
@@ -19,14 +19,14 @@ double bell(double x) {
   return std::exp(-0.5 * x * x);
 }
 
-constexpr std::size_t layers = 128;
-constexpr double tail_start = 3.442619855899;
+/// With this start, the top layer closes at the bell's peak.
+constexpr double tail_start = 3.6541528853610088;
 
-/// The half-widths of layers of equal area under the bell, from the base, which includes the tail.
-std::array<double, layers + 1> layer_widths() {
-  constexpr double area = 9.91256303526217e-3;
-  std::array<double, layers + 1> widths{area / bell(tail_start), tail_start};
-  for (std::size_t i = 2; i < layers; ++i) {
+std::array<double, Ziggurat::layers + 1> layer_widths() noexcept {
+  const double tail = std::sqrt(std::numbers::pi / 2) * std::erfc(tail_start / std::numbers::sqrt2);
+  const double area = tail_start * bell(tail_start) + tail;
+  std::array<double, Ziggurat::layers + 1> widths{area / bell(tail_start), tail_start};
+  for (std::size_t i = 2; i < Ziggurat::layers; ++i) {
     widths[i] = std::sqrt(-2 * std::log(area / widths[i - 1] + bell(widths[i - 1])));
   }
   return widths;
@@ -49,7 +49,8 @@ double standard_gamma(double shape, Random& random) {
     if (root <= 0) continue;
     const double v = root * root * root;
     const double u = positive_unit(random);
-    if (u < 1 - 0.0331 * z * z * z * z || std::log(u) < 0.5 * z * z + d * (1 - v + std::log(v))) return d * v;
+    if (u < 1 - 0.0331 * (z * z) * (z * z) || std::log(u) < 0.5 * z * z + d * (1 - v + std::log(v)))
+      return d * v;
   }
 }
 
@@ -57,15 +58,6 @@ double standard_gamma(double shape, Random& random) {
 double log_standard_gamma(double shape, Random& random) {
   const double larger = std::log(standard_gamma(shape + 1, random));
   return larger + std::log(positive_unit(random)) / shape;
-}
-
-double draw_beta(double a, double b, Random& random) {
-  if (a >= 1 && b >= 1) {
-    const double first = standard_gamma(a, random);
-    return first / (first + standard_gamma(b, random));
-  }
-  const double first = log_standard_gamma(a, random);
-  return 1 / (1 + std::exp(log_standard_gamma(b, random) - first));
 }
 
 Value count_of(double count) {
@@ -102,24 +94,31 @@ Value real_of(double x) {
 
 }  // namespace
 
-double standard_normal(Random& random) {
-  static const auto widths = layer_widths();
-  while (true) {
-    const std::uint64_t bits = random.next();
-    const std::size_t layer = bits % layers;
-    const double x = static_cast<double>(static_cast<std::int64_t>(bits) >> 10) * 0x1p-53 * widths[layer];
-    if (std::abs(x) < widths[layer + 1]) return x;
-    if (layer == 0) return std::copysign(normal_tail(random), x);
-    const double low = bell(widths[layer]);
-    if (low + random.unit() * (bell(widths[layer + 1]) - low) < bell(x)) return x;
-  }
+const std::array<double, Ziggurat::layers + 1> Ziggurat::widths = layer_widths();
+
+double Ziggurat::at_edge(double x, std::size_t layer, Random& random) {
+  if (layer == 0) return std::copysign(normal_tail(random), x);
+  const double low = bell(widths[layer]);
+  return low + random.unit() * (bell(widths[layer + 1]) - low) < bell(x) ? x : standard_normal(random);
 }
 
-// Continuous draws stay off the ends of their support, where a density may be infinite.
-Value Distribution::draw(Random& random) const {
+double draw_beta(double a, double b, Random& random) {
+  const auto inside = [](double x) { return std::clamp(x, smallest, 1 - 0x1p-53); };
+  if (a >= 1 && b >= 1) {
+    const double first = standard_gamma(a, random);
+    return inside(first / (first + standard_gamma(b, random)));
+  }
+  const double first = log_standard_gamma(a, random);
+  return inside(1 / (1 + std::exp(log_standard_gamma(b, random) - first)));
+}
+
+double draw_gamma(double shape, double rate, Random& random) {
+  const double x = shape >= 1 ? standard_gamma(shape, random) : std::exp(log_standard_gamma(shape, random));
+  return std::max(x / rate, smallest);
+}
+
+Value Distribution::draw_in_general(Random& random) const {
   switch (family_) {
-    case Family::bernoulli:
-      return Value::of_truth(random.unit() < a_);
     case Family::categorical: {
       const auto& entries = weights_->entries;
       return Value::of_integer(
@@ -137,10 +136,9 @@ Value Distribution::draw(Random& random) const {
     case Family::normal:
       return real_of(a_ + b_ * standard_normal(random));
     case Family::beta:
-      return real_of(std::clamp(draw_beta(a_, b_, random), smallest, 1 - 0x1p-53));
+      return real_of(draw_beta(a_, b_, random));
     case Family::gamma:
-      return real_of(std::max(
-          (a_ >= 1 ? standard_gamma(a_, random) : std::exp(log_standard_gamma(a_, random))) / b_, smallest));
+      return real_of(draw_gamma(a_, b_, random));
     default:
       return real_of(std::max(-std::log(positive_unit(random)) / a_, smallest));
   }

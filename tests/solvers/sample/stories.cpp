@@ -46,6 +46,16 @@ std::string random_story(Random& random) {
   return text + fmt::format("return (x{} + x{} / 2)\n", count, random.below(count));
 }
 
+std::vector<sample::Options> every_chain() {
+  std::vector<sample::Options> all;
+  for (const auto sampler : {sample::Sampler::mh, sample::Sampler::gibbs}) {
+    for (int level = 0; level < 3; ++level) {
+      all.push_back({.sampler = sampler, .sweeps = level > 0, .compiles = level > 1});
+    }
+  }
+  return all;
+}
+
 void check_mean(const sample::Sampled& sampled, double truth) {
   const sample::Statistics& statistics = sampled.components.at(0).statistics;
   CHECK(std::abs(statistics.mean - truth) <= 4.5 * statistics.standard_error + 1e-9);

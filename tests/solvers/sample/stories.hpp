@@ -12,6 +12,8 @@ program::Program story(const std::string& text);
 program::Program instance(const std::string& file);
 /// A small program with finitely many runs, in which no run fails.
 std::string random_story(Random& random);
+/// Both chains, each with random picks, with sweeps, and compiled where it can be.
+std::vector<sample::Options> every_chain();
 /// Requires the sampled mean to lie within 4.5 of its own standard errors of the truth.
 void check_mean(const sample::Sampled& sampled, double truth);
 

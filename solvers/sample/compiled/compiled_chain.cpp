@@ -1,0 +1,92 @@
+#include "bayesat/sample/compiled/compiled_chain.hpp"
+
+namespace bayesat::sample {
+namespace {
+
+Model model_at(Skeleton skeleton, const Trace& trace, FreshRun& run, Random& random, Sampler sampler) {
+  const std::size_t size = skeleton.draws().size();
+  Model model{
+      std::move(skeleton),    run, random, sampler, {std::vector<Value>(size), std::vector<double>(size)},
+      std::vector<bool>(size)};
+  std::vector<bool> is_demanded(size);
+  for (const Cell* cell : trace.heap()) {
+    const std::uint32_t draw = model.skeleton.place(*cell->site);
+    if (draw == Cell::absent) continue;
+    model.state.set(draw, cell->now.value);
+    is_demanded[draw] = true;
+  }
+  run.begin(nullptr);
+  for (std::uint32_t draw = 0; draw < size; ++draw) {
+    model.draw_cell(draw).place = draw;
+    if (!is_demanded[draw]) model.state.set(draw, run.value(model.draw_cell(draw)));
+  }
+  return model;
+}
+
+}  // namespace
+
+std::unique_ptr<CompiledChain> CompiledChain::of(Trace& trace, FreshRun& run, Random& random,
+                                                 const Options& options) {
+  std::optional<Skeleton> skeleton = Skeleton::of(trace);
+  try {
+    return skeleton ? std::make_unique<CompiledChain>(std::move(*skeleton), trace, run, random, options)
+                    : nullptr;
+  } catch (const InputError&) {  // A draw with a bad parameter, which no run may demand.
+    return nullptr;
+  }
+}
+
+CompiledChain::CompiledChain(Skeleton skeleton, Trace& trace, FreshRun& run, Random& random,
+                             const Options& options)
+    : model(model_at(std::move(skeleton), trace, run, random, options.sampler)),
+      tables(model),
+      conjugates(model, trace),
+      weighed(model),
+      proposal_(model.size()) {
+  for (const Cell* cell : trace.heap()) barren_ += model.skeleton.place(*cell->site) == Cell::absent ? 1 : 0;
+  const bool is_exact =
+      model.size() == 0 || (model.size() == 1 && model.is_claimed[0] && options.sampler == Sampler::gibbs);
+  // Conjugate moves cost far less than a run, and are never stuck outright.
+  if (options.fresh_runs && !is_exact) fresh_scale_ = conjugates.moves().size() == model.size() ? 0.125 : 1;
+}
+
+CompiledChain::Round CompiledChain::advance(bool is_tuning) {
+  Round round{std::max<std::uint64_t>(model.size() + barren_, 1), barren_};
+  if (!conjugates.moves().empty()) round.changes += conjugates.sweep();
+  if (!tables.moves().empty()) round.changes += tables.sweep();
+  if (!weighed.moves().empty()) round.changes += weighed.sweep(is_tuning);
+  if (is_tuning) fresh_rate_.tune(round.changes - barren_);
+  const std::size_t cost = conjugates.cost() + tables.cost() + 16 * (barren_ + 1);
+  work_ += cost;
+  model.run.cells().graph().poll(cost);
+  if (fresh_scale_ > 0 && fresh_rate_.is_due(model.size(), fresh_scale_)) {
+    ++round.moves;
+    round.changes += fresh_move(is_tuning) ? 1 : 0;
+  }
+  return round;
+}
+
+bool CompiledChain::fresh_move(bool is_tuning) {
+  FreshRun& run = model.run;
+  Cell& effect = run.cells().of(run.cells().graph().effect());
+  run.begin(nullptr);
+  const double log_weight = run.weigh(effect);
+  if (log_weight == impossible) return false;
+  for (std::uint32_t draw = 0; draw < model.size(); ++draw)
+    proposal_[draw] = run.value(model.draw_cell(draw));
+  run.begin(&model.state);
+  const double log_ratio = log_weight - run.weigh(effect);
+  const bool is_accepted = passes(log_ratio, model.random);
+  if (is_tuning) fresh_rate_.tune(log_ratio, is_accepted);
+  for (std::uint32_t draw = 0; is_accepted && draw < model.size(); ++draw)
+    model.state.set(draw, proposal_[draw]);
+  return is_accepted;
+}
+
+void CompiledChain::flatten_result(std::vector<Value>& flat) {
+  model.run.begin(&model.state);
+  model.run.evaluate_result();
+  model.run.flatten_result(flat);
+}
+
+}  // namespace bayesat::sample

@@ -1,0 +1,47 @@
+// A chain for a bounded program, which needs no trace.
+//
+// Its state is a value for every draw that may bear on a condition, whether the run demands it or not. One
+// that is not demanded follows its own distribution, as the draws outside a Gibbs core do. So the factors
+// never come or go, and each draw's move is compiled once. Barren draws are no part of the state: the result
+// makes them afresh, lazily, each time that it is read.
+#pragma once
+
+#include "bayesat/sample/compiled/conjugate_moves.hpp"
+#include "bayesat/sample/compiled/table_moves.hpp"
+#include "bayesat/sample/compiled/weighed_moves.hpp"
+#include "bayesat/sample/fresh_rate.hpp"
+
+namespace bayesat::sample {
+
+class CompiledChain {
+ public:
+  /// Starts at the trace's run, which must be pinned. Null if the program does not allow it.
+  static std::unique_ptr<CompiledChain> of(Trace& trace, FreshRun& run, Random& random,
+                                           const Options& options);
+  CompiledChain(Skeleton skeleton, Trace& trace, FreshRun& run, Random& random, const Options& options);
+
+  struct Round {
+    std::uint64_t moves;
+    std::uint64_t changes;
+  };
+  /// Moves each draw once.
+  Round advance(bool is_tuning);
+  void flatten_result(std::vector<Value>& flat);
+  std::uint64_t work() const { return work_ + weighed.work(); }
+
+  Model model;
+  TableMoves tables;
+  ConjugateMoves conjugates;
+  WeighedMoves weighed;
+
+ private:
+  bool fresh_move(bool is_tuning);
+
+  std::uint64_t barren_ = 0;  ///< In the first run.
+  FreshRate fresh_rate_;
+  double fresh_scale_ = 0;
+  std::vector<Value> proposal_;
+  std::uint64_t work_ = 0;
+};
+
+}  // namespace bayesat::sample

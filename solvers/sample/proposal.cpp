@@ -1,0 +1,47 @@
+#include "bayesat/sample/proposal.hpp"
+
+#include <algorithm>
+
+namespace bayesat::sample {
+
+Walk::Proposal Walk::propose(const program::Distribution& distribution, program::Value current,
+                             Random& random) const {
+  const program::Family family = distribution.family();
+  const bool can_step = !is_finite(family) ||
+                        (family == program::Family::uniform_int && distribution.value_count() > few_values);
+  if (!can_step || random.unit() >= share) return {distribution.draw(random), false};
+  const double step = stride * distribution.spread() * walk_step(random);
+  if (current.is_inexact()) {
+    return {std::isfinite(current.real() + step) ? program::Value::of_real(current.real() + step) : current,
+            true};
+  }
+  if (!(std::abs(step) < 0x1p53)) return {current, true};
+  return {program::Value::of_integer(current.word + static_cast<std::int64_t>(step) +
+                                     (std::signbit(step) ? -1 : 1)),
+          true};
+}
+
+void Walk::tune(bool is_step, bool is_accepted) {
+  std::uint16_t& count = is_step ? walks : priors;
+  if (count < UINT16_MAX) ++count;
+  const double outcome = is_accepted ? 1 : 0;
+  if (is_step) {
+    const double factor = std::exp((outcome - best_acceptance) * 4 / std::sqrt(3.0 + count));
+    stride = static_cast<float>(std::clamp(stride * factor, 1e-15, 1e6));
+  } else {
+    prior_acceptance += static_cast<float>((outcome - prior_acceptance) / std::min(count + 4, 64));
+    share = std::clamp(2.5F - 4 * prior_acceptance, 0.05F, 0.9F);
+  }
+}
+
+std::uint32_t choose_by_logs(std::span<double> logs, Random& random) {
+  if (logs.size() == 2) return random.unit() * (1 + std::exp(logs[0] - logs[1])) < 1 ? 1 : 0;
+  const double largest = std::ranges::max(logs);
+  double total = 0;
+  for (double& entry : logs) entry = total += std::exp(entry - largest);
+  // Counting has no branch to mispredict. The mark is below the total, so the last sum is never counted.
+  const double mark = random.unit() * total;
+  return static_cast<std::uint32_t>(std::ranges::count_if(logs, [&](double sum) { return sum <= mark; }));
+}
+
+}  // namespace bayesat::sample

@@ -1,0 +1,62 @@
+// The pieces of a Metropolis-Hastings move that compiled and plain moves share.
+#pragma once
+
+#include "bayesat/program/distribution.hpp"
+
+namespace bayesat::sample {
+
+/// Gibbs lists a finite support of at most this many values, and makes an MH move on a larger one.
+inline constexpr std::uint64_t max_gibbs_values = 1024;
+/// MH walks among ordered values only if there are more than this many.
+inline constexpr std::uint64_t few_values = 16;
+
+/// A symmetric step of variance 1 that is seldom small, since a small step is accepted but gains little. It
+/// is about half again as efficient as a normal one (Yang and Rodríguez, 2013).
+inline double walk_step(Random& random) {
+  constexpr double hump = 0.95;
+  constexpr double width = 0.3122498999199199;  // sqrt(1 - hump^2)
+  const double side = static_cast<double>(random.next() & 2) - 1;
+  return side * hump + width * program::standard_normal(random);
+}
+
+/// For such steps: their best length, in standard deviations of a normal target, and how often they pass.
+inline constexpr double best_stride = 2.3;
+inline constexpr double best_acceptance = 0.3;
+
+/// How one draw's MH moves propose: by a random walk, or from the draw's own distribution. The second is
+/// better when the data leave much of that distribution, and only the first moves when they leave little.
+struct Walk {
+  float share = 0.7F;  ///< Of the proposals.
+  float stride = 1;    ///< In standard deviations of the distribution.
+  float prior_acceptance = 0.4F;
+  bool replaces_gibbs = false;
+  std::uint16_t walks = 0, priors = 0;  ///< Tuned on so far.
+
+  struct Proposal {
+    program::Value value;
+    bool is_step;  ///< And so symmetric.
+  };
+  /// Throws Fault.
+  Proposal propose(const program::Distribution& distribution, program::Value current, Random& random) const;
+  void tune(bool is_step, bool is_accepted);
+};
+
+// Whether Gibbs can list a draw's values, and whether a walk among them does better, when trying one
+// evaluates this many cells.
+inline bool can_list(const program::Distribution& distribution) {
+  return is_finite(distribution.family()) && distribution.value_count() <= max_gibbs_values;
+}
+inline bool is_costly_to_list(const program::Distribution& distribution, std::size_t cells) {
+  return distribution.family() == program::Family::uniform_int && distribution.value_count() > few_values &&
+         distribution.value_count() * cells > 2000;
+}
+
+/// A position, in proportion to exp(logs[position]). Overwrites them.
+std::uint32_t choose_by_logs(std::span<double> logs, Random& random);
+
+/// True with probability min(1, exp(log_ratio)).
+inline bool passes(double log_ratio, Random& random) {
+  return log_ratio >= 0 || random.unit() < std::exp(log_ratio);
+}
+
+}  // namespace bayesat::sample
