@@ -74,13 +74,20 @@ class NetworkTeller {
     return level[0];
   }
 
+  Term* weights_of(const Table& table, std::size_t row) {
+    Integer sum = table.row_sum(row);
+    if (bit_length(sum) < 1000)
+      sum = 1;  // Whole numbers read better, as long as a sampler's doubles hold them.
+    Term* weights = program_.add(Kind::array);
+    for (std::size_t i = 0; i < table.states; ++i) {
+      weights->parts.push_back(program_.number(ratio(table.weights[row * table.states + i], sum)));
+    }
+    return weights;
+  }
+
   Term* draw(const Table& table, std::span<const Vertex> parents) {
-    return program_.draw(Family::categorical, {look_up(parents, table.rows(), [&](std::size_t row) {
-                           Term* weights = program_.add(Kind::array);
-                           for (std::size_t i = 0; i < table.states; ++i)
-                             weights->parts.push_back(program_.number(table.weights[row * table.states + i]));
-                           return weights;
-                         })});
+    const auto cell = [&](std::size_t row) { return weights_of(table, row); };
+    return program_.draw(Family::categorical, {look_up(parents, table.rows(), cell)});
   }
 
   Term* strongest(const Node& node, const NoisyMax& rule) {

@@ -147,7 +147,7 @@ ProgramNetwork program_network(const program::Program& program, const ReductionL
 }
 
 ProgramNetwork table_network(const program::ExactTable& table) {
-  ProgramNetwork made;
+  ProgramNetwork made{.is_table = true};
   std::vector<std::string> names;
   std::vector<Rational> masses;
   for (const auto& [outcome, mass] : table) {

@@ -27,6 +27,7 @@ struct ProgramNetwork {
   std::optional<Vertex> densities;
   std::vector<std::int64_t> density_counts;
   Position reading;
+  bool is_table = false;  ///< From table_network().
 };
 
 /// In entries of tables.

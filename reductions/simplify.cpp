@@ -45,7 +45,7 @@ class RewritingPass {
       return {blamed_line()};
     }
     integrate_chances(graph_, survey_, residual_);
-    Normals normals(residual_, options_.most_bits, budget_);
+    Normals normals(residual_, options_, budget_);
     survey_.add_normals(residual_, normals);
     normals.rewrite();
     return rewrites_ > 0 ? lines_better_kept() : LineSplit::Lines();

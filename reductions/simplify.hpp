@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <limits>
 
 #include "bayesat/base/budget.hpp"
 #include "bayesat/program/syntax.hpp"
@@ -13,6 +14,8 @@ struct SimplifyOptions {
   std::function<bool(const std::string&, const program::Program&)> on_step;
   /// A normal stays once its numbers have more binary digits.
   std::size_t most_bits = std::size_t{1} << 20;
+  /// Arithmetic for each normal or reading, in about microseconds. Past it, throws Stopped to decline.
+  double most_work = std::numeric_limits<double>::infinity();
 };
 
 struct Simplified {

@@ -39,7 +39,9 @@ FileKind convert_formula(Call& call, const Input& input, const std::string& path
 Report run_convert(Call& call) {
   const std::string path = call.arguments().required(output_option.name);
   const Input input = model_input(call);
-  if (is_story(input) || path.ends_with(".story")) return convert_program(call, input, path);
+  if (is_story(input) || names_a_story(path)) return convert_program(call, input, path);
+  refuse_data(call);
+  refuse_question(call);
   const FileKind kind = is_network(model_kind(call, input)) ? convert_network(call, input, path)
                                                             : convert_formula(call, input, path);
   if (is_standard_output(path)) return {};
@@ -58,8 +60,9 @@ Command convert_command() {
           "Writes a network as .bif, .xmlbif or .xml, .net, .xdsl or .uai, or a formula as clean DIMACS in "
           "the Model Counting Competition's dialect. The exact meaning is kept. A further .gz, .xz or .bz2 "
           "compresses the file, which appears whole or not at all. A finite program becomes a network, and "
-          "any network a .story.",
-      .options = {output_option, formula_option, ignore_header_option, data_option},
+          "any network a .story, which asks --query given --evidence.",
+      .options = {output_option, formula_option, ignore_header_option, data_option, query_option,
+                  evidence_option},
       .examples = {"student.bif -o student.xdsl", "cachet.cnf -o clean.cnf.xz"},
       .run = run_convert};
 }

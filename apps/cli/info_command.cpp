@@ -93,6 +93,7 @@ Report network_info(Call& call, const NetworkFile& file, Facts facts) {
 Report run_info(Call& call) {
   const Input input = model_input(call);
   if (is_story(input)) return describe_program(call, input);
+  refuse_data(call);
   const FileKind kind = model_kind(call, input);
   Facts facts{{{"Format", std::string(name(kind))}}, Json::Object{{"format", name(kind)}}};
   if (is_network(kind)) return network_info(call, load_network(call, input), std::move(facts));
@@ -111,6 +112,7 @@ Command info_command() {
           "found for all of it. Evidence, zeros and conditioning often make a question far cheaper.",
       .options = {{"states", "", "List a network's variables with their states"},
                   formula_option,
+                  data_option,
                   ignore_header_option},
       .examples = {"instances/formulas/wide-clauses.cnf", "student.bif --states"},
       .run = run_info};

@@ -4,21 +4,19 @@
 
 #include "bayesat/cli/network_input.hpp"
 #include "bayesat/cli/program_report.hpp"
+#include "bayesat/formats/compression.hpp"
 #include "bayesat/reductions/network_program.hpp"
 
 namespace bayesat::cli {
 namespace {
 
-/// A question without a query asks for the probability of its evidence.
-program::Program story_of(const NetworkFile& file) {
-  Question question = file.question.value_or(Question());
-  if (question.query.empty() && !question.over)
+program::Program story_of(Call& call, const NetworkFile& file) {
+  Question question = read_question(call, file);
+  // A stored question without a query asks for the probability of its evidence.
+  if (question.query.empty() && !question.over && !types_a_question(call.arguments())) {
     question.query = std::exchange(question.evidence.findings, {});
-  if (file.undirected) {
-    const Findings& potentials = file.undirected->findings;
-    question.evidence.findings.insert(question.evidence.findings.end(), potentials.begin(), potentials.end());
   }
-  return reductions::network_program(file.network, question.evidence, question.query,
+  return reductions::network_program(file.network, complete_evidence(question.evidence, file), question.query,
                                      question.over.value_or(file.variables()));
 }
 
@@ -26,6 +24,21 @@ NetworkFile network_of(const program::Program& program, const Budget& budget) {
   reductions::ProgramNetwork made = questions::program_network(program, budget);
   const auto last = static_cast<std::uint32_t>(made.outcomes.size() - 1);
   return {std::move(made.network), Question{{{made.result, State{last}}}, {made.findings}}};
+}
+
+/// So that a network or a formula gets advice, and not a syntax error.
+void refuse_other_model(const Input& input) {
+  std::optional<FileKind> kind;
+  try {
+    if (!is_story(input)) kind = kind_of(input);
+  } catch (const InputError&) {
+    return;  // The story's reader will say what is wrong.
+  }
+  if (!kind) return;
+  throw InputError({input.name}, is_network(*kind)
+                                     ? "this is a network: 'bayesat convert' with '-o NAME.story' "
+                                       "makes it a program"
+                                     : "this is a formula, not a program");
 }
 
 }  // namespace
@@ -37,18 +50,45 @@ const program::Program& load_program(Call& call, const Input& input) {
 }
 
 const program::Program& load_program(Call& call) {
-  return load_program(call, call.read(call.operand()));
+  const Input input = call.read(call.operand());
+  try {
+    return load_program(call, input);
+  } catch (const InputError&) {
+    refuse_other_model(input);
+    throw;
+  }
+}
+
+bool names_a_story(std::string_view path) {
+  return (compression_of_path(path) ? path.substr(0, path.rfind('.')) : path).ends_with(".story");
 }
 
 bool is_story(const Input& input) {
-  return input.name.ends_with(".story") || looks_like_story(input.content());
+  return names_a_story(input.name) || looks_like_story(input.content());
+}
+
+void refuse_data(const Call& call) {
+  if (call.arguments().has(data_option.name)) throw InputError("--data is for a program, and this is none");
+}
+
+void refuse_question(const Call& call) {
+  if (types_a_question(call.arguments())) {
+    throw InputError("--query and --evidence are for converting a network to a .story");
+  }
 }
 
 Report verify_program(Call& call, const Input& input) {
+  for (const std::string_view option : {"explain", "report", "shape", "patience"}) {
+    if (call.arguments().has(option))
+      throw InputError(fmt::format("--{} is for a formula, and this is a program", option));
+  }
   const auto answer = questions::run_exactly(load_program(call, input), {.check = true}, call.budget());
-  Report report = exact_report(answer, {{"Engines", answer.engines_agree ? "eliminate and search agree"
-                                                                         : "eliminate and search DISAGREE"}});
-  report.json.add("agree", answer.engines_agree).add("independent", true);
+  Rows rows{
+      {"Engines", answer.engines_agree ? "eliminate and search agree" : "eliminate and search DISAGREE"}};
+  if (answer.was_listed)
+    rows.emplace_back("Caution", "the runs were listed, and the engines saw only their sum");
+  Report report = exact_report(answer, std::move(rows));
+  report.json.add("agree", answer.engines_agree).add("independent", !answer.was_listed);
   report.exit = answer.engines_agree ? Exit::answered : Exit::check_failed;
   return report;
 }
@@ -70,9 +110,14 @@ Report describe_program(Call& call, const Input& input) {
 
 Report convert_program(Call& call, const Input& input, const std::string& output) {
   const Budget& budget = call.budget();
-  if (output.ends_with(".story")) {
+  if (is_story(input)) {
+    refuse_question(call);
+  } else {
+    refuse_data(call);
+  }
+  if (names_a_story(output)) {
     const std::string text = is_story(input) ? story_text(load_program(call, input))
-                                             : story_text(story_of(load_network(call, input)));
+                                             : story_text(story_of(call, load_network(call, input)));
     write_file(output, [&](Output& out) { out << text; }, budget);
   } else {
     network_kind_of_path(output);

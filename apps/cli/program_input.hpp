@@ -16,6 +16,13 @@ const program::Program& load_program(Call& call);
 /// By its name, or else by its first words.
 bool is_story(const Input& input);
 
+/// Before any .gz, .xz or .bz2.
+bool names_a_story(std::string_view path);
+
+// For commands that take other models too. Each throws InputError if its options are given.
+void refuse_data(const Call& call);
+void refuse_question(const Call& call);
+
 Report verify_program(Call& call, const Input& input);
 Report describe_program(Call& call, const Input& input);
 /// For `convert`, when the input or the output is a story.

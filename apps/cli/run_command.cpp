@@ -10,14 +10,30 @@ namespace {
 
 constexpr std::array<std::string_view, 3> sample_files{"histogram", "trace", "samples-out"};
 
-/// A chain's row is repeated for each move that it stood.
+/// "(1, [true, 2/3])" as "1,true,0.6666666666666666", which a spreadsheet takes for neither text nor a date.
+std::string leaves_of(std::string_view result) {
+  constexpr std::string_view punctuation = "()[], ";
+  std::string cells;
+  for (std::size_t at = 0; (at = result.find_first_not_of(punctuation, at)) != std::string_view::npos;) {
+    const std::string_view leaf = result.substr(at, result.find_first_of(punctuation, at) - at);
+    if (!cells.empty()) cells += ',';
+    cells += leaf.find('/') == std::string_view::npos ? std::string(leaf)
+                                                      : fmt::format("{}", parse_rational(leaf).get_d());
+    at += leaf.size();
+  }
+  return cells;
+}
+
+/// A result of one shape has a column for each of its booleans and numbers; any other has one column of text.
 void write_samples(Output& output, const sample::Sampled& sampled, bool are_chains) {
-  output << "chain,weight,result\n";
+  output << "chain,weight";
+  for (const sample::Component& component : sampled.components) output << ",result" << component.name;
+  output << (sampled.components.empty() ? ",result\n" : "\n");
   for (std::size_t chain = 0; chain < sampled.kept.size(); ++chain) {
     for (const auto& [text, weight] : sampled.kept[chain]) {
-      const std::string_view quote = text.find(',') != std::string::npos ? "\"" : "";
-      const std::string row =
-          fmt::format("{0},{1},{2}{3}{2}\n", chain + 1, are_chains ? 1 : weight, quote, text);
+      const std::string cells = sampled.components.empty() ? '"' + text + '"' : leaves_of(text);
+      const std::string row = fmt::format("{},{},{}\n", chain + 1, are_chains ? 1 : weight, cells);
+      // A chain's row is repeated for each move that it stood.
       for (auto left = static_cast<std::uint64_t>(are_chains ? weight : 1); left > 0; --left) output << row;
     }
   }
@@ -65,9 +81,11 @@ Report run_program(Call& call) {
   arguments.need("or-equal", "threshold");
   if (threshold && method < 3) throw InputError("--threshold needs --method exact: a sampler proves nothing");
   if (threshold) method = 3;
+  std::string reason;
   for (const std::string_view option : sample_files) {
     if (!arguments.has(option)) continue;
     if (method == 3) throw InputError(fmt::format("--{} needs a sampler, and the method is exact", option));
+    if (method == 4) reason = fmt::format("--{} asks for samples", option);
     if (method == 4) method = 2;
   }
   const sample::Options options{
@@ -82,12 +100,13 @@ Report run_program(Call& call) {
   const questions::InferOptions exact{static_cast<questions::InferEngine>(
       arguments.choice("engine", {"auto", "eliminate", "search"}).value_or(0))};
   const program::Program& program = load_program(call);
-  questions::AutomaticAnswer answer{.sampler = options.sampler};
+  questions::AutomaticAnswer answer{.sampler = options.sampler, .reason = reason};
   if (method == 4) answer = questions::run_automatically(program, options, exact, call.budget());
   if (method == 3) answer.exact = questions::run_exactly(program, exact, call.budget());
   if (method < 3) answer.sampled = sample::sample(program, options, call.budget());
   const std::string& used = methods[answer.exact ? 3 : static_cast<std::size_t>(answer.sampler)];
-  const Rows rows{{"Method", answer.reason.empty() ? used : used + ", since " + answer.reason}};
+  Rows rows{{"Method", used}};
+  if (!answer.reason.empty()) rows.emplace_back("Because", answer.reason);
   if (answer.sampled) {
     call.warn(answer.sampled->doubts);
     write_files(call, *answer.sampled, answer.sampler != sample::Sampler::importance);

@@ -115,6 +115,7 @@ Report run_verify(Call& call, const questions::Verifiers& verifiers) {
   call.if_stopped({.json = Json::Object{{"models", nullptr}, {"agree", nullptr}}});
   const Input input = model_input(call);
   if (is_story(input)) return verify_program(call, input);
+  refuse_data(call);
   const FormulaFile& file = load_formula(call, input);
   const Formula& formula = file.typed ? file.typed->formula : plain_formula(call, file);
   if (file.typed) options.vocabulary = &file.typed->vocabulary;
@@ -141,7 +142,7 @@ Command verify_command() {
       .description =
           "Builds Cooper's network for the formula and infers Pr(formula = true). A second engine counts "
           "the formula's models. The two must agree exactly, or the exit code is 1; together they decide "
-          "MAJSAT.",
+          "MAJSAT. A finite program is answered by both engines.",
       .options = {shape_option,
                   {"patience", "SECONDS",
                    "How long to wait for inference, once the count is known, before answering the network "
@@ -151,6 +152,7 @@ Command verify_command() {
                   roots_option,
                   true_state_option,
                   formula_option,
+                  data_option,
                   explain_option,
                   {"report", "FILE.html", "Also write one page with the formula, the network and the proof"},
                   ignore_header_option},

@@ -28,23 +28,37 @@ double round_step(double least) {
   return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
 }
 
-Histogram histogram_of(const sample::Sampled& sampled, double most_bins) {
+/// In order, and without the outermost `tail` of the weight at each end.
+std::vector<sample::Point> central_points(const sample::Sampled& sampled, double tail) {
   std::vector<sample::Point> points;
   for (const auto& chain : sampled.points) points.insert(points.end(), chain.begin(), chain.end());
+  std::ranges::sort(points, {}, &sample::Point::value);
+  double total = 0;
+  for (const sample::Point& point : points) total += point.weight;
+  if (!(total > 0)) return points;
+  for (sample::Point& point : points) point.weight /= total;
+  for (int end = 0; end < 2; ++end) {
+    for (double cut = 0; (cut += points.back().weight) < tail;) points.pop_back();
+    std::ranges::reverse(points);
+  }
+  return points;
+}
+
+/// By default a few far values, or runs of next to no weight, do not squeeze all the rest into one bin.
+Histogram histogram_of(const sample::Sampled& sampled, double most_bins, double tail = 0.001) {
+  const std::vector<sample::Point> points = central_points(sampled, tail);
   if (points.empty()) return {0, 1, {0}};
-  const auto [low, high] = std::ranges::minmax(points, {}, &sample::Point::value);
+  const auto [low, high] = std::pair(points.front(), points.back());
   Histogram bins{0, round_step(high.value / most_bins - low.value / most_bins)};
   const bool is_whole =
       std::ranges::all_of(points, [](auto point) { return point.value == std::floor(point.value); });
   if (is_whole) bins.step = std::max(bins.step, 1.0);
   bins.start = std::floor(low.value / bins.step) * bins.step - (is_whole ? 0.5 : 0);
-  double total = 0;
-  for (const sample::Point& point : points) total += point.weight;
   for (const sample::Point& point : points) {
     const auto bin =
         static_cast<std::size_t>(std::clamp((point.value - bins.start) / bins.step, 0.0, most_bins + 1));
     bins.shares.resize(std::max(bins.shares.size(), bin + 1));
-    bins.shares[bin] += total > 0 ? point.weight / total : 0;
+    bins.shares[bin] += point.weight;
   }
   return bins;
 }
@@ -118,7 +132,7 @@ std::string histogram_svg(const sample::Sampled& sampled, std::string_view title
 std::string trace_svg(const sample::Sampled& sampled, std::string_view title) {
   constexpr std::array colours{"#0072b2", "#d55e00", "#009e73", "#cc79a7",
                                "#e69f00", "#56b4e9", "#000000", "#999999"};
-  const Histogram bins = histogram_of(sampled, 60);
+  const Histogram bins = histogram_of(sampled, 60, 0);
   const Axis y{bins.start, bins.end(), "result"};
   std::string marks;
   for (std::size_t chain = 0; const auto& points : sampled.points) {

@@ -18,8 +18,13 @@ namespace {
 constexpr std::size_t max_nested_branches = 10'000;
 /// Only a recursion nests deeper, and it may double its work with each level.
 constexpr std::size_t shallow_branches = 12;
-/// Unfolding a site takes about as long as filling this many entries.
+/// Unfolding a site, or spelling out a result, takes about as long as filling this many entries.
 constexpr double entries_per_site = 20;
+
+/// Stands for another site's value until that is filled in. No view holds a categorical's weights otherwise.
+Entry mark_of(std::int64_t number) {
+  return Entry::of({number, 0, Value::Kind::weights});
+}
 
 }  // namespace
 
@@ -49,7 +54,7 @@ void SiteCompiler::charge(double entries) {
   if ((nested_entries_ += entries) > limits_.in_recursion) {
     throw Unreduced(Unreduced::Cause::recursion,
                     located(graph.program().position(*branches_.back().site->term),
-                            "this recursion on draws has too many cases, or no end"));
+                            "the branches on draws here have too many cases, or no end"));
   }
 }
 
@@ -157,6 +162,7 @@ View SiteCompiler::fold(const Site& site) {
       if (site.kind == conjunction) return row[row[0].value.truth() ? 1 : 0];
       return ledger.joined(row[0], row[1]);
     });
+    if (site.kind == gather) foresee(entries_per_site * static_cast<double>(all.entries.size()));
   }
   return all;
 }
@@ -180,28 +186,41 @@ void SiteCompiler::enter_branch(const Site& site) {
   }
 }
 
+/// Constants take one pass together, as a network's table has one for each of its rows.
+View SiteCompiler::fill_in(View marked, std::span<const Site* const> others, const program::Guard* guard) {
+  ViewBuilder::Views views;
+  for (const Site* other : others) views.push_back(&view(*other));
+  if (std::ranges::any_of(views, [](const View* one) { return one->scope.empty(); })) {
+    marked = builder.map({&marked}, guard, [&](Entries row) {
+      const std::int64_t number = row[0].value.word;
+      return row[0] == mark_of(number) && views[number]->scope.empty() ? views[number]->entries[0] : row[0];
+    });
+  }
+  for (std::int64_t i = 0; i < std::ssize(views); ++i) {
+    if (views[i]->scope.empty()) continue;
+    marked = builder.map({&marked, views[i]}, guard,
+                         [&](Entries row) { return row[row[0] == mark_of(i) ? 1 : 0]; });
+  }
+  return marked;
+}
+
 /// First which site it stands for in each row, and then each of those sites' values in its turn.
 View SiteCompiler::step(const Site& site, const ViewBuilder::Views& inputs) {
   std::vector<const Site*> others;
   std::map<const Site*, std::int64_t> numbers;
-  const auto mark = [](std::int64_t number) { return Entry::of({number, 0, Value::Kind::weights}); };
   const auto look = [&](Entries row) {
     const auto [value, other] = graph.step(site, row[0].value, row.back().value);
     if (other == nullptr) return Entry::of(value);
     if (other->kind == Site::Kind::constant) return site.is_effect ? Entry() : Entry::of(other->value);
     if (numbers.try_emplace(other, std::ssize(others)).second) others.push_back(other);
-    return mark(numbers[other]);
+    return mark_of(numbers[other]);
   };
   const bool is_branch = site.kind == Site::Kind::choose;
   if (is_branch) enter_branch(site);
   try {
     View merged = builder.map(inputs, site.guard,
                               [&](Entries row) { return attempt(site, row, [&] { return look(row); }); });
-    for (const Site* other : others) {
-      merged = builder.map({&merged, &view(*other)}, site.guard, [here = mark(numbers[other])](Entries row) {
-        return row[row[0] == here ? 1 : 0];
-      });
-    }
+    merged = fill_in(std::move(merged), others, site.guard);
     if (is_branch) branches_.pop_back();
     return merged;
   } catch (const InputError& limit) {

@@ -35,6 +35,7 @@ class SiteCompiler {
   View draw(const program::Site& site, const ViewBuilder::Views& inputs);
   ViewBuilder::Masses score(const program::Site& site, std::span<const program::Value> inputs);
   View fold(const program::Site& site);
+  View fill_in(View marked, std::span<const program::Site* const> others, const program::Guard* guard);
   View step(const program::Site& site, const ViewBuilder::Views& inputs);
   std::size_t nesting(const program::Guard* guard);
   void enter_branch(const program::Site& site);

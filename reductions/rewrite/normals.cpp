@@ -45,6 +45,18 @@ void Normals::link(const Site* child, bool on) {
   }
 }
 
+void Normals::spend(const Law& x, const Law& y) {
+  budget_.check();
+  const auto words =
+      static_cast<double>(mpz_size(x.second.get_den_mpz_t()) + mpz_size(y.second.get_den_mpz_t()));
+  work_ += static_cast<double>(x.first.normals.size() + y.first.normals.size() + 4) *
+           (words / 4 + words * words / 400);
+  constexpr double least_nodes = 5000;
+  if (work_ > options_.most_work * (least_nodes + static_cast<double>(nodes_.size()))) {
+    throw Stopped(StopReason::declined, "the exact numbers grow too long");
+  }
+}
+
 /// Its value less its mean.
 Affine Normals::surprise(const Site* child) {
   const Node& own = node(child);
@@ -55,11 +67,11 @@ Affine Normals::surprise(const Site* child) {
 
 /// No other path may lead from the parent to the child. A parent that is gone needs no new law.
 void Normals::reverse(const Site* parent, const Site* child) {
-  budget_.check();
   link(parent, false);
   link(child, false);
   Law& x = *node(parent).law;
   Law& y = *node(child).law;
+  spend(x, y);
   const Rational slope = std::move(y.first.normals.extract(parent).mapped());
   const Rational covariance = slope * x.second;
   y.first.add(x.first, slope);
@@ -76,11 +88,11 @@ void Normals::reverse(const Site* parent, const Site* child) {
 
 /// Turns two readings of a normal into one of it and one that is free of it, with the same product.
 void Normals::combine(const Site* kept, const Site* reading, const Site* normal) {
-  budget_.check();
   link(kept, false);
   link(reading, false);
   Law& x = *node(kept).law;
   Law& y = *node(reading).law;
+  spend(x, y);
   const Rational slope = y.first.normals.at(normal) / x.first.normals.at(normal);
   const Rational covariance = slope * x.second;
   y.first.add(surprise(kept), slope);
@@ -135,7 +147,7 @@ std::size_t Normals::bits(const Site* normal) {
 
 bool Normals::can_integrate(const Site* normal) {
   const Node& own = node(normal);
-  if (own.is_gone || own.is_pinned || bits(normal) > most_bits_) return false;
+  if (own.is_gone || own.is_pinned || bits(normal) > options_.most_bits) return false;
   // One child demanded all that the normal demands. A second would come to demand what the first does.
   if (own.is_opaque || own.feeds_opaque) return own.readings.empty() && own.children.size() <= 1;
   const auto is_let = [&](const Site* child) {
@@ -204,11 +216,19 @@ void Normals::integrate_all() {
 }
 
 void Normals::rewrite() {
-  for (const Site* reading : readings_) file(reading);
+  for (const Site* reading : readings_) {
+    const Affine::Terms& measured = node(reading).law->first.normals;
+    const Site* only = measured.size() == 1 ? measured.begin()->first : nullptr;
+    if (only != nullptr && node(only).leads == nullptr && node(only).law->first.normals.empty()) {
+      absorb(only, reading);
+    } else {
+      file(reading);
+    }
+  }
   integrate_all();
   for (auto normal = normals_.rbegin(); normal != normals_.rend(); ++normal) {
     const Site* reading = node(*normal).leads;
-    if (reading == nullptr || bits(*normal) > most_bits_) continue;
+    if (reading == nullptr || bits(*normal) > options_.most_bits) continue;
     absorb(*normal, reading);
     if (!residual_.dropped.contains(reading)) file(reading);
   }

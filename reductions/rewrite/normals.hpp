@@ -8,14 +8,14 @@
 #include <set>
 
 #include "bayesat/reductions/rewrite/residual.hpp"
+#include "bayesat/reductions/simplify.hpp"
 
 namespace bayesat::reductions {
 
 class Normals {
  public:
-  /// Nothing is done to a normal whose numbers have more than `most_bits` binary digits.
-  Normals(Residual& residual, std::size_t most_bits, const Budget& budget)
-      : residual_(residual), most_bits_(most_bits), budget_(budget) {}
+  Normals(Residual& residual, const SimplifyOptions& options, const Budget& budget)
+      : residual_(residual), options_(options), budget_(budget) {}
 
   struct Use {
     bool is_pinned = false;  ///< It is used other than in a mean.
@@ -42,6 +42,7 @@ class Normals {
 
   Node& node(const program::Site* site) { return nodes_.at(site); }
   void link(const program::Site* child, bool on);
+  void spend(const Law& x, const Law& y);
   Affine surprise(const program::Site* child);
   void reverse(const program::Site* parent, const program::Site* child);
   void combine(const program::Site* kept, const program::Site* reading, const program::Site* normal);
@@ -53,8 +54,9 @@ class Normals {
   void integrate_all();
 
   Residual& residual_;
-  std::size_t most_bits_;
+  const SimplifyOptions& options_;
   const Budget& budget_;
+  double work_ = 0;
   std::unordered_map<const program::Site*, Node> nodes_;
   std::vector<const program::Site*> normals_;
   std::vector<const program::Site*> readings_;

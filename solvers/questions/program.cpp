@@ -9,12 +9,24 @@ namespace {
 
 using program::Program;
 
-bool has_even_weights(const Program& program, std::uint64_t seed, const Budget& budget) {
-  constexpr std::uint64_t trials = 400;
+/// Nothing if no rewrite applies, or if the exact arithmetic would cost more than sampling.
+std::optional<Program> simplified(const Program& program, const Budget& budget) {
+  try {
+    reductions::Simplified made =
+        reductions::simplify(program, {.most_bits = 1 << 16, .most_work = 200}, budget);
+    if (made.rewrites > 0) return std::move(made.program);
+  } catch (const Stopped& stop) {
+    if (stop.reason() != StopReason::declined) throw;
+  }
+  return std::nullopt;
+}
+
+bool has_even_weights(const Program& program, std::uint64_t seed, const Budget& budget,
+                      std::uint64_t trials = 400) {
   try {
     const sample::Options trial{
         .sampler = sample::Sampler::importance, .samples = trials, .chains = 1, .seed = ~seed};
-    return sample::sample(program, trial, budget).effective_samples >= trials / 10.0;
+    return sample::sample(program, trial, budget).effective_samples >= static_cast<double>(trials) / 10;
   } catch (const sample::NoRunFound&) {
     return false;
   }
@@ -38,20 +50,21 @@ AutomaticAnswer run_automatically(const Program& program, sample::Options option
     answer.reason = "the program has finitely many discrete runs";
     return answer;
   }
-  const reductions::Simplified simpler = reductions::simplify(program, {.most_bits = 4096}, budget);
-  // Rewriting may cancel the very term that fails, so the user's own program has its trial in any case.
-  bool is_even = has_even_weights(program, options.seed, budget);
-  if (simpler.rewrites > 0) {
-    if (answers_exactly(simpler.program)) {
+  const std::optional<Program> simpler = simplified(program, budget);
+  if (simpler) {
+    has_even_weights(program, options.seed, budget,
+                     16);  // For its errors: a rewrite may cancel a term that fails.
+    if (answers_exactly(*simpler)) {
       answer.reason = "after simplify, the program has finitely many discrete runs";
       return answer;
     }
     answer.reason += "after simplify, ";
-    is_even = has_even_weights(simpler.program, options.seed, budget);
   }
+  const Program& sampled = simpler ? *simpler : program;
+  const bool is_even = has_even_weights(sampled, options.seed, budget);
   answer.reason += is_even ? "trial runs have even weights" : "trial runs have uneven weights";
   options.sampler = answer.sampler = is_even ? sample::Sampler::importance : sample::Sampler::gibbs;
-  answer.sampled = sample::sample(simpler.rewrites > 0 ? simpler.program : program, options, budget);
+  answer.sampled = sample::sample(sampled, options, budget);
   return answer;
 }
 

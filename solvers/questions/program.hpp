@@ -15,7 +15,7 @@ struct ExactAnswer {
   /// Of a number, or of a boolean as 0 or 1.
   std::optional<Rational> mean;
   std::optional<Rational> variance;
-  std::size_t vertices = 0;
+  bool was_listed = false;    ///< Run by run, since the reduction gave up.
   bool engines_agree = true;  ///< If the options ask for a check.
 };
 

@@ -138,7 +138,7 @@ ExactAnswer run_exactly(const Program& program, InferOptions options, const Budg
                         ExactEffort effort) {
   const ProgramNetwork made = network_to_answer(program, effort, options.check, budget);
   options.exact = true;
-  ExactAnswer answer{.vertices = made.network.size()};
+  ExactAnswer answer{.was_listed = made.is_table};
   try {
     const auto states = marginals(made.network, {made.findings}, {&made.result, 1}, options, budget).front();
     for (std::size_t i = 0; i < states.size(); ++i) {

@@ -23,10 +23,16 @@ class StoryParser : ExpressionParser {
       if (at_close()) return block;
       block->parts.push_back(line(outermost));
       if (at_close() || next().kind == Token::Kind::newline) continue;
-      unexpected("the end of the line", next().text == "=" && block->parts.back()->kind == Kind::call
-                                            ? "; name a value with 'let x = ...', and a draw with 'x <- ...'"
-                                            : "; an argument with an operator in it needs round brackets");
+      unexpected("the end of the line", advice_after(*block->parts.back()));
     }
+  }
+
+  std::string_view advice_after(const Term& line) const {
+    if (next().text == "=" && line.kind == Kind::call)
+      return "; name a value with 'let x = ...', and a draw with 'x <- ...'";
+    if (at_atom())
+      return "; a draw or a call cannot stand in an expression, so name it first, as in 'x <- normal 0 1'";
+    return "; an argument with an operator in it needs round brackets";
   }
 
   Term* line(bool outermost) {

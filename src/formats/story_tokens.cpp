@@ -147,6 +147,7 @@ bool looks_like_story(std::string_view text) {
   const std::string_view first = line.substr(0, story_name_length(line));
   const std::string_view rest = trimmed(line.substr(first.size()));
   if (rest.starts_with("<-")) return !rest.starts_with("<->");
+  if (first == "if") return line.find(" then ") != std::string_view::npos;
   if (first.empty()) return line.find(") <- ") != std::string_view::npos;
   if (program::family_named(first)) return rest.find_first_of("0123456789([") == 0;
   return first == "def" || first == "let" || first == "return" || first == "for" || first == "condition";

@@ -180,6 +180,11 @@ class Checker {
                                   "in 'x <- {0} ...'",
                                   term.name));
     }
+    for (const Term* line : program_.body->parts) {
+      if (line->kind != definition || line->name != term.name) continue;
+      program_.refuse(term, fmt::format("'{}' is defined below, on line {}; a def must stand above its calls",
+                                        term.name, line->line));
+    }
     std::vector<std::string> known = in_scope_;
     if (term.kind == call) {
       for (auto family = Family::bernoulli; family <= Family::exponential;

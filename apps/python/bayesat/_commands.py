@@ -15,6 +15,7 @@ from bayesat._result import Picture, Result
 
 States: TypeAlias = Mapping[Any, Name] | str
 Names: TypeAlias = Iterable[Name] | str
+Data: TypeAlias = Path | Mapping[str, Any] | None  # A CSV file, or a dict of columns.
 Function = TypeVar("Function", bound=Callable[..., Result])
 
 _TABLE = _native.commands()
@@ -54,8 +55,10 @@ def _make_model(command: str, operands: tuple[Any, ...], options: dict[str, Any]
 
 
 @_command
-def verify(source: Source | None = None, /, *, network: Source | None = None, **options: Any) -> Result:
-    return _run("verify", (operand(source),), options | {"network": operand(network)})
+def verify(
+    source: Source | None = None, /, *, network: Source | None = None, data: Data = None, **options: Any
+) -> Result:
+    return _run("verify", (operand(source),), options | {"network": operand(network), "data": _data(data)})
 
 
 @_command
@@ -157,13 +160,13 @@ def draw(source: Source | None = None, /, output: Path | None = None, **options:
 
 
 @_command
-def info(source: Source | None = None, /, **options: Any) -> Result:
-    return _run("info", (operand(source),), options)
+def info(source: Source | None = None, /, *, data: Data = None, **options: Any) -> Result:
+    return _run("info", (operand(source),), options | {"data": _data(data)})
 
 
 @_command
-def convert(source: Source | None, /, output: Path, **options: Any) -> Result:
-    return _run("convert", (operand(source),), options | {"output": output})
+def convert(source: Source | None, /, output: Path, *, data: Data = None, **options: Any) -> Result:
+    return _run("convert", (operand(source),), options | {"output": output, "data": _data(data)})
 
 
 @_command
@@ -197,17 +200,20 @@ def grade(sheet: Path, answers: Path | Mapping[str, str], **options: Any) -> Res
     return _run("grade", (sheet, given), options)
 
 
-def _data(data: Path | Mapping[str, Any] | None) -> Path | _native.Model | None:
-    return _csv(data, zip_longest(*data.values())) if isinstance(data, Mapping) else data
+def _data(data: Data) -> Path | _native.Model | None:
+    if data is None or isinstance(data, str | os.PathLike):
+        return data
+    columns = dict(data.items())  # A data frame has items too.
+    return _csv(columns, zip_longest(*columns.values()))
 
 
 @_command
-def run(program: Source, *, data: Path | Mapping[str, Any] | None = None, **options: Any) -> Result:
+def run(program: Source, *, data: Data = None, **options: Any) -> Result:
     """`data` may also be a dict of columns."""
     return _run("run", (operand(program),), options | {"data": _data(data)})
 
 
 @_command
-def simplify(program: Source, *, data: Path | Mapping[str, Any] | None = None, **options: Any) -> Result:
+def simplify(program: Source, *, data: Data = None, **options: Any) -> Result:
     """`data` may also be a dict of columns."""
     return _run("simplify", (operand(program),), options | {"data": _data(data)})

@@ -71,3 +71,50 @@ TEST_CASE("a story's data is read as spreadsheets save it") {
   CHECK_THAT(refusal(with("y\n1,5\n2")), Mentions("d.csv:2: this row has more cells"));
   CHECK_THAT(refusal(with("x,Y\n1,2")), Mentions("none of the headings, such as 'Y'"));
 }
+
+TEST_CASE("every command that takes a program takes its data") {
+  const Scratch scratch;
+  const std::string story = scratch.write("p.story", "bernoulli ps[1]\n");
+  const std::string data = scratch.write("d.csv", "ps\n0.5\n0.25\n");
+  CHECK_THAT(run({"verify", story, "--data", data}).out, Mentions("1/4"));
+  CHECK_THAT(run({"info", story, "--data", data}).out, Mentions("2 vertices"));
+  CHECK_THAT(refusal({"verify", story, "--data", data, "--explain"}), Mentions("--explain is for a formula"));
+  CHECK_THAT(refusal({"verify", source_path("instances/formulas/one-above.cnf"), "--data", data}),
+             Mentions("--data is for a program"));
+}
+
+TEST_CASE("a network becomes a program that asks a typed question") {
+  const Scratch scratch;
+  const std::string network = scratch.path("a.bif");
+  answer({"convert", shipped_story("04_lazy_conditioned"), "-o", network});
+  CHECK_THAT(refusal({"run", network}), Mentions("this is a network"));
+  answer({"convert", network, "-o", scratch.path("a.story.gz"), "--query", "r=true", "--evidence",
+          "result=true"});
+  CHECK_THAT(run({"run", scratch.path("a.story.gz")}).out, Mentions("Pr(true)  1/2"));
+  CHECK_THAT(refusal({"convert", network, "-o", scratch.path("a.net"), "--query", "r=true"}),
+             Mentions("to a .story"));
+}
+
+TEST_CASE("samples of a tuple have a column for each part") {
+  const Scratch scratch;
+  const std::string story = scratch.write("p.story", "b <- bernoulli 1\nreturn (b, [1/4, 2])\n");
+  answer({"run", story, "--method", "importance", "--samples", "1", "--samples-out", scratch.path("s.csv")});
+  CHECK(content_of(scratch.path("s.csv")) ==
+        "chain,weight,result[0],result[1][0],result[1][1]\n1,1,true,0.25,2\n");
+}
+
+TEST_CASE("a few far values do not squeeze a histogram into one bin") {
+  const Scratch scratch;
+  const std::string story =
+      scratch.write("p.story", "far <- bernoulli 0.0003\nnormal (if far then 1e6 else 0) 1\n");
+  const std::string report = run({"run", story, "--method", "importance", "--samples", "20000"}).out;
+  CHECK_THAT(report, Mentions("0.25 |####"));
+}
+
+TEST_CASE("a long derivation is cut short, and says so") {
+  const Scratch scratch;
+  const std::string story = scratch.write(
+      "p.story", "p <- beta 1 1\nfor i in 1..3000 {\nc <- bernoulli p\ncondition c\n}\nreturn p\n");
+  CHECK_THAT(run({"simplify", story, "--explain"}).out,
+             Mentions("4 MiB.\n\n# The result.\np <- beta 3001 1\n"));
+}

@@ -162,5 +162,8 @@ def test_programs(student, tmp_path):
     assert abs(sampled.mean - 0.75) < 5 * sampled.standard_error < 0.1
     coin = bayesat.Program("x <- bernoulli (p[0] * q[1])\nreturn x")
     assert bayesat.run(coin, data={"p": [0.1], "q": [1, Fraction(1, 3)]}).mean == Fraction(1, 30)
+    assert bayesat.verify(coin, data={"p": [0.5], "q": [0, 1]}).agree
+    bayesat.convert(coin, tmp_path / "coin.bif", data={"p": [0.5], "q": [0, 0.5]})
+    assert bayesat.infer(tmp_path / "coin.bif").exact == Fraction(1, 4)
     bayesat.convert(student, tmp_path / "student.story")
     assert sum(bayesat.run(tmp_path / "student.story").table.values()) == 1

@@ -16,6 +16,16 @@ TEST_CASE("a network keeps its answers as a program") {
   }
 }
 
+TEST_CASE("a network's tiny probabilities fit a sampler's numbers") {
+  const std::vector<Rational> row{ratio(1, power_of_ten(400)), 1};
+  Network network;
+  network.add({"if", share(std::vector<std::string>{"a\nb", "c"}), {}, share(Table::from_rows(2, row))});
+  const program::Program made =
+      story(story_text(reductions::network_program(network, {}, {}, all_vertices(network))));
+  CHECK(questions::run_exactly(made).table.begin()->second == row[0] / (1 + row[0]));
+  check_mean(sample::sample(made, {sample::Sampler::importance, 100}), 1);
+}
+
 TEST_CASE("numbers stay exact, and only what is demanded can fail") {
   const auto value = [](const std::string& text) {
     return questions::run_exactly(story(text)).table.begin()->first.text;
@@ -46,6 +56,11 @@ TEST_CASE("errors and refusals give their line and reason under every method") {
       {"x <- bernoulli 0.5\nx <- bernoulli 0.5\nreturn x", ":2:1: 'x' is already bound on line 1"},
       {"x <- bernouli 0.5\nreturn x", "did you mean 'bernoulli'"},
       {"return 1\nreturn 2", "no early exit"},
+      {"let x = normal 0 1\nreturn x", "name it first"},
+      {"def f n = g n\ndef g n = return n\nf 1", ":1:11: 'g' is defined below, on line 2"},
+      {"b <- bernoulli 0.5\nif b then {\nreturn 1\n}\nelse return 2", ":4:2: expected 'else'"},
+      {"x <- normal 0 1\ncondition (x = sqrt 2)\nreturn x", ":2:16: refused: a draw cannot be clamped"},
+      {"let (a, b) = (1, 2, 3)\nreturn a", ":1:5: expected a tuple of 2"},
   }));
   for (const auto sampler : {sample::Sampler::importance, sample::Sampler::mh, sample::Sampler::gibbs}) {
     CHECK_THROWS_WITH(sample::sample(story(text), {sampler, 2000}), Mentions(message));

@@ -131,6 +131,10 @@ TEST_CASE("a long series is merged in a tree, to the law that the filter finds")
         std::pair(mean, variance));
 }
 
+TEST_CASE("simplify declines past the work that it is allowed") {
+  CHECK_THROWS_AS(reductions::simplify(instance("14_kalman_100.story"), {.most_work = 0.01}), Stopped);
+}
+
 TEST_CASE("what simplify cannot improve stays as written, around what it can") {
   const std::string reading = "x <- normal 0 1\nm <- normal x 1\ncondition (m = 2)\n";
   const std::string posterior = "x <- normal 1 (sqrt (1/2))\n";
