@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "bayesat/sample/proposal.hpp"
-
 namespace bayesat::sample {
 namespace {
 
@@ -167,12 +165,7 @@ class Absorber {
 }  // namespace
 
 // A gamma walks in log x and a beta in log odds, where they have no edges and are nearly normal.
-double Conditional::walk(double x, Random& random) const {
-  const double step = best_stride * walk_step(random);
-  if (family == Family::normal) {
-    const double spread = std::sqrt(1 / b);
-    return passes(-step * ((b * x - a) * spread + 0.5 * step), random) ? x + step * spread : x;
-  }
+double Conditional::walk_in_logs(double x, double step, Random& random) const {
   const auto variance_of_log = [](double shape) { return (shape + 1) / (shape * shape); };
   const bool is_beta = family == Family::beta;
   const double shift = step * std::sqrt(variance_of_log(a) + (is_beta ? variance_of_log(b) : 0));

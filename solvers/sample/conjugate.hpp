@@ -25,7 +25,15 @@ struct Conditional {
     return a * variance + program::standard_normal(random) * std::sqrt(variance);
   }
   /// An MH move from x, by a random walk.
-  double walk(double x, Random& random) const;
+  [[gnu::always_inline]] double walk(double x, Random& random) const {
+    const double step = best_stride * walk_step(random);
+    if (family != Family::normal) return walk_in_logs(x, step, random);
+    const double spread = std::sqrt(1 / b);
+    // Multiplying by the verdict leaves no branch to mispredict.
+    return x +
+           step * spread * static_cast<double>(passes(-step * ((b * x - a) * spread + 0.5 * step), random));
+  }
+  double walk_in_logs(double x, double step, Random& random) const;
 };
 
 /// A conditional for any values of the other draws.

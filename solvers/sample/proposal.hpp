@@ -54,9 +54,9 @@ inline bool is_costly_to_list(const program::Distribution& distribution, std::si
 /// A position, in proportion to exp(logs[position]). Overwrites them.
 std::uint32_t choose_by_logs(std::span<double> logs, Random& random);
 
-/// True with probability min(1, exp(log_ratio)).
+/// True with probability min(1, exp(log_ratio)). The logarithm need not wait for the ratio.
 inline bool passes(double log_ratio, Random& random) {
-  return log_ratio >= 0 || random.unit() < std::exp(log_ratio);
+  return std::log(random.unit()) < log_ratio;
 }
 
 }  // namespace bayesat::sample

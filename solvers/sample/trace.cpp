@@ -124,6 +124,7 @@ bool Trace::change(Value value) {
   ++attempt_;
   save(*touched_);
   touched_->now.value = value;
+  surely_demanded_ = true;
   if (!score_draw(*touched_)) return false;
   cells_.graph().start_run();
   const Checkpoint start = checkpoint();
@@ -142,7 +143,6 @@ bool Trace::propagate() {
   const auto refresh_all = [&](const std::vector<Cell*>& cells) {
     return std::ranges::all_of(cells, [&](Cell* cell) { return refresh(*cell); });
   };
-  surely_demanded_ = true;
   if (!refresh_all(gates_) || !refresh_all(scores_) || !refresh(*result_)) return false;
   surely_demanded_ = deciders_.empty();  // Or else one of these draws may yet let go of another.
   return refresh_all(draws_) && totals_.zeros == 0;

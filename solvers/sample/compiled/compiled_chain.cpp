@@ -44,6 +44,8 @@ CompiledChain::CompiledChain(Skeleton skeleton, Trace& trace, FreshRun& run, Ran
       weighed(model),
       proposal_(model.size()) {
   for (const Cell* cell : trace.heap()) barren_ += model.skeleton.place(*cell->site) == Cell::absent ? 1 : 0;
+  program::Graph& graph = run.cells().graph();
+  result_ = model.skeleton.place(graph.input(graph.result(), 0));
   const bool is_exact =
       model.size() == 0 || (model.size() == 1 && model.is_claimed[0] && options.sampler == Sampler::gibbs);
   // Conjugate moves cost far less than a run, and are never stuck outright.
@@ -84,6 +86,11 @@ bool CompiledChain::fresh_move(bool is_tuning) {
 }
 
 void CompiledChain::flatten_result(std::vector<Value>& flat) {
+  if (result_ != Cell::absent) {
+    flat.resize(1);
+    flat[0] = model.state.values[result_];
+    return;
+  }
   model.run.begin(&model.state);
   model.run.evaluate_result();
   model.run.flatten_result(flat);

@@ -37,7 +37,8 @@ class CompiledChain {
  private:
   bool fresh_move(bool is_tuning);
 
-  std::uint64_t barren_ = 0;  ///< In the first run.
+  std::uint64_t barren_ = 0;             ///< In the first run.
+  std::uint32_t result_ = Cell::absent;  ///< If it is one of the state's draws.
   FreshRate fresh_rate_;
   double fresh_scale_ = 0;
   std::vector<Value> proposal_;

@@ -129,7 +129,11 @@ std::uint32_t TableMoves::choose(const Move& move) {
   const std::span logs = log_weights(move);
   if (model_.sampler == Sampler::gibbs) return choose_by_logs(logs, model_.random);
   const auto current = static_cast<std::uint32_t>(model_.state.values[move.draw].word - move.first.word);
-  const std::uint32_t proposed = model_.random.below(move.size);
+  // Another value, nearly always. Were it always, two fair coins would flip in step for ever.
+  const std::uint64_t bits = model_.random.next();
+  const auto other = static_cast<std::uint32_t>(((bits >> 32) * (move.size - 1)) >> 32);
+  const std::uint32_t proposed =
+      bits % 8 == 0 || move.size == 1 ? current : other + (other >= current ? 1 : 0);
   return passes(logs[proposed] - logs[current], model_.random) ? proposed : current;
 }
 

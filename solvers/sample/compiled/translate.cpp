@@ -49,11 +49,7 @@ class Translator {
     if (family == Family::bernoulli) {
       emit(Code::log_mass, select(x, first, emit(Code::subtract, constant(1), first)));
     } else if (family == Family::normal) {
-      const Register sd = signed_number(input(site, 1));
-      const Register z =
-          emit(Code::multiply, emit(Code::subtract, x, first), emit(Code::divide, constant(1), sd));
-      const Register kernel = emit(Code::multiply, emit(Code::multiply, z, z), constant(-0.5));
-      if (sd.varies) emit(Code::subtract, kernel, emit(Code::log, sd));
+      normal_kernel(emit(Code::subtract, x, first), input(site, 1));
     } else if (family == Family::poisson) {
       rate_kernel(first, x, constant(1));
     } else if (family == Family::exponential) {
@@ -63,6 +59,15 @@ class Translator {
     } else {
       throw Unfit();
     }
+  }
+
+  void normal_kernel(Register error, const Site& spread) {
+    const Register sd = signed_number(spread);
+    if (spread.is_fixed) code_[sd.position].number = 1 / code_[sd.position].number;
+    const Register z =
+        emit(Code::multiply, error, spread.is_fixed ? sd : emit(Code::divide, constant(1), sd));
+    const Register kernel = emit(Code::multiply, emit(Code::multiply, z, z), constant(-0.5));
+    if (sd.varies) emit(Code::subtract, kernel, emit(Code::log, sd));
   }
 
   /// power * log(rate) - time * rate

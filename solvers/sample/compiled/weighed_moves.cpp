@@ -1,5 +1,7 @@
 #include "bayesat/sample/compiled/weighed_moves.hpp"
 
+#include <algorithm>
+
 namespace bayesat::sample {
 
 WeighedMoves::WeighedMoves(Model& model, InstructionSet instructions) : model_(model), tapes_(instructions) {
@@ -9,6 +11,10 @@ WeighedMoves::WeighedMoves(Model& model, InstructionSet instructions) : model_(m
     move.tapes = tapes_.add(model, draw, move.rest);
     model.run.cells().graph().poll(64 * cost(move));
   }
+  // A mixture's labels then fit the first parameters. The other way round, the parameters all fit random
+  // labels, meet in the middle, and may part on the wrong sides for good.
+  std::ranges::stable_partition(moves_,
+                                [](const Move& move) { return is_finite(move.cell->distribution.family()); });
 }
 
 /// An error counts only if no factor is 0: otherwise a run might end before it comes to the error.
@@ -75,7 +81,7 @@ std::size_t WeighedMoves::sweep(bool is_tuning) {
     model_.run.begin(&model_.state);
     const program::Distribution& prior = model_.run.distribution(*move.cell);
     const bool lists =
-        model_.sampler == Sampler::gibbs && can_list(prior) && !is_costly_to_list(prior, cost(move) / 16);
+        model_.sampler == Sampler::gibbs && can_list(prior) && !is_costly_to_list(prior, cost(move) / 8);
     try {
       const Value value = lists ? choose(move, prior) : walk(move, prior, is_tuning);
       changes += value != model_.state.values[move.cell->place] ? 1 : 0;
