@@ -1,8 +1,11 @@
 #include "bayesat/reductions/program/merge_calls.hpp"
 
 #include <algorithm>
+#include <array>
+#include <map>
 
 #include "bayesat/program/deep.hpp"
+#include "bayesat/reductions/rewrite/lines.hpp"
 
 namespace bayesat::reductions {
 namespace {
@@ -18,32 +21,60 @@ bool same_text(const Term& a, const Term& b) {
 
 class CallMerger {
  public:
-  explicit CallMerger(Program& program) : program_(program) {}
+  CallMerger(Program& program, const Term& definition) : program_(program), definition_(definition) {}
 
-  bool merged = false;
+  std::size_t merges = 0;
 
-  void visit(Term*& term, const std::string& def) {
-    if (program::stack_is_low()) return program::on_new_stack([&] { visit(term, def); });
-    if (is_call_tree(*term, def)) {
+  void visit(Term*& term) {
+    if (program::stack_is_low()) return program::on_new_stack([&] { visit(term); });
+    if (is_call_tree(*term)) {
       if (term->kind == Term::Kind::branch) term = merge(*term);
       return;
     }
-    for (Term*& part : term->parts) visit(part, def);
+    for (Term*& part : term->parts) visit(part);
+    if (term->kind == Term::Kind::branch && !definition_.observes) hoist(term);
   }
 
  private:
+  /// The first call on an arm's own lines whose arguments mean the same outside it.
+  Term** movable_call(Term*& arm) const {
+    std::set<std::string> local;
+    for (Term*& line : arm->kind == Term::Kind::block ? std::span(arm->parts) : std::span(&arm, 1)) {
+      const bool binds = line->kind == Term::Kind::bind || line->kind == Term::Kind::let;
+      Term*& story = binds ? line->parts[1] : line;
+      if (story->kind == Term::Kind::call && story->name == definition_.name) {
+        std::set<std::string> used;
+        collect_names(*story, used);
+        if (std::ranges::none_of(used, [&](const std::string& name) { return local.contains(name); }))
+          return &story;
+      }
+      if (binds) collect_names((*line)[0], local);
+    }
+    return nullptr;
+  }
+
+  /// A call that does not observe is lazy, so it may stand above the branch, for both arms to share.
+  void hoist(Term*& term) {
+    const std::array calls{movable_call(term->parts[1]), movable_call(term->parts[2])};
+    if (calls[0] == nullptr || calls[1] == nullptr) return;
+    Term* call = merged_call(*branch(*term, *calls[0], *calls[1]));
+    const std::string name = "call " + std::to_string(merges);  // No text can spell it.
+    for (Term** place : calls) *place = program_.add(Term::Kind::give, {program_.variable(name)});
+    term = program_.add(Term::Kind::block,
+                        {program_.add(Term::Kind::bind, {program_.variable(name), call}), term});
+  }
+
   static const Term& unbraced(const Term& story) {
     const Term* inner = &story;
     while (inner->kind == Term::Kind::block && inner->parts.size() == 1) inner = inner->parts[0];
     return *inner;
   }
 
-  /// Branches, with a call of `def` at each end.
-  static bool is_call_tree(const Term& term, const std::string& def, int levels = 16) {
-    if (term.kind == Term::Kind::call) return term.name == def;
-    return term.kind == Term::Kind::branch && levels > 0 &&
-           is_call_tree(unbraced(term[1]), def, levels - 1) &&
-           is_call_tree(unbraced(term[2]), def, levels - 1);
+  /// Branches, with a call of the def at each end.
+  bool is_call_tree(const Term& term, int levels = 16) const {
+    if (term.kind == Term::Kind::call) return term.name == definition_.name;
+    return term.kind == Term::Kind::branch && levels > 0 && is_call_tree(unbraced(term[1]), levels - 1) &&
+           is_call_tree(unbraced(term[2]), levels - 1);
   }
 
   Term* branch(const Term& like, Term* then, Term* otherwise) {
@@ -61,43 +92,47 @@ class CallMerger {
     return prune && same_text(*then, *otherwise) ? then : branch(tree, then, otherwise);
   }
 
-  Term* merge(const Term& tree) {
-    merged = true;
+  Term* merged_call(const Term& tree) {
+    ++merges;
     const Term* first = &tree;
     while (first->kind == Term::Kind::branch) first = &unbraced((*first)[1]);
     Term* call = program_.copy(*first);
     for (std::size_t i = 0; i < call->parts.size(); ++i) {
       call->parts[i] = expression(tree, true, [&](const Term& one) { return program_.copy(one[i]); });
     }
+    return call;
+  }
+
+  Term* merge(const Term& tree) {
     // The tests are still demanded, whether or not an argument is.
-    Term* term = branch(tree, call, program_.add(Term::Kind::give, {program_.add(Term::Kind::tuple)}));
+    Term* term =
+        branch(tree, merged_call(tree), program_.add(Term::Kind::give, {program_.add(Term::Kind::tuple)}));
     term->parts[0] = expression(tree, false, [&](const Term&) { return program_.boolean(true); });
     return term;
   }
 
   Program& program_;
+  const Term& definition_;
 };
 
 }  // namespace
 
 std::optional<Program> merge_calls(const Program& program) {
   if (program::stack_is_low()) return program::on_new_stack([&] { return merge_calls(program); });
-  const auto merges = [](Program& into, Term*& line) {
-    CallMerger merger(into);
-    if (line->kind == Term::Kind::definition) merger.visit(line->parts[0], line->name);
-    return merger.merged;
-  };
-  // A trial on the defs alone spares most programs a copy of their data.
   Program made;
-  if (std::ranges::none_of(program.body->parts, [&](const Term* line) {
-        Term* copy = line->kind == Term::Kind::definition ? made.copy(*line) : nullptr;
-        return copy != nullptr && merges(made, copy);
-      })) {
-    return std::nullopt;
+  std::map<const Term*, Term*> merged;
+  for (const Term* line : program.body->parts) {
+    if (line->kind != Term::Kind::definition) continue;
+    Term* copy = made.copy(*line);
+    CallMerger merger(made, *line);
+    merger.visit(copy->parts[0]);
+    if (merger.merges > 0) merged[line] = copy;
   }
+  if (merged.empty()) return std::nullopt;
   made.file = program.file;
-  made.body = made.copy(*program.body);
-  for (Term*& line : made.body->parts) merges(made, line);
+  made.body = made.add(Term::Kind::block);
+  for (const Term* line : program.body->parts)
+    made.body->parts.push_back(merged.contains(line) ? merged[line] : made.copy(*line));
   check(made);
   return made;
 }

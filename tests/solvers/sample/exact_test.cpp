@@ -73,6 +73,11 @@ TEST_CASE("the cost of exact follows a program's structure") {
     REQUIRE(answer.table.size() == 25);
     for (const auto& row : answer.table) CHECK(row.second == ratio(1, 25));
   }
+  SECTION("a call within each arm") {
+    CHECK(reduced_mean("def heads n = if n = 0 then return 0 else {\nc <- bernoulli 0.3\n"
+                       "if c then {\nr <- heads (n - 1)\nreturn r + 1\n} else heads (n - 1)\n}\nheads 50") ==
+          15);
+  }
   SECTION("a recursion whose depth is drawn") {
     CHECK(reduced_mean(
               "n <- uniform_int 1 80\ndef go t s = if t = n then return s else {\nflip <- bernoulli 0.5\n"

@@ -19,6 +19,9 @@ class FiniteGrammar {
     std::string text =
         "def down n at = if n <= 0 then return at else {\nup <- bernoulli (2/5)\n"
         "if up then down (n - 1) (at + 1) else down (n - 1) at\n}\n"
+        "def fork n at = if n <= 0 then uniform_int 0 (at % 2) else {\nk <- uniform_int 0 2\n"
+        "if k = 0 then fork (n - 2) 1 else if k = 1 then {\nr <- fork (n - 1) at\nreturn r + 1\n} else {\n"
+        "let a = at + 1\nl <- fork (n - 1) a\nr <- fork 0 at\nreturn l - r\n}\n}\n"
         "def noisy n = {\ns <- bernoulli (1 / (2 + abs n))\ncondition s\ncategorical [1, 2]\n}\n"
         "def coins n = {\nc <- uniform_int 0 1\nrest <- coins n\nreturn (c + n, rest)\n}\nv0 <- uniform_int "
         "0 2\n";
@@ -81,7 +84,7 @@ class FiniteGrammar {
         : kind == 'B'
             ? pick({"(N <= N)", "(N != N)", "(B and B)", "(B or B)", "(not B)", "((N, B) = (N, B))"})
             : pick({"uniform_int 0 (N % 3)", "categorical [1, abs N, 2]", "if B then S else S", "{\nLS\n}",
-                    "down (N % 3) N", "noisy N", "return N"}),
+                    "down (N % 3) N", "fork (N % 3) N", "noisy N", "return N"}),
         depth - 1);
     scope_ = outer;
     return text;
