@@ -12,6 +12,16 @@ std::string shipped_story(const std::string& name) {
   return source_path("instances/programs/" + name + ".story");
 }
 
+/// A sampler's figures may differ between machines, so of its report only the rows' labels count.
+std::string without_estimates(const std::string& report) {
+  if (report.find("\nSamples ") == std::string::npos) return report;
+  std::istringstream rows(report);
+  std::string labels;
+  for (std::string row; std::getline(rows, row) && !row.empty();)
+    labels += row.substr(0, row.find("  ")) + "\n";
+  return labels;
+}
+
 }  // namespace
 
 TEST_CASE("the programs tutorial's commands print what it shows") {
@@ -25,12 +35,12 @@ TEST_CASE("the programs tutorial's commands print what it shows") {
       words.push_back(word.ends_with(".story") ? source_path(word) : word);
     const Outcome outcome = run(words);
     CHECK(outcome.exit == 0);
-    while (std::getline(page, line) && line != "```") {
-      if (line != "...") CHECK_THAT(outcome.out, Mentions(line + "\n"));
-    }
+    std::string shown;
+    while (std::getline(page, line) && line != "```") shown += line + "\n";
+    CHECK(without_estimates(outcome.out) == without_estimates(shown));
     ++commands;
   }
-  CHECK(commands == 4);
+  CHECK(commands == 7);
 }
 
 TEST_CASE("a program converts to a network and back, and verifies") {
