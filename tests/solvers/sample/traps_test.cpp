@@ -9,13 +9,13 @@ namespace {
 /// The chain must also mix: a stuck one has wide error bars, which would cover anything.
 void check_single_site_moves(const program::Program& made, double truth) {
   for (sample::Options options : every_chain()) {
-    options.samples = 100'000;
+    options.samples = 200'000;
     options.fresh_runs = false;
     INFO("sampler " << static_cast<int>(options.sampler) << ", sweeps " << options.sweeps << ", compiles "
                     << options.compiles);
     const sample::Sampled sampled = sample::sample(made, options);
     check_mean(sampled, truth);
-    CHECK(sampled.effective_samples > 2000);
+    CHECK(sampled.effective_samples > 4000);
   }
 }
 
@@ -33,7 +33,7 @@ TEST_CASE("trap: a kept value that leaves its support rejects the move") {
   check_single_site_moves(instance("07_moving_support.story"), 112.0 / 27);
   // Nothing may use the value first: with n below 1 this recursion never ends.
   const program::Program made = story(
-      "n <- uniform_int 1 20\ndef count t x = if t = n then return x else {\n  y <- normal x 1\n  count (t + "
+      "n <- uniform_int 1 20\ndef count t x = if t = n then return x else {\n  y <- normal 0 1\n  count (t + "
       "1) y\n}\n"
       "x <- count 1 0\nreturn (x * x)");
   check_mean(
