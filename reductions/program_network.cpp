@@ -139,8 +139,8 @@ ProgramNetwork program_network(const program::Program& program, const ReductionL
   if (const std::optional<program::Program> merged = merge_calls(program)) {
     try {
       return network_as_written(*merged, limits, budget);
-    } catch (const Unreduced&) {  // NOLINT(bugprone-empty-catch): apart, the arguments may be constants that
-                                  // end it.
+    } catch (const Unreduced&) {  // NOLINT(bugprone-empty-catch)
+      // Apart, the arguments may be constants that end the recursion.
     }
   }
   return network_as_written(program, limits, budget);

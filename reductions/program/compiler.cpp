@@ -189,6 +189,7 @@ void SiteCompiler::enter_branch(const Site& site) {
 /// Constants take one pass together, as a network's table has one for each of its rows.
 View SiteCompiler::fill_in(View marked, std::span<const Site* const> others, const program::Guard* guard) {
   ViewBuilder::Views views;
+  views.reserve(others.size());
   for (const Site* other : others) views.push_back(&view(*other));
   if (std::ranges::any_of(views, [](const View* one) { return one->scope.empty(); })) {
     marked = builder.map({&marked}, guard, [&](Entries row) {

@@ -140,6 +140,7 @@ std::vector<Vertex> ViewBuilder::for_each_row(const Views& inputs, const program
   hooks_.charge(row_count(scope));
   const std::vector<bool> allowed = allowed_rows(scope, guard);
   std::vector<std::vector<std::uint32_t>> places;
+  places.reserve(inputs.size());
   for (const View* input : inputs) places.push_back(projection(scope, input->scope));
   std::vector<Entry> row(inputs.size());
   for (std::size_t at = 0; at < places[0].size(); ++at) {
