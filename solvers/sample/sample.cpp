@@ -18,7 +18,11 @@ using program::Program;
 constexpr std::uint64_t default_samples = 400'000;
 
 /// 20,000 for each draw, unless that would take more than some seconds.
-std::uint64_t default_moves(std::uint64_t draws, double work_per_move) {
+std::uint64_t default_moves(Chain& pilot, std::uint64_t draws) {
+  const std::uint64_t before = pilot.work();
+  const std::uint64_t trial = 4 * draws + 100;
+  pilot.warm_up(trial);
+  const double work_per_move = static_cast<double>(pilot.work() - before) / static_cast<double>(trial);
   const std::uint64_t wanted = std::max(20'000 * draws, default_samples);
   const std::uint64_t fewest = std::min<std::uint64_t>(4000 * std::max<std::uint64_t>(draws, 1), 20'000'000);
   return std::clamp(static_cast<std::uint64_t>(3e8 / std::max(work_per_move, 1.0)), fewest, wanted);
@@ -36,9 +40,7 @@ struct Share {
   DensityCount densities;
   double successes = 0;
   double log_unit = impossible;  ///< Of the runs' weights.
-  std::optional<Random> origin;
-  double work_per_move = 0;
-  std::size_t draws = 0;  ///< In the first run.
+  std::size_t draws = 0;         ///< In the last run.
 };
 
 class Job {
@@ -72,13 +74,19 @@ class Job {
   }
 
  private:
+  /// A graph reckons with one evaluator, and a chain has two.
+  Budget part_of_budget() const {
+    const std::size_t at_once = std::min<std::size_t>(shares_.size(), budget_.threads());
+    return budget_.part({.memory = budget_.memory() / (2 * at_once)});
+  }
+
   /// The error of the first share that has one is thrown, whichever thread met its own first.
   void for_each_share(const std::function<void(Share&, const Budget&)>& work) {
     std::vector<std::exception_ptr> errors(shares_.size());
     std::vector<Budget> budgets;
     budgets.reserve(shares_.size());
     for (std::size_t i = 0; i < shares_.size(); ++i) {
-      budgets.push_back(budget_.part({.memory = budget_.memory() / shares_.size()}));
+      budgets.push_back(part_of_budget());
     }
     Workers(budget_.threads()).for_each(shares_.size(), [&](std::size_t i) {
       try {
@@ -141,39 +149,46 @@ class Job {
     }
   }
 
+  /// A chain holds the whole unfolded story, so no more of them live at once than there are threads.
   void run_chains() {
-    std::vector<std::unique_ptr<Chain>> chains(shares_.size());
-    const auto chain_of = [&](const Share& share) -> auto& { return chains[&share - shares_.data()]; };
     budget_.report("looking for a first run");
-    for_each_share([&](Share& share, const Budget& budget) {
-      Chain& chain = *(chain_of(share) = std::make_unique<Chain>(program_, options_, share.seed, budget));
-      if (chain.start()) share.origin = chain.origin();
-      share.draws = chain.trace().heap().size();
-      if (!share.origin || options_.samples) return;
-      const std::uint64_t before = chain.work();
-      const std::uint64_t trial = 4 * share.draws + 100;
-      chain.warm_up(trial);
-      share.work_per_move = static_cast<double>(chain.work() - before) / static_cast<double>(trial);
+    std::unique_ptr<Chain> pilot;
+    const Share* lucky = shares_.data();
+    program::on_new_stack([&] {
+      for (; !(pilot = started_chain(*lucky, part_of_budget())); ++lucky) {
+        if (lucky == &shares_.back()) throw NoRunFound(program_);
+      }
+      size_job(*pilot);
     });
-    const auto lucky =
-        std::ranges::find_if(shares_, [](const Share& share) { return share.origin.has_value(); });
-    if (lucky == shares_.end()) throw NoRunFound(program_);
-    const std::uint64_t draws = std::ranges::max_element(shares_, {}, &Share::draws)->draws;
-    sampled_.samples = options_.samples.value_or(default_moves(draws, lucky->work_per_move));
-    const std::uint64_t warm_up =
-        options_.warm_up.value_or(default_warm_up(draws, sampled_.samples / shares_.size()));
-    std::vector<Value> result;
-    chain_of(*lucky)->flatten_result(result);
-    // More batches estimate the error better, but each number in the result keeps its own.
-    batches_ = result.size() <= 100 ? 1024 : 128;
-    sampled_.warm_up = warm_up * shares_.size();
+    const Random origin = pilot->origin();
     budget_.report("warming up");
-    for_each_share([&](Share& share, const Budget&) {
-      const std::unique_ptr<Chain> chain = std::move(chain_of(share));
-      if (!share.origin) chain->start_from(*lucky->origin);
-      chain->warm_up(warm_up);
+    for_each_share([&](Share& share, const Budget& budget) {
+      std::unique_ptr<Chain> chain = &share == lucky  ? std::move(pilot)
+                                     : &share > lucky ? started_chain(share, budget)
+                                                      : nullptr;
+      if (!chain) {
+        chain = std::make_unique<Chain>(program_, options_, share.seed, budget);
+        chain->start_from(origin);
+      }
+      chain->warm_up(sampled_.warm_up / shares_.size());
       make_moves(*chain, share);
     });
+  }
+
+  std::unique_ptr<Chain> started_chain(const Share& share, const Budget& budget) const {
+    auto chain = std::make_unique<Chain>(program_, options_, share.seed, budget);
+    return chain->start() ? std::move(chain) : nullptr;
+  }
+
+  void size_job(Chain& pilot) {
+    const std::uint64_t draws = pilot.trace().heap().size();
+    sampled_.samples = options_.samples ? *options_.samples : default_moves(pilot, draws);
+    sampled_.warm_up =
+        options_.warm_up.value_or(default_warm_up(draws, sampled_.samples / shares_.size())) * shares_.size();
+    std::vector<Value> result;
+    pilot.flatten_result(result);
+    // More batches estimate the error better, but each number in the result keeps its own.
+    batches_ = result.size() <= 100 ? 1024 : 128;
   }
 
   void make_moves(Chain& chain, Share& share) {

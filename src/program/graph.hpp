@@ -127,7 +127,7 @@ class Graph {
   }
   /// Polls the budget, for work outside any run.
   void poll(std::size_t work) { pacer_.spend(work); }
-  void start_run() { steps_ = 0; }
+  void start_run(std::size_t allowed = max_steps) { steps_ = max_steps - std::min(allowed, max_steps); }
   std::size_t steps() const { return steps_; }
   /// Frees the large numbers that are neither constants nor in `live`.
   void collect_numbers(std::vector<Value> live);

@@ -38,7 +38,7 @@ std::optional<Skeleton> Skeleton::of(const Trace& trace) {
   try {
     Skeleton skeleton(trace);
     program::Graph& graph = *skeleton.graph_;
-    graph.start_run();
+    graph.start_run(8 * skeleton.most_sites_);  // One arm may unfold without end.
     skeleton.add_effect(graph.effect());
     skeleton.scopes_ = {};
     // Only so that the graph stops growing.

@@ -11,25 +11,26 @@ TableMoves::TableMoves(Model& model)
       row_(model.state),
       domains_(model.size()),
       weights_(max_gibbs_values) {
-  std::vector<std::optional<Table>> tables;
+  // Factors over the same draws share a table, so a coin's thousand tosses cost its moves nothing.
+  Tables tables;
+  std::vector<const Tables::value_type*> table_of;
   for (std::uint32_t factor = 0; factor < model.skeleton.factors().size(); ++factor) {
-    tables.push_back(tabulate(factor));
+    table_of.push_back(tabulate(factor, tables));
   }
   for (std::uint32_t draw = 0; draw < model.size(); ++draw) {
     const auto& [first, size] = domains_[draw];
     // An MH move proposes any value alike, and among many a random walk does better.
     if (size == 0 || (model.sampler == Sampler::mh && size > few_values)) continue;
-    Skeleton::Places factors = model.skeleton.draws()[draw].uses;
-    factors.push_back(model.skeleton.draws()[draw].factor);
-    if (!std::ranges::all_of(factors, [&](std::uint32_t factor) { return tables[factor].has_value(); }))
-      continue;
+    std::vector own{table_of[model.skeleton.draws()[draw].factor]};
+    for (const std::uint32_t factor : model.skeleton.draws()[draw].uses) own.push_back(table_of[factor]);
+    if (std::ranges::count(own, nullptr) > 0) continue;
+    std::ranges::sort(own, {}, [](const auto* table) { return table->second; });
+    own.erase(std::ranges::unique(own).begin(), own.end());
     const auto begin = static_cast<std::uint32_t>(columns_.size());
-    for (const std::uint32_t factor : factors) {
-      if (const auto& table = tables[factor]) add_column(draw, *table);
-    }
+    for (const auto* table : own) add_column(draw, table->first, table->second);
     moves_.push_back({draw, size, first, begin, static_cast<std::uint32_t>(columns_.size())});
     model.is_claimed[draw] = true;
-    cost_ += factors.size() * size;
+    cost_ += own.size() * size;
   }
 }
 
@@ -49,23 +50,27 @@ void TableMoves::for_each_row(const Skeleton::Places& draws, Visit visit) {
   } while (std::ranges::find_if(draws, advances) != draws.end());
 }
 
-/// Nothing if it would be large, or if some values make it fail: no run may ever have those values.
-std::optional<TableMoves::Table> TableMoves::tabulate(std::uint32_t factor) {
+/// Null if it would be large, or if some values make it fail: no run may ever have those values.
+const TableMoves::Tables::value_type* TableMoves::tabulate(std::uint32_t factor, Tables& tables) {
   const auto& [site, scope] = model_.skeleton.factors()[factor];
-  Table table{scope, logs_.size()};
+  Skeleton::Places draws = scope;
+  entries_.clear();
   try {
     Cell& cell = model_.factor_cell(factor);
     if (site->kind == Kind::draw) {
-      if (!is_finite(site->term->family) || !can_afford(scope)) return std::nullopt;
+      if (!is_finite(site->term->family) || !can_afford(scope)) return nullptr;
       domains_[cell.place] = find_domain(cell, scope);
-      table.draws.insert(table.draws.begin(), cell.place);
+      draws.push_back(cell.place);
     }
-    if (!can_afford(table.draws)) return std::nullopt;
-    for_each_row(table.draws, [&] { logs_.push_back(model_.run.weigh(cell)); });
-    return table;
+    if (!can_afford(draws)) return nullptr;
+    for_each_row(draws, [&] { entries_.push_back(model_.run.weigh(cell)); });
   } catch (const InputError&) {
-    return std::nullopt;
+    return nullptr;
   }
+  const auto [table, is_new] = tables.try_emplace(std::move(draws), logs_.size());
+  if (is_new) logs_.resize(logs_.size() + entries_.size());
+  for (std::size_t i = 0; i < entries_.size(); ++i) logs_[table->second + i] += entries_[i];
+  return &*table;
 }
 
 TableMoves::Domain TableMoves::find_domain(Cell& draw, const Skeleton::Places& parents) {
@@ -94,9 +99,9 @@ bool TableMoves::can_afford(const Skeleton::Places& draws) {
   return true;
 }
 
-void TableMoves::add_column(std::uint32_t draw, const Table& table) {
-  Column column{static_cast<std::int64_t>(table.start), 0, static_cast<std::uint32_t>(axes_.size())};
-  for (std::uint32_t stride = 1; const std::uint32_t other : table.draws) {
+void TableMoves::add_column(std::uint32_t draw, const Skeleton::Places& draws, std::size_t start) {
+  Column column{static_cast<std::int64_t>(start), 0, static_cast<std::uint32_t>(axes_.size())};
+  for (std::uint32_t stride = 1; const std::uint32_t other : draws) {
     if (other == draw) {
       column.stride = stride;
     } else {

@@ -33,11 +33,8 @@ class TableMoves {
     Value first;
     std::uint32_t size = 0;  ///< 0 if it is not known.
   };
-  /// Its entries are in `logs_`, and the first of its draws varies fastest.
-  struct Table {
-    Skeleton::Places draws;
-    std::size_t start;
-  };
+  /// From the draws that a table is over, the first varying fastest, to its start in `logs_`.
+  using Tables = std::map<Skeleton::Places, std::size_t>;
   struct Axis {
     std::uint32_t draw;
     std::uint32_t stride;
@@ -49,18 +46,19 @@ class TableMoves {
     std::uint32_t begin, end;
   };
 
-  std::optional<Table> tabulate(std::uint32_t factor);
+  const Tables::value_type* tabulate(std::uint32_t factor, Tables& tables);
   Domain find_domain(Cell& draw, const Skeleton::Places& parents);
   bool can_afford(const Skeleton::Places& draws);
   template <class Visit>
   void for_each_row(const Skeleton::Places& draws, Visit visit);
-  void add_column(std::uint32_t draw, const Table& table);
+  void add_column(std::uint32_t draw, const Skeleton::Places& draws, std::size_t start);
   std::uint32_t choose(const Move& move);
 
   Model& model_;
   std::size_t entries_left_;
   DrawValues row_;
   std::vector<Domain> domains_;
+  std::vector<double> entries_;  ///< Of the factor at hand.
   std::vector<double> logs_;
   std::vector<Axis> axes_;
   std::vector<Column> columns_;

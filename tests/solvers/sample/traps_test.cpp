@@ -33,8 +33,8 @@ TEST_CASE("trap: a kept value that leaves its support rejects the move") {
   check_single_site_moves(instance("07_moving_support.story"), 112.0 / 27);
   // Nothing may use the value first: with n below 1 this recursion never ends.
   const program::Program made = story(
-      "n <- uniform_int 1 20\ndef count t x = if t = n then return x else {\n  y <- normal 0 1\n  count (t + "
-      "1) y\n}\n"
+      "n <- uniform_int 1 20\n"
+      "def count t x = if t = n then return x else {\n  y <- normal 0 1\n  count (t + 1) (x + y)\n}\n"
       "x <- count 1 0\nreturn (x * x)");
   check_mean(
       sample::sample(made, {sample::Sampler::mh, 60'000, {}, 2}, Budget({.memory = std::size_t{20} << 20})),
