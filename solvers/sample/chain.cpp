@@ -5,13 +5,20 @@
 namespace bayesat::sample {
 namespace {
 
-constexpr std::size_t spare_sites = 50'000;
+/// How far a graph may grow beyond one run's.
+std::size_t spare_sites(const Budget& budget) {
+  return std::min<std::size_t>(50'000, budget.memory() / 1000);
+}
 
 }  // namespace
 
 Chain::Chain(const program::Program& program, const Options& options, std::uint64_t seed,
              const Budget& budget)
-    : program_(program), options_(options), budget_(budget), random_(seed), sites_allowed_(spare_sites) {
+    : program_(program),
+      options_(options),
+      budget_(budget),
+      random_(seed),
+      sites_allowed_(spare_sites(budget)) {
   for (std::uint32_t& bits : pick_bits_) bits = static_cast<std::uint32_t>(random_.next());
 }
 
@@ -43,7 +50,7 @@ void Chain::start_from(Random origin) {
 
 void Chain::plan_rounds() {
   if (options_.sweeps) trace().pin();
-  sites_allowed_ = spare_sites + 8 * parts_->graph.size();
+  sites_allowed_ = spare_sites(budget_) + 8 * parts_->graph.size();
 }
 
 void Chain::set_picks(double loose_draws) {

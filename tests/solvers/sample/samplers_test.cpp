@@ -155,7 +155,7 @@ TEST_CASE("a chain outlives its graph where runs branch widely") {
       "def walk n at = if n = 0 then return at else {\n  up <- bernoulli (1/4)\n"
       "  if up then walk (n - 1) (at + 1) else walk (n - 1) at\n}\n"
       "x <- walk 40 0\ncondition (x >= 0)\nreturn x");
-  const Budget small({.memory = std::size_t{60} << 20});
+  const Budget small({.memory = std::size_t{30} << 20});
   for (const auto sampler : {mh, gibbs}) check_mean(sample::sample(made, {sampler, 4000, 200, 1}, small), 10);
 }
 
