@@ -50,7 +50,8 @@ def fresh_models() -> Iterator[Model]:
         "logistic",
         "a <- normal 0 5\nb <- normal 0 5\nfor i in 0..199 {\n"
         "  y <- bernoulli (1 / (1 + exp (-(a + b * xs[i]))))\n  condition (y = (ys[i] = 1))\n}\nreturn b\n",
-        "a ~ dnorm(0, 0.04); out ~ dnorm(0, 0.04); for (i in 1:200) { ys[i] ~ dbern(ilogit(a + out * xs[i])) }",
+        "a ~ dnorm(0, 0.04); out ~ dnorm(0, 0.04); "
+        "for (i in 1:200) { ys[i] ~ dbern(ilogit(a + out * xs[i])) }",
         5000,
         xs=xs,
         ys=[noise.random() < 1 / (1 + math.exp(-0.5 - 1.5 * x)) for x in xs],
