@@ -8,6 +8,7 @@
 #include "bayesat/cli/graph_input.hpp"
 #include "bayesat/cli/name_lists.hpp"
 #include "bayesat/cli/network_input.hpp"
+#include "bayesat/cli/program_input.hpp"
 #include "bayesat/formats/typed_graph.hpp"
 #include "bayesat/questions/cooper.hpp"
 #include "bayesat/questions/infer.hpp"
@@ -59,9 +60,7 @@ bool asks_for_a_path(const Arguments& arguments) {
                              [&](std::string_view option) { return arguments.has(option); });
 }
 
-Diagram marginals_diagram(Call& call, const NetworkFile& file) {
-  const Evidence evidence =
-      call.arguments().has("evidence") ? read_question(call, file).evidence : Evidence();
+Diagram marginals_diagram(Call& call, const NetworkFile& file, const Evidence& evidence) {
   std::vector<std::vector<Rational>> marginals;
   for (const auto& posterior : questions::marginals(file.network, complete_evidence(evidence, file),
                                                     all_vertices(file.network), {}, call.budget())) {
@@ -75,7 +74,10 @@ Diagram marginals_diagram(Call& call, const NetworkFile& file) {
 Diagram network_diagram(Call& call, const NetworkFile& file) {
   const Arguments& arguments = call.arguments();
   const Network& network = file.network;
-  if (arguments.has("marginals")) return marginals_diagram(call, file);
+  if (arguments.has("marginals")) {
+    return marginals_diagram(call, file,
+                             arguments.has("evidence") ? read_question(call, file).evidence : Evidence());
+  }
   if (asks_for_a_path(arguments)) return separation_diagram(arguments, GraphFile(file));
   if (arguments.has("tables")) return teaching::network_diagram(network);
   if (arguments.has("no-tables")) return teaching::graph_diagram(Dag(network));
@@ -98,6 +100,14 @@ Diagram cooper_diagram(Call& call, const Input& input) {
   return network_diagram(call, {questions::cooper_network(circuit.formula, options, call.budget()).network});
 }
 
+Diagram program_diagram(Call& call, const Input& input) {
+  refuse_picture_options(call.arguments(), {"shape", "evidence", "x", "y", "given", "path", "pruned"},
+                         "a program");
+  const NetworkFile file = load_program_network(call, input);
+  if (!call.arguments().has("marginals")) return network_diagram(call, file);
+  return marginals_diagram(call, file, read_question(call, file).evidence);
+}
+
 /// `a -> b` is a graph here, but `a -> b & c` can only be a formula.
 bool has_connective(const Input& input) {
   const bool may_be_text = input.text.find_first_of("\"#/") != std::string::npos;
@@ -107,13 +117,17 @@ bool has_connective(const Input& input) {
 
 Diagram diagram_for(Call& call) {
   const Arguments& arguments = call.arguments();
+  arguments.exclude(formula_option.name, {data_option.name});
   if (arguments.has(formula_option.name)) return cooper_diagram(call, model_input(call));
   if (call.operand() == "reductions" && !std::filesystem::is_regular_file("reductions")) {
-    refuse_picture_options(arguments, {"tables", "marginals", "shape", "x", "y", "given", "path", "pruned"},
+    refuse_picture_options(arguments,
+                           {"tables", "marginals", "shape", "data", "x", "y", "given", "path", "pruned"},
                            "the map of reductions");
     return teaching::reduction_map();
   }
   const Input input = operand_input(call);
+  if (is_story_and_no_graph(call, input)) return program_diagram(call, input);
+  refuse_data(call);
   if (is_typed_graph(input) && !has_connective(input)) {
     refuse_picture_options(arguments, {"tables", "marginals", "shape"}, "a typed graph");
     const GraphFile file(read_typed_graph(input, call.budget()));
@@ -157,10 +171,9 @@ Command draw_command() {
       .operands = "FILE",
       .summary = "Draw a network, a graph, Cooper's network or the map of reductions",
       .description =
-          "Draws a network with its tables, a typed graph, or Cooper's network for a formula; for the word "
-          "'reductions', the map of reductions. The output is .svg, .png, .pdf, .dot, .tikz (to \\input) or "
-          ".tex "
-          "(a whole document). All but .dot need Graphviz.",
+          "Draws a network with its tables, a typed graph, Cooper's network for a formula, or a finite "
+          "program's network; for the word 'reductions', the map of reductions. The output is .svg, .png, "
+          ".pdf, .dot, .tikz (to \\input) or .tex (a whole document). All but .dot need Graphviz.",
       .options = {output_option,
                   {"format", "FORMAT", "dot, svg, png, pdf, tikz or tex, whatever the extension"},
                   {"tables", "", "Show the tables (default: up to 20 vertices)"},
@@ -175,6 +188,7 @@ Command draw_command() {
                   {"pruned", "", "With --x and --y: show what the pruning test deletes"},
                   shape_option,
                   formula_option,
+                  data_option,
                   ignore_header_option},
       .examples = {"student.bif -o student.svg", "student.bif --marginals --evidence M=1 -o bars.pdf",
                    "'A -> B <- C; B -> D' --x A --y C --given D -o valves.tikz",

@@ -9,6 +9,7 @@
 #include "bayesat/base/suggest.hpp"
 #include "bayesat/cli/name_lists.hpp"
 #include "bayesat/cli/network_input.hpp"
+#include "bayesat/cli/program_input.hpp"
 #include "bayesat/formats/text.hpp"
 #include "bayesat/formats/typed_graph.hpp"
 
@@ -37,6 +38,7 @@ Input operand_input(const Call& call, std::size_t position) {
 
 const GraphFile& load_graph(Call& call, std::size_t position) {
   const Input& input = call.keep(operand_input(call, position));
+  refuse_story(call, input);
   if (input.text == call.operand(position) || is_typed_graph(input))
     return call.keep(GraphFile(read_typed_graph(input, call.budget())));
   return call.keep(GraphFile(load_network(call, input)));

@@ -4,6 +4,7 @@
 #include "bayesat/cli/graph_input.hpp"
 #include "bayesat/cli/network_input.hpp"
 #include "bayesat/cli/numbers.hpp"
+#include "bayesat/cli/program_input.hpp"
 #include "bayesat/formats/typed_graph.hpp"
 #include "bayesat/questions/independent.hpp"
 #include "bayesat/teaching/explain/separation.hpp"
@@ -41,6 +42,7 @@ void add_witness(Rows& rows, const Network& network, const Dependence& witness) 
 
 Report run_independent(Call& call) {
   const Input input = operand_input(call);
+  refuse_story(call, input);
   if (is_typed_graph(input))
     throw InputError("independence is decided from a network's numbers; for a graph alone, use dsep");
   const NetworkFile& file = load_network(call, input);

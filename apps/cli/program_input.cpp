@@ -20,12 +20,6 @@ program::Program story_of(Call& call, const NetworkFile& file) {
                                      question.over.value_or(file.variables()));
 }
 
-NetworkFile network_of(const program::Program& program, const Budget& budget) {
-  reductions::ProgramNetwork made = questions::program_network(program, budget);
-  const auto last = static_cast<std::uint32_t>(made.outcomes.size() - 1);
-  return {std::move(made.network), Question{{{made.result, State{last}}}, {made.findings}}};
-}
-
 /// So that a network or a formula gets advice, and not a syntax error.
 void refuse_other_model(const Input& input) {
   std::optional<FileKind> kind;
@@ -59,12 +53,35 @@ const program::Program& load_program(Call& call) {
   }
 }
 
+NetworkFile load_program_network(Call& call, const Input& input) {
+  reductions::ProgramNetwork made = questions::program_network(load_program(call, input), call.budget());
+  const auto last = static_cast<std::uint32_t>(made.outcomes.size() - 1);
+  return {std::move(made.network), Question{{{made.result, State{last}}}, {made.findings}}};
+}
+
 bool names_a_story(std::string_view path) {
   return (compression_of_path(path) ? path.substr(0, path.rfind('.')) : path).ends_with(".story");
 }
 
 bool is_story(const Input& input) {
   return names_a_story(input.name) || looks_like_story(input.content());
+}
+
+bool is_story_and_no_graph(const Call& call, const Input& input) {
+  if (!is_story(input)) return false;
+  if (names_a_story(input.name) || call.arguments().has(data_option.name)) return true;
+  try {
+    read_story(input, nullptr, call.budget());
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+void refuse_story(const Call& call, const Input& input) {
+  if (is_story_and_no_graph(call, input))
+    throw InputError({input.name},
+                     "this is a program: 'bayesat convert' with '-o NAME.bif' makes it a network");
 }
 
 void refuse_data(const Call& call) {
@@ -121,7 +138,7 @@ Report convert_program(Call& call, const Input& input, const std::string& output
     write_file(output, [&](Output& out) { out << text; }, budget);
   } else {
     network_kind_of_path(output);
-    call.warn(write_network(output, network_of(load_program(call, input), budget), budget));
+    call.warn(write_network(output, load_program_network(call, input), budget));
   }
   if (is_standard_output(output)) return {};
   return {fmt::format("Wrote {}\n", output), Json::Object{{"output", output}}};

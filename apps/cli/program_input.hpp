@@ -13,11 +13,19 @@ inline constexpr Option data_option{"data", "FILE",
 const program::Program& load_program(Call& call, const Input& input);
 const program::Program& load_program(Call& call);
 
+/// The network of a finite program. Its question has the program's conditions as evidence.
+NetworkFile load_program_network(Call& call, const Input& input);
+
 /// By its name, or else by its first words.
 bool is_story(const Input& input);
+/// For commands that take typed graphs, which may open with `a <- b` too.
+bool is_story_and_no_graph(const Call& call, const Input& input);
 
 /// Before any .gz, .xz or .bz2.
 bool names_a_story(std::string_view path);
+
+/// For commands that take a graph or a network. Throws InputError for a program.
+void refuse_story(const Call& call, const Input& input);
 
 // For commands that take other models too. Each throws InputError if its options are given.
 void refuse_data(const Call& call);

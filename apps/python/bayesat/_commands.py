@@ -149,8 +149,11 @@ def derive(statement: str, from_: Iterable[str] | str = (), **options: Any) -> R
 
 
 @_command
-def draw(source: Source | None = None, /, output: Path | None = None, **options: Any) -> Result:
+def draw(
+    source: Source | None = None, /, output: Path | None = None, *, data: Data = None, **options: Any
+) -> Result:
     """Without `output`, the result is a picture for a notebook, whose text is `svg`."""
+    options["data"] = _data(data)
     if output is not None:
         return _run("draw", (operand(source),), options | {"output": output})
     if options.setdefault("format", "svg") != "svg":

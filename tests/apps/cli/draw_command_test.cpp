@@ -47,6 +47,29 @@ TEST_CASE("every kind of picture is drawn in every format") {
   }
 }
 
+TEST_CASE("a program is drawn as its network, and a graph that opens like one as a graph") {
+  const std::string story = source_path("instances/programs/04_lazy_conditioned.story");
+  const Outcome drawn = shell("$bayesat draw " + story + " -o -");
+  for (const std::string vertex : {"<b>w</b>", "<b>r</b>", "result"}) CHECK_THAT(drawn.out, Mentions(vertex));
+  CHECK(shell("$bayesat draw - -o - < " + story).out == drawn.out);
+  // The result is true with probability 1/2 before the condition, and 3/4 given it.
+  CHECK_THAT(shell("$bayesat draw " + story + " --marginals -o -").out, Mentions("75.0%"));
+  CHECK_THAT(shell("printf 'p\\n0.37\\n' > d.csv; echo 'bernoulli p[0]' > p.story;"
+                   "$bayesat draw p.story --data d.csv -o -")
+                 .out,
+             Mentions("0.37"));
+  CHECK_THAT(shell("echo 'a <- b' | $bayesat draw - -o g.dot").out, Mentions("2 vertices, 1 edge"));
+  CHECK(shell("echo 'normal 0 1' | $bayesat draw - -o g.dot").exit == 3);
+}
+
+TEST_CASE("commands for graphs say how a program becomes one") {
+  const std::string command = GENERATE("dsep", "separators", "independent");
+  const Outcome outcome =
+      shell("$bayesat " + command + " --x w --y f " + source_path("instances/programs/03_lazy.story"));
+  CHECK(outcome.exit == 2);
+  CHECK_THAT(outcome.err, Mentions("this is a program: 'bayesat convert'"));
+}
+
 TEST_CASE("names stay text in pictures") {
   if (!is_installed("dot")) return;
   const Scratch scratch;

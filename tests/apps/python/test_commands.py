@@ -163,6 +163,7 @@ def test_programs(student, tmp_path):
     coin = bayesat.Program("x <- bernoulli (p[0] * q[1])\nreturn x")
     assert bayesat.run(coin, data={"p": [0.1], "q": [1, Fraction(1, 3)]}).mean == Fraction(1, 30)
     assert bayesat.verify(coin, data={"p": [0.5], "q": [0, 1]}).agree
+    assert "0.37" in bayesat.draw(coin, data={"p": [0.37], "q": [0, 1]}).svg
     bayesat.convert(coin, tmp_path / "coin.bif", data={"p": [0.5], "q": [0, 0.5]})
     assert bayesat.infer(tmp_path / "coin.bif").exact == Fraction(1, 4)
     bayesat.convert(student, tmp_path / "student.story")
