@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <map>
 
-#include "bayesat/plan/order.hpp"
 #include "bayesat/questions/choice_parts.hpp"
+#include "bayesat/questions/hypergraph.hpp"
 
 namespace bayesat::questions {
 namespace {
@@ -37,13 +37,7 @@ Key key_of(const ChoicePart& part) {
 
 /// Branching on a separator first lets a part fall into pieces.
 std::vector<std::uint32_t> branching_depths(const Formula& formula, const Budget& budget) {
-  plan::Hypergraph graph{std::vector<std::uint32_t>(formula.variables, 2), {}};
-  std::vector<std::uint32_t> edge;
-  for (const Clause clause : formula.clauses) {
-    edge.clear();
-    for (const Literal literal : clause) edge.push_back(index(literal.variable()));
-    graph.edges.add(edge);
-  }
+  const plan::Hypergraph graph = hypergraph_of(formula);
   return plan::separator_depths(graph, plan::find_order(graph, {}, budget));
 }
 

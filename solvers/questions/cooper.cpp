@@ -1,8 +1,6 @@
 #include "bayesat/questions/cooper.hpp"
 
-#include <algorithm>
-
-#include "bayesat/plan/order.hpp"
+#include "bayesat/questions/hypergraph.hpp"
 
 namespace bayesat::questions {
 namespace {
@@ -10,29 +8,11 @@ namespace {
 /// A wider clause would decide the whole order, though as a chain of ORs it can follow any order cheaply.
 constexpr std::size_t widest_edge = 24;
 
-void add_edge(plan::Hypergraph& graph, std::vector<std::uint32_t>& edge, std::span<const Literal> literals) {
-  for (const Literal literal : literals) edge.push_back(index(literal.variable()));
-  std::ranges::sort(edge);
-  edge.erase(std::unique(edge.begin(), edge.end()), edge.end());
-  if (edge.size() <= widest_edge) graph.edges.add(edge);
-  edge.clear();
-}
-
 }  // namespace
 
 reductions::EliminationForest elimination_forest(const Formula& formula, const Vocabulary* vocabulary,
                                                  const Budget& budget) {
-  plan::Hypergraph graph{std::vector<std::uint32_t>(formula.variables, 2), {}};
-  std::vector<std::uint32_t> edge;
-  for (const Clause clause : formula.clauses) add_edge(graph, edge, clause);
-  if (vocabulary != nullptr) {
-    auto output = static_cast<std::uint32_t>(formula.variables - vocabulary->gates.size());
-    for (const auto gate : vocabulary->gates) {
-      edge.push_back(output++);
-      add_edge(graph, edge, gate);
-    }
-  }
-  plan::Order order = plan::find_order(graph, {}, budget);
+  plan::Order order = plan::find_order(hypergraph_of(formula, vocabulary, widest_edge), {}, budget);
   return {std::move(order.sequence), std::move(order.parent)};
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "bayesat/questions/hypergraph.hpp"
+
 namespace bayesat::questions {
 namespace {
 
@@ -75,16 +77,7 @@ NetworkSizes sizes(const Network& network, const Budget& budget) {
 }
 
 plan::Order best_plan(const Formula& formula, const Budget& budget) {
-  plan::Hypergraph graph{std::vector<std::uint32_t>(formula.variables, 2), {}};
-  std::vector<std::uint32_t> edge;
-  for (const Clause clause : formula.clauses) {
-    edge.clear();
-    for (const Literal literal : clause) edge.push_back(index(literal.variable()));
-    std::ranges::sort(edge);
-    edge.erase(std::unique(edge.begin(), edge.end()), edge.end());
-    graph.edges.add(edge);
-  }
-  return plan::find_order(graph, {.seconds = planning_seconds}, budget);
+  return plan::find_order(hypergraph_of(formula), {.seconds = planning_seconds}, budget);
 }
 
 eliminate::Price best_plan(const Network& network, const Budget& budget) {
