@@ -123,6 +123,7 @@ Skeleton::Places Skeleton::scope_below(const Site& site) {
 
 std::vector<bool> Skeleton::behind_steps() const {
   std::vector<const Site*> sites;
+  sites.reserve(factors_.size());
   for (const Factor& factor : factors_) sites.push_back(factor.site);
   std::vector<const Site*> steps;
   explore(std::move(sites), [&](const Site& site) {

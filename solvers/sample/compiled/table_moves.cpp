@@ -13,9 +13,9 @@ TableMoves::TableMoves(Model& model)
       weights_(max_gibbs_values) {
   // Factors over the same draws share a table, so a coin's thousand tosses cost its moves nothing.
   Tables tables;
-  std::vector<const Tables::value_type*> table_of;
-  for (std::uint32_t factor = 0; factor < model.skeleton.factors().size(); ++factor) {
-    table_of.push_back(tabulate(factor, tables));
+  std::vector<const Tables::value_type*> table_of(model.skeleton.factors().size());
+  for (std::uint32_t factor = 0; factor < table_of.size(); ++factor) {
+    table_of[factor] = tabulate(factor, tables);
   }
   for (std::uint32_t draw = 0; draw < model.size(); ++draw) {
     const auto& [first, size] = domains_[draw];

@@ -75,12 +75,12 @@ TEST_CASE("trap: what nobody demands is never evaluated") {
 TEST_CASE("trap: a returned value is no draw") {
   const std::string start = "w <- bernoulli 0.5\nr <- bernoulli 0.5\n";
   const std::string end = "f <- bernoulli (if w and y then 0.9 else 0.2)\ncondition f\nreturn w";
+  const program::Program named = story(start + "let y = r\n" + end);
+  const program::Program returned = story(start + "y <- return r\n" + end);
   for (sample::Options options : every_chain()) {
     options.samples = 4000;
     options.fresh_runs = false;
-    const auto mean = [&](const std::string& line) {
-      return sample::sample(story(start + line + end), options).components[0].statistics.mean;
-    };
-    CHECK(mean("let y = r\n") == mean("y <- return r\n"));
+    CHECK(sample::sample(named, options).components[0].statistics.mean ==
+          sample::sample(returned, options).components[0].statistics.mean);
   }
 }
