@@ -122,7 +122,7 @@ double ViewBuilder::row_count(std::span<const Vertex> scope) const {
 }
 
 std::vector<Vertex> ViewBuilder::joint_scope(const Views& inputs) {
-  const auto widest =
+  const auto& widest =
       std::ranges::max(inputs, {}, [](const View* view) { return view->scope.size(); })->scope;
   if (std::ranges::all_of(inputs, [&](const View* view) { return covers(widest, view->scope); }))
     return widest;

@@ -101,6 +101,7 @@ void LineSplit::keep(const Lines& lines) {
   const Term& body = *whole_.body;
   // Defs and constants are copied to both sides. Any other name is handed over as a value.
   std::vector<bool> is_constant;
+  is_constant.reserve(lines_.size());
   for (std::size_t i = 0; i < lines_.size(); ++i) {
     is_constant.push_back(
         (body[i].kind == Term::Kind::let || body[i].kind == Term::Kind::definition) &&

@@ -51,6 +51,11 @@ bool is_utf8(std::string_view text) {
          utf_to_utf<char>(text.data(), text.data() + text.size()) == text;
 }
 
+std::string utf8_from_latin1(std::string_view text) {
+  const auto* const bytes = reinterpret_cast<const unsigned char*>(text.data());
+  return utf_to_utf<char>(std::u32string(bytes, bytes + text.size()));
+}
+
 std::string not_utf8(std::string_view piece) {
   return in_quotes(piece) +
          " is not UTF-8; save the file as UTF-8 (a spreadsheet's \"CSV UTF-8\"), or convert it, as with "

@@ -62,9 +62,14 @@ class NetReader {
     return found;
   }
 
+  /// Older releases of Hugin write Latin-1, and the format has no place to say so.
+  std::string_view decoded(std::string_view name) {
+    return is_utf8(name) ? name : decoded_.emplace_back(utf8_from_latin1(name));
+  }
+
   void read_net_block() {
     read_attributes("name", [&](const char*) {
-      if (scanner_.peek() != ';') builder_.name_network(scanner_.word("the network's name"));
+      if (scanner_.peek() != ';') builder_.name_network(decoded(scanner_.word("the network's name")));
       scanner_.skip_statement(true);
     });
   }
@@ -87,9 +92,9 @@ class NetReader {
       if (values.size() == words_.size()) {
         words_[i] = values[i];
       } else if (values.size() == words_.size() + 1) {
-        words_[i] = made_names_.emplace_back(std::string(values[i]).append("..").append(values[i + 1]));
+        words_[i] = decoded_.emplace_back(std::string(values[i]).append("..").append(values[i + 1]));
       } else {
-        words_[i] = made_names_.emplace_back("state" + std::to_string(i));
+        words_[i] = decoded_.emplace_back("state" + std::to_string(i));
       }
     }
     builder_.warn(block, "the states of " + in_quotes(node) + " have no labels; the first is called " +
@@ -97,10 +102,11 @@ class NetReader {
   }
 
   void read_node(const char* place) {
-    const std::string_view name = scanner_.word("the node's name");
+    const std::string_view name = decoded(scanner_.word("the node's name"));
     const char* const block = scanner_.place();
     read_list("states", words_);
     if (!words_.empty() && std::ranges::all_of(words_, &std::string_view::empty)) name_states(block, name);
+    for (std::string_view& state : words_) state = decoded(state);
     builder_.declare(place, name, builder_.states(place, name, words_));
   }
 
@@ -109,6 +115,7 @@ class NetReader {
     words_.assign(1, scanner_.word("a node's name"));
     if (!scanner_.take('|') && scanner_.peek() != ')') scanner_.refuse_token("'|' or ')'");
     scanner_.words_until(')', words_, "a parent or ')'");
+    for (std::string_view& name : words_) name = decoded(name);
   }
 
   void read_or_postpone_potential() {
@@ -154,7 +161,7 @@ class NetReader {
   Scanner scanner_;
   std::vector<const char*> postponed_;
   std::vector<std::string_view> words_;
-  std::deque<std::string> made_names_;
+  std::deque<std::string> decoded_;
 };
 
 }  // namespace

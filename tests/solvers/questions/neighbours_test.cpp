@@ -231,7 +231,7 @@ TEST_CASE("a long threshold moves to one half in linear size") {
                           FormulaInstance{.circuit = {formula, {}}, .more_than = more_than}};
     const Reduced reduced = count_above_to_majsat(source);
     Formula target = std::get<FormulaInstance>(reduced.target.body).circuit.formula;
-    REQUIRE(target.clauses.items().size() < 20 * variables);
+    REQUIRE(target.clauses.items().size() < std::size_t{20} * variables);
     const Rational padded = search::count(target).value();
     REQUIRE(padded - power_of_two(target.variables - 1) == (models - more_than) * all);
     REQUIRE(reduced.back.quantity(padded) == models);

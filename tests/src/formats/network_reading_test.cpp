@@ -130,12 +130,12 @@ TEST_CASE("a short file cannot ask for a huge table") {
 
 TEST_CASE("NET") {
   const NetworkFile file = read_text(
-      "potential (a) { experience = (5); data = (10 90); }\nnode a { label = \"\xE9\\\";\"; states = (\"é\" "
+      "potential (a) { experience = (5); data = (10 90); }\nnode a { label = \"\xE9\\\";\"; states = "
+      "(\"\xE9\" "
       "\"\xC3\xA8\"); }");
   CHECK(*file.network.nodes[0].states == std::vector<std::string>{"\xC3\xA9", "\xC3\xA8"});
   CHECK(file.network.probability(Vertex{0}, State{0}, {}) == ratio(1, 10));
   CHECK(file.warnings.size() == 1);
-  refused("node a { states = (\"\xE9\"); }", "'\\xE9' is not UTF-8; save the file as UTF-8");
   for (const std::string kind : {"decision", "utility", "class"}) refused(kind + " x { }", kind + " 'x'");
   refused("node a { states = (x); } potential (a) { model_data = (1); }", "no 'data'");
   refused("node a { states = (x); } potential (a) { data = ((1); }", "expected ')'");
