@@ -29,6 +29,8 @@ bool has_even_weights(const Program& program, std::uint64_t seed, const Budget& 
     return sample::sample(program, trial, budget).effective_samples >= static_cast<double>(trials) / 10;
   } catch (const sample::NoRunFound&) {
     return false;
+  } catch (const sample::TooLarge&) {
+    return false;
   }
 }
 
@@ -61,9 +63,17 @@ AutomaticAnswer run_automatically(const Program& program, sample::Options option
     answer.reason += "after simplify, ";
   }
   const Program& sampled = simpler ? *simpler : program;
-  const bool is_even = has_even_weights(sampled, options.seed, budget);
-  answer.reason += is_even ? "trial runs have even weights" : "trial runs have uneven weights";
-  options.sampler = answer.sampler = is_even ? sample::Sampler::importance : sample::Sampler::gibbs;
+  if (has_even_weights(sampled, options.seed, budget)) {
+    try {
+      options.sampler = answer.sampler = sample::Sampler::importance;
+      answer.sampled = sample::sample(sampled, options, budget);
+      answer.reason += "trial runs have even weights";
+      return answer;
+    } catch (const sample::TooLarge&) {  // NOLINT(bugprone-empty-catch): a chain keeps away from such runs.
+    }
+  }
+  answer.reason += "trial runs have uneven weights";
+  options.sampler = answer.sampler = sample::Sampler::gibbs;
   answer.sampled = sample::sample(sampled, options, budget);
   return answer;
 }

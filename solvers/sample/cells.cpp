@@ -72,6 +72,13 @@ Cell* Cells::step_in_general(Cell& cell) {
   return nullptr;
 }
 
+void Cells::refuse(const Cell& cell, const program::Fault& fault) const {
+  if (dynamic_cast<const program::Overflow*>(&fault) != nullptr) {
+    throw TooLarge(graph_.program().position(*cell.site->term), fault.what());
+  }
+  graph_.program().refuse(*cell.site->term, fault.what());
+}
+
 void Cells::refuse_density(Value target) {
   throw program::Fault("the density is infinite at the target " + text(target));
 }

@@ -8,6 +8,7 @@
 #include "bayesat/program/graph.hpp"
 #include "bayesat/sample/draw_values.hpp"
 #include "bayesat/sample/proposal.hpp"
+#include "bayesat/sample/too_large.hpp"
 
 namespace bayesat::sample {
 
@@ -113,9 +114,7 @@ class Cells {
     return nullptr;
   }
 
-  [[noreturn]] void refuse(const Cell& cell, const program::Fault& fault) const {
-    graph_.program().refuse(*cell.site->term, fault.what());
-  }
+  [[noreturn]] void refuse(const Cell& cell, const program::Fault& fault) const;
   /// Replaces `flat` by the value of a `whole` cell.
   void flatten(const Cell& whole, std::vector<Value>& flat) const;
   void list_values(std::vector<Value>& values) const;

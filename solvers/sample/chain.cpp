@@ -24,15 +24,26 @@ Chain::Chain(const program::Program& program, const Options& options, std::uint6
 
 bool Chain::start() {
   constexpr std::size_t most_steps = 10'000'000;
-  for (std::size_t steps = 0; steps < most_steps; steps += parts_->graph.steps()) {
+  constexpr int most_overflows = 10'000;
+  int overflows = 0;
+  std::exception_ptr overflow;
+  for (std::size_t steps = 0; steps < most_steps && overflows < most_overflows;
+       steps += parts_->graph.steps()) {
     tidy();
     const Random before = random_;
-    const double log_weight = parts_->fresh.make();
-    sites_allowed_ = std::max(sites_allowed_, 8 * parts_->graph.steps());
-    if (log_weight == impossible) continue;
+    try {
+      const double log_weight = parts_->fresh.make();
+      sites_allowed_ = std::max(sites_allowed_, 8 * parts_->graph.steps());
+      if (log_weight == impossible) continue;
+    } catch (const TooLarge&) {
+      ++overflows;
+      overflow = std::current_exception();
+      continue;
+    }
     start_from(before);
     return true;
   }
+  if (overflow) std::rethrow_exception(overflow);
   return false;
 }
 
@@ -107,7 +118,7 @@ bool Chain::plain_move(Cell& draw) {
 
 bool Chain::fresh_move() {
   const Random before = random_;
-  const double log_weight = parts_->fresh.make();
+  const double log_weight = impossible_if_too_large([&] { return parts_->fresh.make(); });
   work_ += parts_->graph.steps();
   if (log_weight == impossible) return false;
   densities_.see(parts_->fresh.densities(), parts_->fresh.cells());

@@ -166,13 +166,16 @@ class Absorber {
 
 // A gamma walks in log x and a beta in log odds, where they have no edges and are nearly normal.
 double Conditional::walk_in_logs(double x, double step, Random& random) const {
+  // With a shape below 1, much of the mass may lie nearer the edge than any double. Proposing from the
+  // conditional itself always passes.
+  if (a < 1 || (family == Family::beta && b < 1)) return draw(random);
   const auto variance_of_log = [](double shape) { return (shape + 1) / (shape * shape); };
   const bool is_beta = family == Family::beta;
   const double shift = step * std::sqrt(variance_of_log(a) + (is_beta ? variance_of_log(b) : 0));
   const double factor = std::exp(shift);
   const double total = is_beta ? 1 - x + x * factor : 1;
   const double next = x * factor / total;
-  if (!(next >= std::numeric_limits<double>::min() && next < (is_beta ? 1 : -impossible))) return x;
+  if (!(next >= program::least_draw && next < (is_beta ? 1 : -impossible))) return x;
   return passes(a * shift - (is_beta ? (a + b) * std::log(total) : b * (next - x)), random) ? next : x;
 }
 

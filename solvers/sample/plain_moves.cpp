@@ -57,14 +57,16 @@ PlainMoves::Outcome PlainMoves::finish(bool is_accepted) {
 }
 
 PlainMoves::Outcome PlainMoves::metropolis_move(Cell& draw, bool is_tuning) {
-  const auto [value, is_step] = draw.walk.propose(draw.distribution, draw.now.value, random_);
-  bool is_accepted = value != draw.now.value && change(value);
-  if (is_accepted) {
-    const double log_ratio = trace_.totals().log_ratio - (is_step ? 0 : draw.now.score - draw.accepted_score);
+  const Walk::Proposal proposal = draw.walk.propose(draw.distribution, draw.now.value, random_);
+  const auto log_ratio = [&] {
+    if (proposal.value == draw.now.value || !change(proposal.value)) return impossible;
     const double chance = chance_of_pick(draw);
-    is_accepted = passes(chance == 1 ? log_ratio : log_ratio + std::log(chance), random_);
-  }
-  if (is_tuning) draw.walk.tune(is_step, is_accepted);
+    return trace_.totals().log_ratio - (proposal.is_step ? 0 : draw.now.score - draw.accepted_score) +
+           (chance == 1 ? 0 : std::log(chance));
+  };
+  const bool is_accepted =
+      passes(impossible_if_too_large(log_ratio, is_tuning || !proposal.is_step), random_);
+  if (is_tuning) draw.walk.tune(proposal.is_step, is_accepted);
   return finish(is_accepted);
 }
 

@@ -40,7 +40,9 @@ struct Share {
   DensityCount densities;
   double successes = 0;
   double log_unit = impossible;  ///< Of the runs' weights.
-  std::size_t draws = 0;         ///< In the last run.
+  bool found_start = true;
+  std::uint64_t readings = 0;  ///< Times that a chain looked at its result.
+  std::size_t draws = 0;       ///< In the last run.
 };
 
 class Job {
@@ -63,7 +65,19 @@ class Job {
       sampled_.success_rate += share.successes / static_cast<double>(sampled_.samples);
     }
     if (tallies.empty()) throw NoRunFound(program_);
+    std::uint64_t readings = 0;
+    for (const Share& share : shares_) readings += share.readings;
+    sampled_.effective_samples =
+        static_cast<double>(are_chains && readings < 100 ? readings : sampled_.samples);
     summarise(tallies, are_chains, sampled_);
+    if (are_chains && sampled_.doubts.empty() && shares_.size() > 1 &&
+        std::ranges::count(shares_, true, &Share::found_start) < 2) {
+      sampled_.doubts.emplace_back(
+          "only one chain found a run that meets the conditions, and the others started there too. They "
+          "would agree even "
+          "if they were stuck, so the answer cannot be trusted. Clamp more of the conditions, or use more "
+          "chains");
+    }
     const auto is_still = [](const Share& share) { return share.successes == 0 && share.draws > 0; };
     if (are_chains && sampled_.doubts.empty() && std::ranges::any_of(shares_, is_still)) {
       sampled_.doubts.emplace_back(
@@ -114,8 +128,20 @@ class Job {
     budget_.report("sampling", std::min(done / static_cast<double>(sampled_.samples), 1.0));
   }
 
+  /// Fewer than usual if they would take more than some seconds.
+  std::uint64_t default_runs() const {
+    program::Graph graph(program_, part_of_budget());
+    Random random(options_.seed);
+    FreshRun run(graph, random);
+    std::uint64_t runs = 0;
+    std::uint64_t steps = 0;
+    for (; runs < 64 && steps < 50'000; ++runs, steps += graph.steps()) run.make();
+    return std::clamp<std::uint64_t>(50'000'000 * runs / steps, 4000, default_samples);
+  }
+
   void run_independently() {
-    sampled_.samples = options_.samples.value_or(default_samples);
+    sampled_.samples =
+        options_.samples ? *options_.samples : program::on_new_stack([&] { return default_runs(); });
     for_each_share([&](Share& share, const Budget& budget) { make_runs(share, budget); });
     const double log_unit = std::ranges::max_element(shares_, {}, &Share::log_unit)->log_unit;
     for (Share& share : shares_) {
@@ -167,6 +193,7 @@ class Job {
                                      : &share > lucky ? started_chain(share, budget)
                                                       : nullptr;
       if (!chain) {
+        share.found_start = false;
         chain = std::make_unique<Chain>(program_, options_, share.seed, budget);
         chain->start_from(origin);
       }
@@ -214,6 +241,7 @@ class Job {
         moves += step.moves;
         may_differ = may_differ || step.may_change_result;
       }
+      ++share.readings;
       if (may_differ) {
         if (made > since) tally.add(flat, static_cast<double>(made - since));
         since = made;

@@ -4,6 +4,7 @@
 #include "bayesat/base/budget.hpp"
 #include "bayesat/sample/options.hpp"
 #include "bayesat/sample/tally.hpp"
+#include "bayesat/sample/too_large.hpp"
 
 namespace bayesat::sample {
 

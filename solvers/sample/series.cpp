@@ -7,6 +7,7 @@
 #include <cmath>
 #include <limits>
 #include <numeric>
+#include <utility>
 
 namespace bayesat::sample {
 namespace {
@@ -52,6 +53,16 @@ double variance_of_mean(std::vector<std::vector<double>> rows) {
 }
 
 }  // namespace
+
+void Series::move_origin(double origin) {
+  const double shift = origin - std::exchange(origin_, origin);
+  const auto move = [&](double total, double& sum, double& squares) {
+    if (total > 0) squares += shift * (total * shift - 2 * sum);
+    if (total > 0) sum -= total * shift;
+  };
+  move(total_, sum_, squares_);
+  move(weights_squared_, sum_by_squared_, squares_by_squared_);
+}
 
 void Series::fill_batches(double offset, double count) {
   while (count > 0) {
@@ -123,7 +134,35 @@ Statistics Series::of_chains(std::span<const Series* const> chains) {
   statistics.standard_error = std::sqrt(error);
   statistics.effective_samples = statistics.variance / error;
   if (length >= 4) statistics.r_hat = split_r_hat(chains);
+  if (statistics.r_hat)
+    statistics.r_hat = std::max(*statistics.r_hat, batch_r_hat(chains, statistics.mean, 2));
   return statistics;
+}
+
+/// Of the batches' means of (value - mean) to the power 1 or 2. It is 1 if the batches are too few to tell.
+double Series::batch_r_hat(std::span<const Series* const> chains, double mean, int power) {
+  constexpr std::size_t fewest_batches = 100;
+  std::vector<double> means;
+  std::vector<double> variances;
+  std::vector<double> values;
+  for (const Series* chain : chains) {
+    if (chain->batches_.size() < fewest_batches) return 1;
+    const double shift = chain->origin_ - mean;
+    values.clear();
+    for (const auto [sum, squares] : chain->batches_) {
+      values.push_back(power == 1 ? shift + sum / chain->batch_
+                                  : shift * shift + (squares + 2 * shift * sum) / chain->batch_);
+    }
+    const std::span all(values);
+    for (const auto half : {all.first(all.size() / 2), all.last(all.size() / 2)}) {
+      means.push_back(mean_of(half));
+      variances.push_back(variance_of(half));
+    }
+  }
+  const double between = variance_of(means);
+  if (!(between > 1e-18 * mean_of(means) * mean_of(means))) return 1;  // No more than rounding.
+  const double by_chance = 2 / static_cast<double>(values.size());
+  return std::sqrt(1 + std::max(between / mean_of(variances) - by_chance, 0.0));
 }
 
 std::optional<double> Series::split_r_hat(std::span<const Series* const> chains) {

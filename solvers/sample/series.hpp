@@ -13,11 +13,12 @@ struct Statistics {
   double variance = 0;
   double standard_error = 0;
   double effective_samples = 0;
-  /// Split R-hat, for chains. Infinite if each stays at a value of its own.
+  /// Split R-hat, for chains: the worse of the values' and of their squared deviations'.
+  /// Infinite if each stays at a value of its own.
   std::optional<double> r_hat;
 };
 
-/// Sums of weighted samples, taken about the first so that a large mean costs the variance no digits.
+/// Sums of weighted samples, taken about a heavy one so that a large mean costs the variance no digits.
 class Series {
  public:
   /// Keeps the means of batches of `batch` samples, from which autocorrelation is estimated. 0 keeps none.
@@ -25,7 +26,7 @@ class Series {
 
   /// In a chain, the weight is the number of moves for which the value stood.
   void add(double value, double weight) {
-    if (total_ == 0) origin_ = value;
+    if (total_ == 0 || (batch_ == 0 && 16 * weight > total_)) move_origin(value);
     const double offset = value - origin_;
     total_ += weight;
     sum_ += weight * offset;
@@ -40,6 +41,8 @@ class Series {
   void rescale(double factor);
 
   static Statistics of_chains(std::span<const Series* const> chains);
+  /// Stricter than a Statistics's: it asks whether batches, not single samples, vary more between chains.
+  static double strict_r_hat(std::span<const Series* const> chains) { return batch_r_hat(chains, 0, 1); }
   static Statistics of_weighted_runs(std::span<const Series* const> parts);
 
  private:
@@ -52,9 +55,12 @@ class Series {
     open_.squares += count * offset * offset;
     filled_ += count;
   }
+  void move_origin(double origin);
   void fill_batches(double offset, double count);
   static Statistics moments(std::span<const Series* const> parts);
   static std::optional<double> split_r_hat(std::span<const Series* const> chains);
+
+  static double batch_r_hat(std::span<const Series* const> chains, double mean, int power);
 
   double batch_;
   double origin_ = 0;

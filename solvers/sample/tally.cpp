@@ -2,15 +2,33 @@
 
 #include <algorithm>
 
+#include "bayesat/base/random.hpp"
 #include "bayesat/sample/draw_values.hpp"
 
 namespace bayesat::sample {
 
 using program::Value;
 
+namespace {
+
+double digest(std::span<const Value> flat) {
+  std::uint64_t bits = 0;
+  for (const Value value : flat) {
+    const std::int64_t word = value.is_inexact() ? 0
+                              : value.kind == Value::Kind::large
+                                  ? std::bit_cast<std::int64_t>(value.exact().get_d())
+                                  : value.word;
+    bits = Random(bits + static_cast<std::uint64_t>(word)).next() + 8 * std::uint64_t{value.size} +
+           static_cast<std::uint64_t>(value.kind);
+  }
+  return Random(bits).unit();
+}
+
+}  // namespace
+
 Tally::Tally(std::uint64_t count, std::uint64_t batches, bool keep_samples)
-    : sizes(batches > 0 ? count / batches + 1 : 0),
-      blank_(sizes),
+    : digests(batches > 0 ? count / batches + 1 : 0),
+      blank_(digests),
       is_chain_(batches > 0),
       keep_samples_(keep_samples),
       spacing_(std::ceil(static_cast<double>(count) / points_kept)) {}
@@ -22,11 +40,11 @@ bool Tally::same_shape(std::span<const Value> one, std::span<const Value> other)
 void Tally::add(std::span<const Value> flat, double weight) {
   total += weight;
   const Value first = flat[0];
+  digests.add(is_chain_ && !first.is_inexact() ? digest(flat) : 0, weight);
   if (!first.has_items() && has_one_shape && shape.size() == 1 && same_shape(shape[0], first)) {
     const double number = as_number(first);
     is_inexact |= first.is_inexact();
     components[0].add(number, weight);
-    sizes.add(1, weight);
     add_point(number, weight);
   } else {
     add_components(flat, weight);
@@ -52,7 +70,6 @@ void Tally::add_components(std::span<const Value> flat, double weight) {
     if (has_one_shape) components[component++].add(as_number(value), weight);
     leaves += 1;
   }
-  sizes.add(leaves, weight);
   if (flat.size() == 1 && leaves == 1) add_point(as_number(flat[0]), weight);
 }
 
@@ -78,7 +95,7 @@ void Tally::add_to_table(std::span<const Value> flat, double weight) {
 
 void Tally::rescale(double factor) {
   total *= factor;
-  sizes.rescale(factor);
+  digests.rescale(factor);
   for (Series& component : components) component.rescale(factor);
   for (Point& point : points) point.weight *= factor;
   for (Sample& sample : samples) sample.weight *= factor;

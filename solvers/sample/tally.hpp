@@ -37,7 +37,9 @@ class Tally {
   std::vector<program::Value> shape;
   bool has_one_shape = true;
   std::vector<Series> components;
-  Series sizes;  ///< Of results with items.
+  /// Of a number that scrambles the result's shape and exact parts. Chains that agree on each component's
+  /// moments, but not on the whole, disagree on this.
+  Series digests;
   bool is_inexact = false;
   bool has_table = true;      ///< Until a result is inexact, or there are too many.
   std::vector<Point> points;  ///< Evenly spaced.

@@ -14,31 +14,31 @@ using program::Operator;
 using program::operator_spelled;
 using program::Term;
 
-bool ExpressionParser::accept(std::string_view text) {
+bool StoryExpressions::accept(std::string_view text) {
   if (next().text != text) return false;
   ++at_;
   return true;
 }
 
-void ExpressionParser::expect(std::string_view text) {
+void StoryExpressions::expect(std::string_view text) {
   if (!accept(text)) unexpected(fmt::format("'{}'", text));
 }
 
-bool ExpressionParser::at_name() const {
+bool StoryExpressions::at_name() const {
   return next().kind == Token::Kind::word && !is_reserved(next().text);
 }
 
-bool ExpressionParser::at_atom() const {
+bool StoryExpressions::at_atom() const {
   const std::string_view text = next().text;
   return next().kind == Token::Kind::number || text == "(" || text == "[" || text == "true" ||
          text == "false" || at_name();
 }
 
-void ExpressionParser::refuse(const Token& token, const std::string& cause) const {
+void StoryExpressions::refuse(const Token& token, const std::string& cause) const {
   throw InputError({program_.file, token.line, token.column}, cause);
 }
 
-void ExpressionParser::unexpected(std::string_view wanted, std::string_view advice) const {
+void StoryExpressions::unexpected(std::string_view wanted, std::string_view advice) const {
   const std::string found = next().kind == Token::Kind::end       ? "the end of the file"
                             : next().kind == Token::Kind::newline ? "the end of the line"
                                                                   : in_quotes(next().text);
@@ -49,7 +49,7 @@ void ExpressionParser::unexpected(std::string_view wanted, std::string_view advi
   refuse(next(), fmt::format("expected {}, but found {}{}", wanted, found, advice));
 }
 
-Term* ExpressionParser::make(Kind kind, const Token& token, std::vector<Term*> parts) {
+Term* StoryExpressions::make(Kind kind, const Token& token, std::vector<Term*> parts) {
   pacer_.spend(32);
   Term* term = program_.add(kind, std::move(parts));
   term->line = token.line;
@@ -57,50 +57,50 @@ Term* ExpressionParser::make(Kind kind, const Token& token, std::vector<Term*> p
   return term;
 }
 
-Term* ExpressionParser::operation(const Token& token, std::vector<Term*> operands) {
+Term* StoryExpressions::operation(const Token& token, std::vector<Term*> operands) {
   Term* term = make(Kind::operation, token, std::move(operands));
   term->op = token.text == "-" && term->parts.size() == 1 ? Operator::negate : *operator_spelled(token.text);
   return term;
 }
 
-Term* ExpressionParser::named(Kind kind) {
+Term* StoryExpressions::named(Kind kind) {
   if (!at_name()) unexpected("a name", is_reserved(next().text) ? ", which is reserved" : "");
   Term* term = make(kind, next());
   term->name = take().text;
   return term;
 }
 
-void ExpressionParser::refuse_nesting() const {
+void StoryExpressions::refuse_nesting() const {
   refuse(next(), fmt::format("nested more than {} deep", max_story_nesting));
 }
 
-Term* ExpressionParser::expression() {
+Term* StoryExpressions::expression() {
   return nested([this] {
     const Token& start = next();
     if (accept("if")) return branch(start, [this] { return expression(); });
-    return chain({"or"}, &ExpressionParser::conjunction);
+    return chain({"or"}, &StoryExpressions::conjunction);
   });
 }
 
-Term* ExpressionParser::conjunction() {
-  return chain({"and"}, &ExpressionParser::negation);
+Term* StoryExpressions::conjunction() {
+  return chain({"and"}, &StoryExpressions::negation);
 }
 
-Term* ExpressionParser::negation() {
+Term* StoryExpressions::negation() {
   const Token& start = next();
   return accept("not") ? operation(start, {nested([this] { return negation(); })}) : comparison();
 }
 
-Term* ExpressionParser::sum() {
-  return chain({"+", "-"}, &ExpressionParser::product);
+Term* StoryExpressions::sum() {
+  return chain({"+", "-"}, &StoryExpressions::product);
 }
 
-Term* ExpressionParser::product() {
-  return chain({"*", "/", "%"}, &ExpressionParser::unary);
+Term* StoryExpressions::product() {
+  return chain({"*", "/", "%"}, &StoryExpressions::unary);
 }
 
-Term* ExpressionParser::chain(std::initializer_list<std::string_view> signs,
-                              Term* (ExpressionParser::*operand)()) {
+Term* StoryExpressions::chain(std::initializer_list<std::string_view> signs,
+                              Term* (StoryExpressions::*operand)()) {
   Term* left = (this->*operand)();
   while (std::ranges::find(signs, next().text) != signs.end()) {
     const Token& sign = take();
@@ -112,13 +112,13 @@ Term* ExpressionParser::chain(std::initializer_list<std::string_view> signs,
   return left;
 }
 
-bool ExpressionParser::at_comparison() const {
+bool StoryExpressions::at_comparison() const {
   if (next().kind != Token::Kind::symbol) return false;
   const std::optional<Operator> op = operator_spelled(next().text);
   return next().text == "<-" || (op && *op >= Operator::less);
 }
 
-Term* ExpressionParser::comparison() {
+Term* StoryExpressions::comparison() {
   Term* left = sum();
   if (!at_comparison()) return left;
   Token sign = take();
@@ -131,7 +131,7 @@ Term* ExpressionParser::comparison() {
   return term;
 }
 
-Term* ExpressionParser::unary() {
+Term* StoryExpressions::unary() {
   const Token& start = next();
   if (accept("-")) return operation(start, {nested([this] { return unary(); })});
   if (start.kind != Token::Kind::word || operator_spelled(start.text) < Operator::sqrt) return atom();
@@ -139,7 +139,7 @@ Term* ExpressionParser::unary() {
   return operation(start, {atom()});
 }
 
-Term* ExpressionParser::atom() {
+Term* StoryExpressions::atom() {
   Term* term = primary();
   while (next().text == "[" && !next().follows_space) {
     const Token& bracket = take();
@@ -149,7 +149,7 @@ Term* ExpressionParser::atom() {
   return term;
 }
 
-Term* ExpressionParser::primary() {
+Term* StoryExpressions::primary() {
   if (!at_atom()) unexpected("a value", is_reserved(next().text) ? "; put it in round brackets" : "");
   if (at_name()) return named(Kind::name);
   const Token& start = take();
@@ -164,7 +164,7 @@ Term* ExpressionParser::primary() {
   return term;
 }
 
-Term* ExpressionParser::items(const Token& bracket) {
+Term* StoryExpressions::items(const Token& bracket) {
   const bool is_round = bracket.text == "(";
   const std::string_view closer = is_round ? ")" : "]";
   std::vector<Term*> parts;

@@ -7,9 +7,9 @@
 
 namespace bayesat {
 
-class ExpressionParser {
+class StoryExpressions {
  public:
-  ExpressionParser(const Input& input, program::Program& program, const Budget& budget)
+  StoryExpressions(const Input& input, program::Program& program, const Budget& budget)
       : program_(program), tokens_(story_tokens(input)), pacer_(budget) {}
 
  protected:
@@ -58,7 +58,7 @@ class ExpressionParser {
  private:
   [[noreturn]] void refuse_nesting() const;
   Term* operation(const Token& token, std::vector<Term*> operands);
-  Term* chain(std::initializer_list<std::string_view> signs, Term* (ExpressionParser::*operand)());
+  Term* chain(std::initializer_list<std::string_view> signs, Term* (StoryExpressions::*operand)());
   bool at_comparison() const;
 
   Term* conjunction();

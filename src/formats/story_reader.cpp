@@ -8,9 +8,9 @@
 namespace bayesat {
 namespace {
 
-class StoryParser : ExpressionParser {
+class StoryParser : StoryExpressions {
  public:
-  using ExpressionParser::ExpressionParser;
+  using StoryExpressions::StoryExpressions;
 
   Term* whole() { return lines(next(), true); }
 

@@ -132,14 +132,14 @@ class StoryPrinter {
       expression(" then ", term[1]);
       expression(" else ", term[2]);
     } else if (term.parts.size() == 1) {
-      text_ += spelling(term.op);
+      text_ += program::spelling(term.op);
       expression(term.op == Operator::negate ? "" : " ", term[0],
                  term.op <= Operator::invert ? level : Precedence::atom);
     } else {
       expression("", term[0], level == Precedence::comparison ? Precedence::sum : level);
       (text_ += ' ') += term.kind == Term::Kind::both     ? "and"
                         : term.kind == Term::Kind::either ? "or"
-                                                          : spelling(term.op);
+                                                          : program::spelling(term.op);
       expression(" ", term[1], tighter(level));
     }
   }

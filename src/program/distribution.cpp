@@ -173,7 +173,12 @@ double Distribution::log_density(double x) const {
   if (family_ == Family::uniform) return x >= a_ && x <= b_ ? log_scale_ : impossible;
   if (x < 0 || (family_ == Family::beta && x > 1)) return impossible;
   if (family_ == Family::exponential) return log_scale_ - a_ * x;
-  return log_scale_ + log_power(x, a_ - 1) + (family_ == Family::beta ? log_power(1 - x, b_ - 1) : -b_ * x);
+  // A draw at an edge stands for all that lies beyond, and that has 1 / shape times its density.
+  const double beyond = x == least_draw                                 ? -std::log(a_)
+                        : family_ == Family::beta && x == greatest_beta ? -std::log(b_)
+                                                                        : 0;
+  return log_scale_ + beyond + log_power(x, a_ - 1) +
+         (family_ == Family::beta ? log_power(1 - x, b_ - 1) : -b_ * x);
 }
 
 double Distribution::spread() const {

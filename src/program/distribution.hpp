@@ -111,6 +111,8 @@ inline double standard_normal(Random& random) {
 }
 
 // These stay off the ends of their support, where a density may be infinite.
+inline constexpr double least_draw = std::numeric_limits<double>::min();
+inline constexpr double greatest_beta = 1 - 0x1p-53;
 double draw_beta(double a, double b, Random& random);
 double draw_gamma(double shape, double rate, Random& random);
 

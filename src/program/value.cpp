@@ -19,7 +19,7 @@ std::string description(Value value) {
 }  // namespace
 
 Value Value::of_finite(double real) {
-  if (!std::isfinite(real)) throw Fault("this inexact number is too large: the limit is about 1.8e308");
+  if (!std::isfinite(real)) throw Overflow("this inexact number is too large: the limit is about 1.8e308");
   return of_real(real);
 }
 

@@ -25,6 +25,12 @@ class Fault : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// An inexact number passed the range of doubles.
+class Overflow : public Fault {
+ public:
+  using Fault::Fault;
+};
+
 struct Value {
   enum class Kind : std::uint32_t {
     fraction,  ///< `word` over `size`, in lowest terms.
@@ -43,7 +49,7 @@ struct Value {
   static Value of_truth(bool truth) { return {truth ? 1 : 0, 0, Kind::boolean}; }
   static Value of_integer(std::int64_t integer) { return {integer, 1, Kind::fraction}; }
   static Value of_real(double real) { return {std::bit_cast<std::int64_t>(real), 0, Kind::real}; }
-  /// Throws Fault for an infinity.
+  /// Throws Overflow for an infinity.
   static Value of_finite(double real);
   static Value pointing(Kind kind, const void* to, std::uint32_t size = 0) {
     return {std::bit_cast<std::int64_t>(to), size, kind};

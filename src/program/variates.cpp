@@ -8,8 +8,6 @@
 namespace bayesat::program {
 namespace {
 
-constexpr double smallest = std::numeric_limits<double>::min();
-
 /// Uniform in (0, 1].
 double positive_unit(Random& random) {
   return 1 - random.unit();
@@ -103,7 +101,7 @@ double Ziggurat::at_edge(double x, std::size_t layer, Random& random) {
 }
 
 double draw_beta(double a, double b, Random& random) {
-  const auto inside = [](double x) { return std::clamp(x, smallest, 1 - 0x1p-53); };
+  const auto inside = [](double x) { return std::clamp(x, least_draw, greatest_beta); };
   if (a >= 1 && b >= 1) {
     const double first = standard_gamma(a, random);
     return inside(first / (first + standard_gamma(b, random)));
@@ -114,7 +112,7 @@ double draw_beta(double a, double b, Random& random) {
 
 double draw_gamma(double shape, double rate, Random& random) {
   const double x = shape >= 1 ? standard_gamma(shape, random) : std::exp(log_standard_gamma(shape, random));
-  return std::max(x / rate, smallest);
+  return std::max(x / rate, least_draw);
 }
 
 Value Distribution::draw_in_general(Random& random) const {
@@ -140,7 +138,7 @@ Value Distribution::draw_in_general(Random& random) const {
     case Family::gamma:
       return real_of(draw_gamma(a_, b_, random));
     default:
-      return real_of(std::max(-std::log(positive_unit(random)) / a_, smallest));
+      return real_of(std::max(-std::log(positive_unit(random)) / a_, least_draw));
   }
 }
 

@@ -72,10 +72,14 @@ bool CompiledChain::fresh_move(bool is_tuning) {
   FreshRun& run = model.run;
   Cell& effect = run.cells().of(run.cells().graph().effect());
   run.begin(nullptr);
-  const double log_weight = run.weigh(effect);
+  const double log_weight = impossible_if_too_large([&] {
+    const double log_factors = run.weigh(effect);
+    for (std::uint32_t draw = 0; log_factors != impossible && draw < model.size(); ++draw) {
+      proposal_[draw] = run.value(model.draw_cell(draw));
+    }
+    return log_factors;
+  });
   if (log_weight == impossible) return false;
-  for (std::uint32_t draw = 0; draw < model.size(); ++draw)
-    proposal_[draw] = run.value(model.draw_cell(draw));
   run.begin(&model.state);
   const double log_ratio = log_weight - run.weigh(effect);
   const bool is_accepted = passes(log_ratio, model.random);

@@ -30,7 +30,7 @@ class Translator {
     boolean,
     integer,  ///< Equal.
     nearest,  ///< An exact number, rounded once. It keeps its sign.
-    rounded,  ///< Arithmetic on exact numbers, which may miss 0 or a tie.
+    rounded,  ///< From arithmetic on exact numbers, which may miss 0 or a tie.
     real,     ///< Inexact, and so the same.
   };
   struct Register {
@@ -47,6 +47,7 @@ class Translator {
     const Register x = expression(target);
     const Register first = number(input(site, 0));
     if (family == Family::bernoulli) {
+      if (first.type == Type::rounded) throw Unfit();
       emit(Code::log_mass, select(x, first, emit(Code::subtract, constant(1), first)));
     } else if (family == Family::normal) {
       normal_kernel(emit(Code::subtract, x, first), input(site, 1));
@@ -163,7 +164,8 @@ class Translator {
     const Register left = number(input(site, 0));
     const Register right =
         site.op == Operator::divide ? signed_number(input(site, 1)) : number(input(site, 1));
-    const bool is_real = left.type == Type::real || right.type == Type::real;
+    const bool is_real = (left.type == Type::real || right.type == Type::real) &&
+                         left.type != Type::rounded && right.type != Type::rounded;
     if (site.op <= Operator::divide) {
       constexpr std::array codes{Code::add, Code::subtract, Code::multiply, Code::divide};
       return as(is_real ? Type::real : Type::rounded,

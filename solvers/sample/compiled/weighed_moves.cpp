@@ -26,6 +26,9 @@ double WeighedMoves::interpret(std::span<const std::uint32_t> factors, std::uint
   for (std::size_t i = 0; i < factors.size() && sum != impossible; ++i) {
     try {
       sum += model_.run.weigh(model_.factor_cell(factors[i]));
+    } catch (const TooLarge&) {  // The rest would most likely throw too, which is slow.
+      if (!error) error = std::current_exception();
+      break;
     } catch (const InputError&) {
       if (!error) error = std::current_exception();
       model_.run.begin(&model_.state);
@@ -65,13 +68,16 @@ Value WeighedMoves::choose(const Move& move, const program::Distribution& prior)
 
 Value WeighedMoves::walk(const Move& move, const program::Distribution& prior, bool is_tuning) {
   const Value current = model_.state.values[move.cell->place];
-  const auto [value, is_step] = move.cell->walk.propose(prior, current, model_.random);
-  const double prior_ratio = is_step ? prior.score(value) - prior.score(current) : 0;
+  const Walk::Proposal proposal = move.cell->walk.propose(prior, current, model_.random);
+  const auto whole_ratio = [&] {
+    const double own = proposal.is_step ? prior.score(proposal.value) - prior.score(current) : 0;
+    if (proposal.value == current || !std::isfinite(own)) return impossible;
+    return own + log_ratio(move, proposal.value, log_likelihood(move, current));
+  };
   const bool is_accepted =
-      value != current && std::isfinite(prior_ratio) &&
-      passes(prior_ratio + log_ratio(move, value, log_likelihood(move, current)), model_.random);
-  if (is_tuning) move.cell->walk.tune(is_step, is_accepted);
-  return is_accepted ? value : current;
+      passes(impossible_if_too_large(whole_ratio, is_tuning || !proposal.is_step), model_.random);
+  if (is_tuning) move.cell->walk.tune(proposal.is_step, is_accepted);
+  return is_accepted ? proposal.value : current;
 }
 
 std::size_t WeighedMoves::sweep(bool is_tuning) {
