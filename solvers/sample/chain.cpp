@@ -23,12 +23,22 @@ Chain::Chain(const program::Program& program, const Options& options, std::uint6
 }
 
 bool Chain::start() {
-  constexpr std::size_t most_steps = 10'000'000;
-  constexpr int most_overflows = 10'000;
+  if (find_by_chance(300'000)) return true;
+  for (std::size_t steps = 0; steps < 3'000'000; steps += parts_->graph.steps()) {
+    tidy();
+    if (const auto script = parts_->fresh.search()) {
+      start_with(*script);
+      return true;
+    }
+  }
+  return find_by_chance(7'000'000);
+}
+
+/// If run after run overflows, that is the error.
+bool Chain::find_by_chance(std::size_t most_steps) {
+  constexpr int most_overflows = 1000;
   int overflows = 0;
-  std::exception_ptr overflow;
-  for (std::size_t steps = 0; steps < most_steps && overflows < most_overflows;
-       steps += parts_->graph.steps()) {
+  for (std::size_t steps = 0; steps < most_steps; steps += parts_->graph.steps()) {
     tidy();
     const Random before = random_;
     try {
@@ -36,21 +46,23 @@ bool Chain::start() {
       sites_allowed_ = std::max(sites_allowed_, 8 * parts_->graph.steps());
       if (log_weight == impossible) continue;
     } catch (const TooLarge&) {
-      ++overflows;
-      overflow = std::current_exception();
+      if (++overflows == most_overflows) throw;
       continue;
     }
-    start_from(before);
+    random_ = before;
+    trace().restart();
+    begin_rounds();
     return true;
   }
-  if (overflow) std::rethrow_exception(overflow);
   return false;
 }
 
-void Chain::start_from(Random origin) {
-  const Random own = std::exchange(random_, origin_ = origin);
-  trace().restart();
-  random_ = own;
+void Chain::start_with(std::span<const Value> script) {
+  trace().start_with(script);
+  begin_rounds();
+}
+
+void Chain::begin_rounds() {
   densities_.see(trace().totals().densities, trace().cells());
   plan_rounds();
   set_picks(static_cast<double>(trace().loose().size()));

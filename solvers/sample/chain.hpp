@@ -24,9 +24,8 @@ class Chain {
 
   /// Looks for a first run of positive weight, for a bounded time, and returns whether it found one.
   bool start();
-  /// The random state that made the first run. Another chain can start from it.
-  Random origin() const { return origin_; }
-  void start_from(Random origin);
+  /// Starts at another chain's run.
+  void start_with(std::span<const Value> script);
 
   /// Tunes the walks, the picks in a round and the rate of fresh runs, which then stay fixed.
   void warm_up(std::uint64_t moves);
@@ -61,6 +60,8 @@ class Chain {
     std::size_t numbers_allowed = 0;
   };
 
+  bool find_by_chance(std::size_t most_steps);
+  void begin_rounds();
   void plan_rounds();
   void set_picks(double loose_draws);
   Step compiled_round();
@@ -75,7 +76,6 @@ class Chain {
   Options options_;
   Budget budget_;
   Random random_;
-  Random origin_{0};
   DensityCount densities_;
   std::unique_ptr<Parts> parts_ = std::make_unique<Parts>(*this);
   std::size_t sites_allowed_;

@@ -1,5 +1,7 @@
 #include "bayesat/sample/fresh_run.hpp"
 
+#include <algorithm>
+
 #include "bayesat/program/deep.hpp"
 
 namespace bayesat::sample {
@@ -11,6 +13,34 @@ double FreshRun::make() {
   if (weigh(cells_.of(graph.effect())) == impossible) return impossible;
   evaluate_result();
   return log_weight_;
+}
+
+std::optional<std::vector<Value>> FreshRun::search() {
+  evaluated_.clear();
+  is_searching_ = true;
+  const double log_weight = impossible_if_too_large([&] { return make(); });
+  is_searching_ = false;
+  if (log_weight == impossible) return std::nullopt;
+  std::vector<Value> script;
+  for (const Cell* cell : evaluated_) {
+    if (cell->kind == Kind::draw) script.push_back(cell->now.value);
+  }
+  return script;
+}
+
+bool FreshRun::insist(Cell& effect) {
+  constexpr int most_tries = 100;
+  const std::size_t start = evaluated_.size();
+  const double log_weight = log_weight_;
+  for (int tries = 1; !demand(effect); ++tries) {
+    const std::span undone = std::span(evaluated_).subspan(start);
+    const bool has_drawn = std::ranges::count(undone, Kind::draw, &Cell::kind) > 0;
+    if (!has_drawn || tries == most_tries || cells_.graph().steps() > program::max_steps / 16) return false;
+    for (Cell* cell : undone) cell->visit = 0;
+    evaluated_.resize(start);
+    log_weight_ = log_weight;
+  }
+  return true;
 }
 
 double FreshRun::weigh(Cell& cell) {
@@ -32,10 +62,12 @@ const program::Distribution& FreshRun::evaluate_distribution(Cell& draw) {
 bool FreshRun::evaluate(Cell& cell) {
   if (program::stack_is_low()) return program::on_new_stack([&] { return evaluate(cell); });
   cells_.graph().spend(*cell.site->term);
-  cell.visit = run_;
   for (std::size_t i = 0; i < cell.arity; ++i) {
-    if (!demand(cells_.input(cell, i))) return false;
+    Cell& input = cells_.input(cell, i);
+    if (is_searching_ && cell.kind == Kind::sequence ? !insist(input) : !demand(input)) return false;
   }
+  cell.visit = run_;
+  if (is_searching_) evaluated_.push_back(&cell);
   try {
     if (cell.steps()) {
       Cell* other = cell.now.stands_for = cells_.step(cell);

@@ -12,6 +12,11 @@ class FreshRun {
   /// Makes a run and returns its log weight. Trace::restart() with the same random state makes the same run.
   double make();
 
+  /// Looks for a run of positive weight with more patience: where a line's condition fails, it makes that
+  /// line's new draws again. Returns the draws' values as Trace::script() would, or nothing. The run is no
+  /// sample of anything, but a chain can start there when many tests must hold at once.
+  std::optional<std::vector<Value>> search();
+
   // Of the latest run, if its weight is positive.
   std::int64_t densities() const { return densities_; }
   void flatten_result(std::vector<Value>& flat) const { cells_.flatten(*result_, flat); }
@@ -46,12 +51,15 @@ class FreshRun {
     return true;
   }
   bool evaluate(Cell& cell);
+  bool insist(Cell& effect);
   const program::Distribution& evaluate_distribution(Cell& draw);
 
   Cells cells_;
   Random& random_;
   const DrawValues* given_ = nullptr;
   Cell* result_ = nullptr;
+  bool is_searching_ = false;
+  std::vector<Cell*> evaluated_;  ///< In a search. A draw comes after its parameters, as in a script.
   std::uint64_t run_ = 0;
   double log_weight_ = 0;
   std::int64_t densities_ = 0;

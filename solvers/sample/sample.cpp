@@ -179,14 +179,15 @@ class Job {
   void run_chains() {
     budget_.report("looking for a first run");
     std::unique_ptr<Chain> pilot;
+    std::vector<Value> first_run;
     const Share* lucky = shares_.data();
     program::on_new_stack([&] {
       for (; !(pilot = started_chain(*lucky, part_of_budget())); ++lucky) {
         if (lucky == &shares_.back()) throw NoRunFound(program_);
       }
+      first_run = pilot->trace().script();
       size_job(*pilot);
     });
-    const Random origin = pilot->origin();
     budget_.report("warming up");
     for_each_share([&](Share& share, const Budget& budget) {
       std::unique_ptr<Chain> chain = &share == lucky  ? std::move(pilot)
@@ -195,7 +196,7 @@ class Job {
       if (!chain) {
         share.found_start = false;
         chain = std::make_unique<Chain>(program_, options_, share.seed, budget);
-        chain->start_from(origin);
+        chain->start_with(first_run);
       }
       chain->warm_up(sampled_.warm_up / shares_.size());
       make_moves(*chain, share);

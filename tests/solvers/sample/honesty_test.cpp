@@ -82,3 +82,15 @@ TEST_CASE("too few samples say so") {
       sample::sample(story("x <- normal 0 1\nreturn (x > 4.8)"), {sample::Sampler::importance, 10'000});
   check_mean(rare, 7.9e-7);
 }
+
+TEST_CASE("a chain can start where many tests must hold at once") {
+  // Forty lifetimes beyond 2 leave the rate gamma 41 120. A run from the prior has them once in 10^19.
+  const program::Program made =
+      story("r <- gamma 41 40\nfor i in 1..40 {\n  t <- exponential r\n  condition (t > 2)\n}\nreturn r");
+  for (const auto sampler : {sample::Sampler::mh, sample::Sampler::gibbs}) {
+    const sample::Sampled sampled =
+        sample::sample(made, {.sampler = sampler, .samples = 200'000, .chains = 2});
+    CHECK(sampled.doubts.empty());
+    check_mean(sampled, 41.0 / 120);
+  }
+}
