@@ -91,7 +91,8 @@ class Job {
   /// A graph reckons with one evaluator, and a chain has two.
   Budget part_of_budget() const {
     const std::size_t at_once = std::min<std::size_t>(shares_.size(), budget_.threads());
-    return budget_.part({.memory = budget_.memory() / (2 * at_once)});
+    const std::size_t evaluators = options_.sampler == Sampler::importance ? 1 : 2;
+    return budget_.part({.memory = budget_.memory() / (evaluators * at_once)});
   }
 
   /// The error of the first share that has one is thrown, whichever thread met its own first.
