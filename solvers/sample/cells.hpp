@@ -57,7 +57,7 @@ struct Cell {
   double accepted_score = 0;
   static constexpr std::uint32_t absent = UINT32_MAX;
   std::uint32_t place = absent;  ///< In a trace's heap, or among a fresh run's given draws.
-  Walk walk;
+  Walk walk;                     ///< For moves on a trace.
 
   /// A table writes the one that the accepted run does not point to.
   program::Weights* tables = nullptr;

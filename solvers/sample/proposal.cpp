@@ -9,16 +9,19 @@ Walk::Proposal Walk::propose(const program::Distribution& distribution, program:
   const program::Family family = distribution.family();
   const bool can_step = !is_finite(family) ||
                         (family == program::Family::uniform_int && distribution.value_count() > few_values);
-  if (!can_step || random.unit() >= share) return {distribution.draw(random), false};
-  const double step = stride * distribution.spread() * walk_step(random);
+  if (!can_step || !takes_step(random)) return {distribution.draw(random), false};
+  return {step(current, distribution.spread(), random), true};
+}
+
+program::Value Walk::step(program::Value current, double spread, Random& random) const {
+  const double length = stride * spread * walk_step(random);
   if (current.is_inexact()) {
-    return {std::isfinite(current.real() + step) ? program::Value::of_real(current.real() + step) : current,
-            true};
+    return std::isfinite(current.real() + length) ? program::Value::of_real(current.real() + length)
+                                                  : current;
   }
-  if (!(std::abs(step) < 0x1p53)) return {current, true};
-  return {program::Value::of_integer(current.word + static_cast<std::int64_t>(step) +
-                                     (std::signbit(step) ? -1 : 1)),
-          true};
+  if (!(std::abs(length) < 0x1p53)) return current;
+  return program::Value::of_integer(current.word + static_cast<std::int64_t>(length) +
+                                    (std::signbit(length) ? -1 : 1));
 }
 
 void Walk::tune(bool is_step, bool is_accepted) {

@@ -38,6 +38,9 @@ struct Walk {
   };
   /// Throws Fault.
   Proposal propose(const program::Distribution& distribution, program::Value current, Random& random) const;
+  bool takes_step(Random& random) const { return random.unit() < share; }
+  /// `spread` is the standard deviation of the draw's distribution.
+  program::Value step(program::Value current, double spread, Random& random) const;
   void tune(bool is_step, bool is_accepted);
 };
 

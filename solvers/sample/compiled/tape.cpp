@@ -7,9 +7,10 @@
 
 namespace bayesat::sample {
 
-Tapes::Range Tapes::add(const Model& model, std::uint32_t draw, Skeleton::Places& rest) {
+Tapes::Range Tapes::add(const Model& model, std::uint32_t draw, const Skeleton::Places& factors,
+                        Skeleton::Places& rest) {
   std::map<std::string, std::vector<Instruction>> rows_by_shape;
-  for (const std::uint32_t factor : model.skeleton.draws()[draw].uses) {
+  for (const std::uint32_t factor : factors) {
     const std::vector<Instruction> row = translate_factor(model, factor, draw);
     if (row.empty()) {
       rest.push_back(factor);

@@ -20,8 +20,8 @@ class Tapes {
     std::uint32_t begin, end;
     std::size_t cost;  ///< In operations on a vector of four.
   };
-  /// Compiles the draw's uses, and appends those that no tape can hold to `rest`.
-  Range add(const Model& model, std::uint32_t draw, Skeleton::Places& rest);
+  /// Compiles factors that read the draw, and appends those that no tape can hold to `rest`.
+  Range add(const Model& model, std::uint32_t draw, const Skeleton::Places& factors, Skeleton::Places& rest);
 
   /// The sum of their log factors if the draw had this value, but for terms that do not depend on it.
   double sum(const Range& range, double value, const DrawValues& state) const {

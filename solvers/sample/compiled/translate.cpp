@@ -11,7 +11,9 @@ class Translator {
   Translator(const Model& model, std::uint32_t draw) : model_(model), draw_(draw) {}
 
   std::vector<Instruction> factor(const Site& site) {
-    if (site.kind == Kind::test) {
+    if (&site == model_.skeleton.draws()[draw_].site) {
+      number(input(site, 0));
+    } else if (site.kind == Kind::test) {
       const Register test = boolean(input(site, 0));
       select(test, constant(0), constant(impossible));
     } else if (site.kind == Kind::draw || site.kind == Kind::score) {

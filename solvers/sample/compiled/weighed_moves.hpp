@@ -13,8 +13,14 @@ class WeighedMoves {
 
   struct Move {
     Cell* cell;
+    std::uint32_t draw;
+    Walk walk;
     Tapes::Range tapes;
     Skeleton::Places rest;  ///< The uses that are on no tape.
+    /// A normal with a constant sd has its mean on a tape too. Its move then reads no cell, and a long series
+    /// stays in the cache. For any other draw, `sd` is 0.
+    Tapes::Range mean;
+    double sd = 0;
   };
   const std::vector<Move>& moves() const { return moves_; }
   /// Of the uses if the draw had this value, up to a constant. NaN if a tape gives up.
@@ -30,8 +36,10 @@ class WeighedMoves {
  private:
   static std::size_t cost(const Move& move) { return 8 + move.tapes.cost + 16 * move.rest.size(); }
   double interpret(std::span<const std::uint32_t> factors, std::uint32_t draw, Value value);
+  void tape_mean(Move& move);
+  Value next_value(Move& move, bool is_tuning);
   Value choose(const Move& move, const program::Distribution& prior);
-  Value walk(const Move& move, const program::Distribution& prior, bool is_tuning);
+  Value settle(Move& move, Walk::Proposal proposal, double own_ratio, bool is_tuning);
 
   Model& model_;
   Tapes tapes_;

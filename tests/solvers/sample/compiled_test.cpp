@@ -110,14 +110,14 @@ struct Comparison {
     model.is_claimed.assign(model.size(), false);
     sample::WeighedMoves weighed(model, instructions);
     for (const auto& move : weighed.moves()) {
-      const Value current = model.state.values[move.cell->place];
+      const Value current = model.state.values[move.draw];
       model.run.begin(&model.state);
       const program::Distribution& prior = model.run.distribution(*move.cell);
       const Value value = prior.draw(model.random);
       const double own = prior.score(value) - prior.score(current);
       const double baseline = weighed.log_likelihood(move, current);
       count(move.rest.empty() && std::isfinite(baseline) ? taped : interpreted,
-            own + weighed.log_ratio(move, value, baseline), plain_log_ratio(model, move.cell->place, value));
+            own + weighed.log_ratio(move, value, baseline), plain_log_ratio(model, move.draw, value));
     }
   }
 };
