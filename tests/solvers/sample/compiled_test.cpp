@@ -193,7 +193,9 @@ TEST_CASE("an arm that no run takes may unfold without end") {
   const program::Program made = story(
       "def spin n = spin (n + 1)\nx <- uniform 0 1\nm <- if x > 2 then spin 0 else return x\n"
       "y <- bernoulli m\ncondition y\nreturn x");
-  check_mean(sample::sample(made, {.samples = 20'000}, Budget({.memory = std::size_t{80} << 20})), 2.0 / 3);
+  check_mean(
+      sample::sample(made, {.samples = 20'000}, Budget({.memory = std::size_t{80} << 20, .threads = 1})),
+      2.0 / 3);
 }
 
 TEST_CASE("exact numbers stay exact beside a continuous draw") {

@@ -36,9 +36,9 @@ TEST_CASE("trap: a kept value that leaves its support rejects the move") {
       "n <- uniform_int 1 20\n"
       "def count t x = if t = n then return x else {\n  y <- normal 0 1\n  count (t + 1) (x + y)\n}\n"
       "x <- count 1 0\nreturn (x * x)");
-  check_mean(
-      sample::sample(made, {sample::Sampler::mh, 60'000, {}, 2}, Budget({.memory = std::size_t{20} << 20})),
-      9.5);
+  check_mean(sample::sample(made, {sample::Sampler::mh, 60'000, {}, 2},
+                            Budget({.memory = std::size_t{20} << 20, .threads = 1})),
+             9.5);
 }
 
 TEST_CASE("trap: a value never crosses to another distribution of the same name") {
