@@ -136,6 +136,9 @@ TEST_CASE("NET") {
   CHECK(*file.network.nodes[0].states == std::vector<std::string>{"\xC3\xA9", "\xC3\xA8"});
   CHECK(file.network.probability(Vertex{0}, State{0}, {}) == ratio(1, 10));
   CHECK(file.warnings.size() == 1);
+  CHECK(read_text("node a { states = (\"\x8A\"); } potential (a) { data = (1); }")
+            .network.nodes[0]
+            .states->at(0) == "Š");
   for (const std::string kind : {"decision", "utility", "class"}) refused(kind + " x { }", kind + " 'x'");
   refused("node a { states = (x); } potential (a) { model_data = (1); }", "no 'data'");
   refused("node a { states = (x); } potential (a) { data = ((1); }", "expected ')'");
