@@ -59,35 +59,37 @@ class Job {
     are_chains ? run_chains() : run_independently();
     DensityCount densities;
     std::vector<Tally*> tallies;
+    double readings = 0;
     for (Share& share : shares_) {
       densities.see(share.densities, program_);
+      readings += static_cast<double>(share.readings);
       if (share.tally->total > 0) tallies.push_back(&*share.tally);
       sampled_.success_rate += share.successes / static_cast<double>(sampled_.samples);
     }
     if (tallies.empty()) throw NoRunFound(program_);
-    std::uint64_t readings = 0;
-    for (const Share& share : shares_) readings += share.readings;
-    sampled_.effective_samples =
-        static_cast<double>(are_chains && readings < 100 ? readings : sampled_.samples);
+    const bool is_seldom_read = are_chains && readings < fewest_effective_samples;
+    sampled_.effective_samples = is_seldom_read ? readings : static_cast<double>(sampled_.samples);
     summarise(tallies, are_chains, sampled_);
-    if (are_chains && sampled_.doubts.empty() && shares_.size() > 1 &&
-        std::ranges::count(shares_, true, &Share::found_start) < 2) {
-      sampled_.doubts.emplace_back(
-          "only one chain found a run that meets the conditions, and the others started there too. They "
-          "would agree even "
-          "if they were stuck, so the answer cannot be trusted. Clamp more of the conditions, or use more "
-          "chains");
-    }
-    const auto is_still = [](const Share& share) { return share.successes == 0 && share.draws > 0; };
-    if (are_chains && sampled_.doubts.empty() && std::ranges::any_of(shares_, is_still)) {
-      sampled_.doubts.emplace_back(
-          "a chain is stuck: no move ever changed its run, so the answer cannot be trusted "
-          "unless the conditions allow just one run");
-    }
+    if (are_chains && sampled_.doubts.empty()) doubt_stuck_chains();
     return std::move(sampled_);
   }
 
  private:
+  /// For what the samples themselves cannot show.
+  void doubt_stuck_chains() {
+    const auto is_still = [](const Share& share) { return share.successes == 0 && share.draws > 0; };
+    if (shares_.size() > 1 && std::ranges::count(shares_, true, &Share::found_start) < 2) {
+      sampled_.doubts.emplace_back(
+          "only one chain found a run that meets the conditions, and the others started there too. They "
+          "would agree even if they were stuck, so the answer cannot be trusted. Clamp more of the "
+          "conditions, or use more chains");
+    } else if (std::ranges::any_of(shares_, is_still)) {
+      sampled_.doubts.emplace_back(
+          "a chain is stuck: no move ever changed its run, so the answer cannot be trusted "
+          "unless the conditions allow just one run");
+    }
+  }
+
   /// A graph reckons with one evaluator, and a chain has two.
   Budget part_of_budget() const {
     const std::size_t at_once = std::min<std::size_t>(shares_.size(), budget_.threads());

@@ -7,7 +7,6 @@
 namespace bayesat::sample {
 namespace {
 
-constexpr double fewest_effective_samples = 100;
 constexpr double largest_r_hat = 1.05;
 
 std::vector<std::string> component_names(std::span<const program::Value> shape) {

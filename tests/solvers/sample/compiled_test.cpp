@@ -163,11 +163,7 @@ TEST_CASE("compiled chains agree with chains on a trace") {
     const auto plain = sample::sample(made, {.samples = 60'000, .chains = 2, .compiles = false});
     for (const auto sampler : {sample::Sampler::mh, sample::Sampler::gibbs}) {
       const auto compiled = sample::sample(made, {.sampler = sampler, .samples = 60'000, .chains = 2});
-      for (std::size_t part = 0; part < plain.components.size(); ++part) {
-        const sample::Statistics& one = plain.components[part].statistics;
-        const sample::Statistics& other = compiled.components[part].statistics;
-        CHECK(std::abs(one.mean - other.mean) <= 5 * std::hypot(one.standard_error, other.standard_error));
-      }
+      check_same_means(plain, compiled);
     }
   }
 }

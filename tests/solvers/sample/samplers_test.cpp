@@ -141,11 +141,7 @@ TEST_CASE("on random continuous programs every chain agrees with independent run
       options.chains = 2;
       options.seed = i;
       const sample::Sampled moves = sample::sample(made, options);
-      for (std::size_t part = 0; part < runs.components.size(); ++part) {
-        const sample::Statistics& one = runs.components[part].statistics;
-        const sample::Statistics& other = moves.components[part].statistics;
-        CHECK(std::abs(one.mean - other.mean) <= 5 * std::hypot(one.standard_error, other.standard_error));
-      }
+      check_same_means(runs, moves);
     }
   }
 }

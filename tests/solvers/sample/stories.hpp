@@ -16,5 +16,7 @@ std::string random_story(Random& random);
 std::vector<sample::Options> every_chain();
 /// Requires the sampled mean to lie within 4.5 of its own standard errors of the truth.
 void check_mean(const sample::Sampled& sampled, double truth);
+/// Requires each component's two means to lie within 5 standard errors of each other.
+void check_same_means(const sample::Sampled& first, const sample::Sampled& second);
 
 }  // namespace bayesat::testing
