@@ -28,18 +28,24 @@ bayesat_folder(src/formats USES program formula network LIBRARIES Boost::iostrea
 bayesat_folder(reductions USES program formula network)
 
 # Floor 3: solvers. The two exact engines cannot see each other, nor any reduction.
-bayesat_folder(solvers/plan USES base)
+bayesat_folder(solvers/plan USES formula)
 bayesat_folder(solvers/sat USES formula LIBRARIES minisat)
 bayesat_folder(solvers/enumerate USES formula network)
 bayesat_folder(solvers/eliminate USES network plan LIBRARIES highway)
 bayesat_folder(solvers/search USES formula plan sat LIBRARIES highway)
 bayesat_folder(solvers/independence USES network)
 bayesat_folder(solvers/sample USES program LIBRARIES highway)
+bayesat_folder(solvers/choose USES search)
 bayesat_folder(solvers/questions USES sample generate reductions eliminate search enumerate independence)
+
+# These build on the public calls.
+bayesat_folder(solvers/audit USES questions choose)
+bayesat_folder(solvers/lecture USES questions)
+bayesat_folder(solvers/cluster USES questions choose)
 
 # The scripts compile in unity batches. Highway includes a kernel's file again, and MiniSat leaks macros.
 set_source_files_properties(
-  solvers/eliminate/contract/kernel.cpp solvers/search/truth_table.cpp solvers/sat/sat.cpp
+  solvers/eliminate/contract/kernel.cpp solvers/search/count/truth_table.cpp solvers/sat/sat.cpp
   solvers/sample/compiled/tape_kernel.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
@@ -48,8 +54,9 @@ target_compile_options(bayesat_program PRIVATE -fno-tree-slp-vectorize)
 target_compile_options(bayesat_sample PRIVATE -fno-tree-slp-vectorize)
 
 # Floor 4: programs.
-bayesat_folder(apps/teaching USES questions formats)
-bayesat_folder(apps/cli USES teaching LIBRARIES Boost::program_options)
+bayesat_folder(apps/teaching COLD USES audit lecture formats)
+bayesat_folder(apps/commands COLD USES teaching cluster)
+bayesat_folder(apps/cli COLD USES commands LIBRARIES Boost::program_options)
 target_compile_definitions(bayesat_cli PRIVATE BAYESAT_VERSION="${PROJECT_VERSION}")
 add_executable(bayesat apps/main.cpp)
 target_link_libraries(bayesat PRIVATE bayesat_cli)

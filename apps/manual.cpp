@@ -38,9 +38,9 @@ void write_manual(Output& page) {
           ".SH SYNOPSIS\n.B bayesat\n.I COMMAND FILE\n.RI [ OPTIONS ]\n"
           ".SH DESCRIPTION\n"
        << roff(files_and_exit_codes) << "\n.SH OPTIONS OF EVERY COMMAND\n";
-  describe_options(page, common_options());
+  describe_options(page, shared_options());
   page << ".SH COMMANDS\n";
-  for (const Command& command : commands()) {
+  for (const Command& command : all_commands()) {
     page << ".SS " << roff(fmt::format("{} {}", command.name, command.operands)) << '\n'
          << roff(command.description) << '\n';
     describe_options(page, command.options);
@@ -58,12 +58,12 @@ void list_options(Output& script, const std::vector<Option>& options) {
 /// Whatever is neither a command nor an option is left to the shell, which offers files.
 void write_completion(Output& script) {
   script << "_bayesat() {\n  local words\n  if ((COMP_CWORD == 1)); then\n    words='--help --version";
-  for (const Command& command : commands()) script << ' ' << command.name;
+  for (const Command& command : all_commands()) script << ' ' << command.name;
   script << "'\n  elif [[ $2 == -* ]]; then\n    case ${COMP_WORDS[1]} in\n";
-  for (const Command& command : commands()) {
+  for (const Command& command : all_commands()) {
     script << "      " << command.name << ") words='";
     list_options(script, command.options);
-    list_options(script, common_options());
+    list_options(script, shared_options());
     script << "' ;;\n";
   }
   script << "    esac\n  fi\n  mapfile -t COMPREPLY < <(compgen -W \"$words\" -- \"$2\")\n}\n"

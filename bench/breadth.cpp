@@ -8,13 +8,13 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <sstream>
 
-#include "bayesat/cli/formula_input.hpp"
-#include "bayesat/cli/model.hpp"
-#include "bayesat/cli/run.hpp"
+#include "bayesat/cli/help.hpp"
+#include "bayesat/cli/parse_arguments.hpp"
+#include "bayesat/cluster/pieces.hpp"
+#include "bayesat/commands/formulas/formula_input.hpp"
+#include "bayesat/commands/model.hpp"
 #include "bayesat/questions/infer.hpp"
-#include "bayesat/questions/pieces.hpp"
 
 namespace bayesat {
 namespace {
@@ -36,17 +36,18 @@ double best_seconds(double within, Work work) {
 
 cli::Arguments arguments_for(const cli::Command& command, std::span<const std::string> words) {
   std::vector<cli::Option> options = command.options;
-  options.insert(options.end(), cli::common_options().begin(), cli::common_options().end());
+  options.insert(options.end(), cli::shared_options().begin(), cli::shared_options().end());
   options.push_back({"pieces", "N"});
-  return cli::Arguments::parse(words, options);
+  return cli::parse_arguments(words, options);
 }
 
-void count_in_pieces(cli::Call& call) {
-  const questions::Job job = cli::load_formula(call).problem;
-  const auto pieces = questions::split(job, {}, {call.arguments().whole("pieces").value()});
-  std::vector<questions::Sums> sums(pieces.size());
+cli::Report count_in_pieces(cli::Call& call) {
+  const cluster::Job job = cli::load_formula(call).problem;
+  const auto pieces = cluster::split(job, {}, {call.arguments().whole("pieces").value()});
+  std::vector<cluster::Sums> sums(pieces.size());
   std::ranges::transform(pieces, sums.begin(), [&](const auto& piece) { return solve_piece(job, piece); });
-  questions::join(job, pieces, sums);
+  cluster::join(job, pieces, sums);
+  return {};
 }
 
 double time_command(const std::string& way, const cli::Command& command, std::vector<std::string> words) {
@@ -59,16 +60,18 @@ double time_command(const std::string& way, const cli::Command& command, std::ve
   } else {
     calls.push_back(arguments_for(command, words));
   }
-  std::ostringstream unseen;
-  cli::Console console({unseen, unseen});
-  cli::Call loading(calls.at(0), console);
-  const std::unique_ptr<cli::Model> model = way == "loaded" ? cli::load_model(loading) : nullptr;
+  cli::Call loading(command, calls.at(0));
+  const std::shared_ptr<cli::Model> model = way == "loaded" ? load_model(loading) : nullptr;
+  if (model) {
+    calls[0] = arguments_for(command, std::span(words).subspan(1));
+    calls[0].add_operand({{}, model.get()});
+  }
   return best_seconds(0.05, [&] {
     for (const cli::Arguments& arguments : calls) {
-      cli::Call call(arguments, console);
-      if (model) call.lend(call.operand(), *model);
-      if (way == "pieces") return count_in_pieces(call);
-      command.run(call);
+      cli::Call call(command, arguments, {[](std::string_view) {}, [](const cli::Entry&) {}});
+      const cli::Report report = call.run(way == "pieces" ? count_in_pieces : command.run);
+      if (report.exit == cli::Exit::bad_input || report.exit == cli::Exit::stopped)
+        throw InputError(report.complaint);
     }
   });
 }

@@ -33,7 +33,7 @@ bayesat_test(solvers/eliminate enumerate reductions)
 bayesat_test(solvers/search enumerate)
 bayesat_test(solvers/independence enumerate)
 bayesat_test(solvers/sample questions formats)
-bayesat_test(solvers/questions formats)
+bayesat_test(solvers/questions formats audit lecture cluster)
 bayesat_test(apps/teaching)
 bayesat_test(apps/cli)
 

@@ -9,15 +9,55 @@ namespace bayesat::cli {
 namespace {
 
 constexpr std::string_view erase_line = "\r\x1b[K";
+constexpr std::uint64_t unbatched_entries = 1000;
+constexpr std::size_t batch_bytes = 1 << 15;
+constexpr std::chrono::milliseconds batch_time{10};
 
 }  // namespace
 
 void Console::print(std::string_view text) {
   give_way();
   const std::scoped_lock lock(mutex_);
+  pending_ += text;
+  flush_pending();
+}
+
+void Console::print_entry(const Entry& entry, bool as_json) {
+  give_way();
+  const std::scoped_lock lock(mutex_);
+  if (as_json) pending_ += entries_ == 0 ? '{' + Json(entry.key).dump() + ": [" : ", ";
+  pending_ += as_json ? entry.json.dump() : entry.text;
+  listing_ = entry.key;
+  const auto now = std::chrono::steady_clock::now();
+  if (++entries_ > unbatched_entries && pending_.size() < batch_bytes && now < flushed_at_ + batch_time)
+    return;
+  flush_pending();
+  flushed_at_ = now;
+}
+
+void Console::print_answer(const Report& report, bool as_json) {
+  give_way();
+  const std::scoped_lock lock(mutex_);
+  if (!as_json) {
+    pending_ += report.text;
+  } else if (!report.json.is_null() && entries_ == 0) {
+    pending_ = report.json.dump() + '\n';
+  } else if (!report.json.is_null()) {
+    pending_ += ']';
+    for (const auto& [key, value] : report.json.as<Json::Object>()) {
+      if (key != listing_) pending_ += ", " + Json(key).dump() + ": " + value.dump();
+    }
+    pending_ += "}\n";
+  }
+  if (!pending_.empty()) flush_pending();
+}
+
+void Console::flush_pending() {
   erase_progress();
   errno = 0;
-  if (!(streams_.out << text << std::flush)) throw OutputFailed{errno};
+  const bool written = static_cast<bool>(streams_.out << pending_ << std::flush);
+  pending_.clear();
+  if (!written) throw OutputFailed{errno};
 }
 
 void Console::complain(std::string_view message) {
@@ -34,7 +74,7 @@ void Console::show_progress(std::string_view line) {
   progress_shown_ = true;
 }
 
-void Console::claim_ending() {
+void Console::begin_ending() {
   std::thread::id nobody;
   ender_.compare_exchange_strong(nobody, std::this_thread::get_id());
   give_way();

@@ -7,7 +7,7 @@
 #include <cstring>
 #include <filesystem>
 
-#include "bayesat/cli/report.hpp"
+#include "bayesat/commands/report.hpp"
 
 namespace bayesat::cli {
 namespace {

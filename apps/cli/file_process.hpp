@@ -7,7 +7,7 @@
 #include <chrono>
 
 #include "bayesat/cli/file_rows.hpp"
-#include "bayesat/formats/descriptor.hpp"
+#include "bayesat/formats/files/descriptor.hpp"
 
 namespace bayesat::cli {
 

@@ -1,7 +1,7 @@
 // One row for each of many files: in a table for a person, in CSV, or as a line of JSON.
 #pragma once
 
-#include "bayesat/cli/command.hpp"
+#include "bayesat/cli/console.hpp"
 
 namespace bayesat::cli {
 

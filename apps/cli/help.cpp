@@ -44,27 +44,32 @@ std::string section(std::string_view title, const std::vector<Option>& options) 
 
 }  // namespace
 
+const std::vector<Option>& shared_options() {
+  static const std::vector<Option> options = [] {
+    std::vector<Option> all{{"json", "", "Print one JSON object instead of a report"}};
+    all.insert(all.end(), common_options().begin(), common_options().end());
+    all.push_back({"help", "", "Describe this command", 'h'});
+    return all;
+  }();
+  return options;
+}
+
 std::string overview() {
   std::string text =
       "bayesat: exact answers on formulas and Bayesian networks\n\n"
       "Usage: bayesat COMMAND FILE [OPTIONS]\n"
       "       bayesat COMMAND --help\n"
       "       bayesat --version\n\nCommands:\n";
-  for (const Command& command : commands()) text += entry(command.name, command.summary, 15);
-  return text + section("Options of every command", common_options()) + "\n" +
+  for (const Command& command : all_commands()) text += entry(command.name, command.summary, 15);
+  return text + section("Options of every command", shared_options()) + "\n" +
          wrapped(files_and_exit_codes, 0);
-}
-
-std::string usage(const Command& command) {
-  return fmt::format("bayesat {} {}{}[OPTIONS]", command.name, command.operands,
-                     command.operands.empty() ? "" : " ");
 }
 
 std::string help(const Command& command) {
   std::string text = fmt::format("Usage: {}\n\n{}", usage(command), wrapped(command.description, 0));
   text += section("Options", command.options);
   text += section("Many files or a folder, with a row for each file", many_files_options(command));
-  text += section("Options of every command", common_options());
+  text += section("Options of every command", shared_options());
   if (!command.examples.empty()) text += "\nExamples:\n";
   for (const std::string_view example : command.examples) {
     text += fmt::format("  bayesat {} {}\n", command.name, example);

@@ -9,12 +9,12 @@
 #include <csignal>
 #include <map>
 
-#include "bayesat/cli/count_options.hpp"
 #include "bayesat/cli/file_list.hpp"
 #include "bayesat/cli/file_process.hpp"
-#include "bayesat/cli/formula_input.hpp"
 #include "bayesat/cli/process.hpp"
 #include "bayesat/cli/run.hpp"
+#include "bayesat/commands/formulas/count_options.hpp"
+#include "bayesat/commands/formulas/formula_input.hpp"
 
 namespace bayesat::cli {
 namespace {
@@ -59,11 +59,9 @@ sigset_t take_over_signals() {
 
 /// A bad option is refused once, and not in every row.
 void check_batch_options(const Arguments& arguments) {
-  for (const char* option :
-       {"formula", "network", "evidence", "roots", "true-state", "explain", "report", "all", "limit"}) {
-    if (arguments.has(option))
-      throw InputError(fmt::format("--{} is for a run on one file, without rows", option));
-  }
+  arguments.forbid(
+      {"formula", "network", "evidence", "roots", "true-state", "explain", "report", "all", "limit"},
+      "is for a run on one file, without rows");
   arguments.exclude("csv", {"json"});
   arguments.probability("threshold");
   arguments.seconds("patience");
@@ -82,7 +80,7 @@ std::vector<std::string> words_for_each(const Command& command, const Call& call
   std::vector<Option> passed = command.options;
   passed.insert(passed.end(), {{"time-limit", "SECONDS"}, {"seed", "N"}});
   for (const Option& option : passed) {
-    for (const std::string& value : arguments.all(option.name)) {
+    for (const std::string& value : arguments.texts(option.name)) {
       words.push_back(fmt::format("--{}{}{}", option.name, option.value.empty() ? "" : "=", value));
     }
   }
@@ -96,9 +94,10 @@ std::size_t longest_path(const std::vector<ListedFile>& files) {
 
 class Batch {
  public:
-  Batch(const Command& command, Call& call, std::vector<ListedFile> files)
+  Batch(const Command& command, const Call& call, Console& console, std::vector<ListedFile> files)
       : command_(command),
         call_(call),
+        console_(console),
         files_(std::move(files)),
         jobs_(std::min<std::size_t>(files_.size(),
                                     call.arguments()
@@ -110,7 +109,7 @@ class Batch {
 
   void run() {
     const sigset_t child_ended = take_over_signals();
-    call_.print(format_.heading());
+    console_.print(format_.heading());
     while (printed_ < files_.size()) {
       while (started_ < files_.size() && running_.size() < jobs_) start(started_++);
       const timespec tick{0, 20'000'000};
@@ -164,7 +163,7 @@ class Batch {
       if (row) record(file, std::move(*row));
       const std::string& path = files_[file].path;
       for (const std::string& warning : warnings) {
-        call_.warn(warning.starts_with(path + ':') ? warning : located({path}, warning));
+        console_.warn(warning.starts_with(path + ':') ? warning : located({path}, warning));
       }
       next = row ? running_.erase(next) : std::next(next);
     }
@@ -175,9 +174,10 @@ class Batch {
     unanswered_ += gravity(row.exit) > 0 ? 1 : 0;
     failed_ += row.exit == Exit::check_failed ? 1 : 0;
     row.file = files_[file].path;
+    if (row.exit == Exit::stopped) add_unknown_keys(row.answer, command_, call_.arguments());
     const std::string line = format_.line(row);
     if (file == printed_) {
-      call_.print(line);
+      console_.print(line);
       ++printed_;
       return;
     }
@@ -187,13 +187,14 @@ class Batch {
 
   void print_ready() {
     for (auto first = waiting_.begin(); first != waiting_.end() && first->first == printed_; ++printed_) {
-      call_.print(spool_.read(first->second.first, first->second.second));
+      console_.print(spool_.read(first->second.first, first->second.second));
       first = waiting_.erase(first);
     }
   }
 
   const Command& command_;
-  Call& call_;
+  const Call& call_;
+  Console& console_;
   std::vector<ListedFile> files_;
   std::size_t jobs_;
   std::optional<double> time_limit_;
@@ -216,24 +217,26 @@ std::vector<Option> many_files_options(const Command& command) {
 }
 
 bool wants_rows(const Command& command, const Arguments& arguments) {
-  const std::vector<std::string>& operands = arguments.operands();
+  const std::vector<Argument>& operands = arguments.operands();
   if (command.columns.empty()) return false;
   return operands.size() > 1 || arguments.has("csv") || arguments.has("jobs") ||
-         (operands.size() == 1 && is_folder(operands[0]));
+         (operands.size() == 1 && is_folder(word_of(operands[0].value)));
 }
 
 Report run_many_files(const Command& command, const Arguments& arguments, Console& console) {
   check_batch_options(arguments);
   if (arguments.operands().empty())
     throw InputError(fmt::format("{} needs files, or a folder", command.name));
-  Call call(arguments, console);
+  const Call call(command, arguments);
+  std::vector<std::string> paths;
+  for (const Argument& operand : arguments.operands()) paths.push_back(word_of(operand.value));
   Warnings warnings;
-  Batch batch(command, call, list_files(arguments.operands(), warnings));
-  call.warn(warnings);
+  Batch batch(command, call, console, list_files(paths, warnings));
+  for (const std::string& warning : warnings) console.warn(warning);
   try {
     batch.run();
   } catch (...) {
-    const Report cut_short = report_exception(nullptr);
+    const Report cut_short = report_failure(nullptr);
     return {.exit = note_exit(cut_short.exit), .complaint = cut_short.complaint};
   }
   return {.exit = gravest_exit, .complaint = batch.summary()};

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bayesat/cli/command.hpp"
+#include "bayesat/cli/console.hpp"
 
 namespace bayesat::cli {
 

@@ -1,3 +1,5 @@
+#include "bayesat/cli/parse_arguments.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -6,11 +8,11 @@
 
 #include "bayesat/base/error.hpp"
 #include "bayesat/base/suggest.hpp"
-#include "bayesat/cli/arguments.hpp"
 
 namespace bayesat::cli {
 namespace {
 
+using commands::Option;
 namespace po = boost::program_options;
 
 std::vector<po::option> split_options(std::span<const std::string> words, std::span<const Option> options) {
@@ -49,11 +51,11 @@ std::vector<po::option> split_options(std::span<const std::string> words, std::s
 
 }  // namespace
 
-Arguments Arguments::parse(std::span<const std::string> words, std::span<const Option> options) {
-  Arguments arguments;
+commands::Arguments parse_arguments(std::span<const std::string> words, std::span<const Option> options) {
+  commands::Arguments arguments;
   for (const po::option& typed : split_options(words, options)) {
     if (typed.position_key >= 0) {
-      arguments.operands_.push_back(typed.value.front());
+      arguments.add_operand({typed.value.front()});
       continue;
     }
     const auto option = std::ranges::find(options, typed.string_key, &Option::name);
@@ -66,7 +68,7 @@ Arguments Arguments::parse(std::span<const std::string> words, std::span<const O
     if (!option->repeats && arguments.text(option->name).value_or(value) != value) {
       throw InputError(fmt::format("--{} is given twice, with different values", option->name));
     }
-    arguments.values_.emplace_back(option->name, value);
+    arguments.add(option->name, {value});
   }
   return arguments;
 }

@@ -43,13 +43,13 @@ void interrupt(int /*signal*/) {
 
 /// Ends the run with the report for the exception being handled, from any thread, without unwinding.
 [[noreturn]] void abandon() {
-  running_console->claim_ending();
+  running_console->begin_ending();
   // Whoever reads our output may have stopped reading.
   handle(SIGALRM, [](int) { end_process(Exit::stopped); });
   const itimerval soon{{}, {0, last_words_microseconds}};
   setitimer(ITIMER_REAL, &soon, nullptr);
   try {
-    end_process(deliver(report_exception(running_call), running_call->wants_json(), *running_console));
+    end_process(deliver(report_failure(running_call), running_call->wants_json(), *running_console));
   } catch (...) {
     std::cerr << "bayesat: stopped: out of memory\n";
     end_process(Exit::stopped);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bayesat/cli/command.hpp"
+#include "bayesat/cli/console.hpp"
 
 namespace bayesat::cli {
 
@@ -9,6 +9,6 @@ void handle(int signal, void (*handler)(int));
 
 /// Runs a command line as the whole of this process, with a watchdog that enforces the limits.
 [[noreturn]] void run_process(std::span<const std::string> words,
-                              std::span<const Command> table = commands());
+                              std::span<const Command> table = all_commands());
 
 }  // namespace bayesat::cli

@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "bayesat/cli/command.hpp"
+#include "bayesat/cli/console.hpp"
 
 namespace bayesat::cli {
 
@@ -16,18 +16,14 @@ struct Hooks {
   std::function<Report(const Command&, const Arguments&, Console&)> many_files;
 };
 
-/// These throw InputError.
-const Command& find_command(const std::string& name, std::span<const Command> table = commands());
-void check_operands(const Command& command, const Arguments& arguments);
-
 /// Runs a command line, without the program's name. Touches no signal and never exits.
 Exit run(std::span<const std::string> words, Streams streams, const Hooks& hooks = {},
-         std::span<const Command> table = commands());
+         std::span<const Command> table = all_commands());
 
 /// Prints a report, and returns its exit code, or the one for output that could not be written.
 Exit deliver(const Report& report, bool as_json, Console& console);
 
 /// The report for the exception being handled. `call` is null before a command has started.
-Report report_exception(const Call* call);
+Report report_failure(const Call* call);
 
 }  // namespace bayesat::cli

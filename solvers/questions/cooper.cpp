@@ -1,6 +1,6 @@
 #include "bayesat/questions/cooper.hpp"
 
-#include "bayesat/questions/hypergraph.hpp"
+#include "bayesat/plan/hypergraph.hpp"
 
 namespace bayesat::questions {
 namespace {
@@ -12,7 +12,7 @@ constexpr std::size_t widest_edge = 24;
 
 reductions::EliminationForest elimination_forest(const Formula& formula, const Vocabulary* vocabulary,
                                                  const Budget& budget) {
-  plan::Order order = plan::find_order(hypergraph_of(formula, vocabulary, widest_edge), {}, budget);
+  plan::Order order = plan::find_order(plan::hypergraph_of(formula, vocabulary, widest_edge), {}, budget);
   return {std::move(order.sequence), std::move(order.parent)};
 }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "bayesat/questions/hypergraph.hpp"
+#include "bayesat/plan/hypergraph.hpp"
 
 namespace bayesat::questions {
 namespace {
@@ -77,7 +77,7 @@ NetworkSizes sizes(const Network& network, const Budget& budget) {
 }
 
 plan::Order best_plan(const Formula& formula, const Budget& budget) {
-  return plan::find_order(hypergraph_of(formula), {.seconds = planning_seconds}, budget);
+  return plan::find_order(plan::hypergraph_of(formula), {.seconds = planning_seconds}, budget);
 }
 
 eliminate::Price best_plan(const Network& network, const Budget& budget) {

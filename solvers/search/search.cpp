@@ -6,12 +6,12 @@
 #include <cmath>
 
 #include "bayesat/sat/sat.hpp"
-#include "bayesat/search/bounds.hpp"
-#include "bayesat/search/decomposition.hpp"
-#include "bayesat/search/delegation.hpp"
-#include "bayesat/search/simplify.hpp"
-#include "bayesat/search/switches.hpp"
-#include "bayesat/search/team.hpp"
+#include "bayesat/search/count/bounds.hpp"
+#include "bayesat/search/simplify/delegation.hpp"
+#include "bayesat/search/simplify/simplify.hpp"
+#include "bayesat/search/simplify/switches.hpp"
+#include "bayesat/search/tree/decomposition.hpp"
+#include "bayesat/search/tree/team.hpp"
 
 namespace bayesat::search {
 namespace {

@@ -1,6 +1,6 @@
 #include "bayesat/search/trace.hpp"
 
-#include "bayesat/search/team.hpp"
+#include "bayesat/search/tree/team.hpp"
 
 namespace bayesat::search {
 namespace {

@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <stdexcept>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 namespace bayesat {
@@ -24,6 +26,17 @@ class InputError : public std::runtime_error {
   explicit InputError(const std::string& cause) : std::runtime_error(cause) {}
   InputError(const Position& position, const std::string& cause)
       : std::runtime_error(located(position, cause)) {}
+
+  /// Adds a fixed sentence about the commands' options, such as "--ignore-header reads it anyway". It is no
+  /// part of what(), since each caller spells options in its own way.
+  InputError&& advising(const char* advice) && {
+    advice_ = advice;
+    return std::move(*this);
+  }
+  std::string_view advice() const { return advice_; }
+
+ private:
+  const char* advice_ = "";
 };
 
 /// Remarks on input that was accepted all the same.

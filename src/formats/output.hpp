@@ -5,6 +5,7 @@
 #include <concepts>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -58,6 +59,10 @@ using Writer = std::function<void(Output&)>;
 /// a stop or a kill, the old file stands and no other is left. A symbolic link is followed. `-` is standard
 /// output, which like a device or a pipe is written as the text comes. Throws InputError if writing fails.
 void write_file(const std::string& path, const Writer& write, const Budget& budget = Budget());
+
+/// Equal for two paths exactly when they lead to the same file, or would create the same one. Devices and
+/// pipes have none.
+std::optional<std::string> file_identity(const std::string& path);
 
 /// What `write` puts out.
 std::string written_text(const Writer& write);

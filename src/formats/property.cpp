@@ -6,7 +6,7 @@
 #include <charconv>
 
 #include "bayesat/base/error.hpp"
-#include "bayesat/formats/text.hpp"
+#include "bayesat/formats/files/text.hpp"
 
 namespace bayesat {
 namespace {

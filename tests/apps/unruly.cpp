@@ -19,7 +19,7 @@ void multiply_for_ever() {
 Report misbehave(Call& call) {
   call.if_stopped({"so far\n", Json::Object{{"lower", "1"}}});
   call.warn("started");
-  const std::string& how = call.operand();
+  const std::string how = call.operand();
   if (how == "multiply") multiply_for_ever();
   if (how == "hoard") {
     for (int megabytes = 0; megabytes < 1000; ++megabytes) call.keep(std::string(1 << 20, 'x'));
@@ -30,7 +30,7 @@ Report misbehave(Call& call) {
   if (how == "freeze") std::raise(SIGSTOP);
   if (how == "crash") std::abort();
   if (how == "disagree") return {.exit = Exit::check_failed};
-  while (how == "flood") call.print("more\n");
+  while (how == "flood") call.list({.text = "more\n"});
   return {"finished\n"};
 }
 

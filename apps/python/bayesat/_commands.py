@@ -5,12 +5,11 @@ import io
 import json
 import os
 from collections.abc import Callable, Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from itertools import zip_longest
 from typing import Any, TypeAlias, TypeVar
 
 from bayesat import _native
-from bayesat._models import Name, Path, Source, operand, parse
+from bayesat._models import Name, Path, Source, operand, wrapped
 from bayesat._result import Picture, Result
 
 States: TypeAlias = Mapping[Any, Name] | str
@@ -23,35 +22,16 @@ _TABLE = _native.commands()
 
 def _command(function: Function) -> Function:
     summary, description, options = _TABLE[function.__name__]
-    listed = "\n".join(f"{name}: {text}" for name, text in options.items() if name not in ("json", "help"))
+    listed = "\n".join(f"{name}: {text}" for name, text in options.items())
     function.__doc__ = "\n\n".join(filter(None, [f"{summary}.", description, function.__doc__, listed]))
     return function
 
 
 def _run(command: str, operands: tuple[Any, ...], options: dict[str, Any]) -> Result:
-    return Result(**_native.run(command, operands, options))
-
-
-def _capture(command: str, operands: tuple[Any, ...], options: dict[str, Any]) -> tuple[Result, str]:
-    """The result, and what the command writes to its output, which is a pipe."""
-    reading, writing = os.pipe()
-    with os.fdopen(reading, "rb") as pipe, ThreadPoolExecutor(1) as reader:
-        try:
-            written = reader.submit(pipe.read)
-            result = _run(command, operands, options | {"output": f"/dev/fd/{writing}"})
-        finally:
-            os.close(writing)
-    vars(result).pop("output", None)
-    return result, written.result().decode()
-
-
-def _make_model(command: str, operands: tuple[Any, ...], options: dict[str, Any]) -> Result:
-    """Without an output, the model comes back in memory."""
-    if options.get("output") or options.get("list"):
-        return _run(command, operands, options)
-    result, text = _capture(command, operands, options)
-    result.model = parse(text)
-    return result
+    answer = _native.run(command, operands, options)
+    if isinstance(answer.get("model"), _native.Model):
+        answer["model"] = wrapped(answer["model"])
+    return (Picture if "svg" in answer else Result)(**answer)
 
 
 @_command
@@ -144,8 +124,7 @@ def equivalent(first: Source, second: Source, **options: Any) -> Result:
 
 @_command
 def derive(statement: str, from_: Iterable[str] | str = (), **options: Any) -> Result:
-    premises = from_ if isinstance(from_, str) else ", ".join(from_)
-    return _run("derive", (statement,), options | {"from_": premises or None})
+    return _run("derive", (statement,), options | {"from_": from_})
 
 
 @_command
@@ -153,13 +132,7 @@ def draw(
     source: Source | None = None, /, output: Path | None = None, *, data: Data = None, **options: Any
 ) -> Result:
     """Without `output`, the result is a picture for a notebook, whose text is `svg`."""
-    options["data"] = _data(data)
-    if output is not None:
-        return _run("draw", (operand(source),), options | {"output": output})
-    if options.setdefault("format", "svg") != "svg":
-        raise TypeError("a format other than svg needs an output")
-    result, svg = _capture("draw", (operand(source),), options)
-    return Picture(**vars(result), svg=svg)
+    return _run("draw", (operand(source),), options | {"output": output, "data": _data(data)})
 
 
 @_command
@@ -175,7 +148,7 @@ def convert(source: Source | None, /, output: Path, *, data: Data = None, **opti
 @_command
 def reduce(source: Source | None = None, /, to: str | None = None, **options: Any) -> Result:
     """Without `output`, the result's `model` is the reduced instance."""
-    return _make_model("reduce", (operand(source),), options | {"to": to})
+    return _run("reduce", (operand(source),), options | {"to": to})
 
 
 @_command
@@ -188,7 +161,7 @@ def machine(
 @_command
 def generate(family: str | None = None, **options: Any) -> Result:
     """Without `output`, the result's `model` is the instance."""
-    return _make_model("generate", (family,), options)
+    return _run("generate", (family,), options)
 
 
 @_command

@@ -112,19 +112,18 @@ class Program(Model):
         return Program, (str(self),)
 
 
-def _loaded(source: Path | _native.Model, options: dict[str, Any]) -> Any:
-    native = _native.read((source,), options)
+def wrapped(native: _native.Model) -> Any:
     return (Formula if native.is_formula else Network if native.is_network else Program)._around(native)
 
 
 def read(path: Path, **options: Any) -> Any:
     """The Formula, Network or Program in a file, for many questions. Takes `ignore_header` and the limits."""
-    return _loaded(path, options)
+    return wrapped(_native.read((path,), options))
 
 
 def parse(text: str, **options: Any) -> Any:
     """The same for the text of a file."""
-    return _loaded(_native.text(text), options)
+    return wrapped(_native.read((_native.text(text),), options))
 
 
 Source: TypeAlias = Path | Model | Iterable[Iterable[int]] | _foreign.Network

@@ -1,10 +1,8 @@
 """Exceptions, and the few things that the extension module asks of Python."""
 
-import json
 import numbers
 import operator
 import os
-import re
 import warnings
 from decimal import Decimal
 from fractions import Fraction as Fraction
@@ -20,7 +18,7 @@ class Error(Exception):
 
     @classmethod
     def reported(cls, message: str, answer: dict[str, Any]) -> Self:
-        error = cls(_with_keywords(message))
+        error = cls(message)
         error.result = Result(**answer)
         return error
 
@@ -50,14 +48,8 @@ class InputWarning(UserWarning):
     """A remark on input that was accepted all the same."""
 
 
-def _with_keywords(message: str) -> str:
-    """Messages are written for the command line, where `or_equal` is --or-equal."""
-    return re.sub(r"(?<!\S)--([a-z][a-z-]*)", lambda option: option[1].replace("-", "_"), message)
-
-
-def warn(lines: str) -> None:
-    for remark in filter(None, re.split(r"(?m)^bayesat: (?:warning: )?", lines)):
-        warnings.warn(_with_keywords(remark.rstrip()), InputWarning, stacklevel=4)
+def warn(remark: str) -> None:
+    warnings.warn(remark, InputWarning, stacklevel=4)
 
 
 def unusual_decimal(text: str) -> Fraction | float:
@@ -78,6 +70,3 @@ def plain(value: Any) -> str | int | Fraction:
     if getattr(value, "dtype", None) == "bool":
         return bool(value)
     raise TypeError(f"expected a name, a path or a number, not {type(value).__name__}")
-
-
-parse_json = json.loads

@@ -1,13 +1,13 @@
 #include "calls.hpp"
 
+#include <nanobind/stl/shared_ptr.h>
+
 #include <atomic>
 #include <csignal>
-#include <sstream>
 #include <thread>
 
-#include "bayesat/cli/run.hpp"
-#include "bayesat/questions/infer.hpp"
-#include "request.hpp"
+#include "bayesat/base/suggest.hpp"
+#include "bayesat/commands/model.hpp"
 
 namespace bayesat::python {
 namespace {
@@ -61,45 +61,62 @@ class Interrupts {
   bool installed_ = false;
 };
 
-struct Ending {
-  cli::Report report;
-  bool impossible_evidence = false;
-};
+const commands::Option& option_named(const std::string& keyword, const commands::Command& command,
+                                     const commands::Arguments& arguments) {
+  std::vector<std::string> known;
+  for (const auto* options : {&command.options, &commands::common_options()}) {
+    for (const commands::Option& option : *options) {
+      if (known.emplace_back(arguments.spelling(option.name)) == keyword || option.name == keyword)
+        return option;
+    }
+  }
+  throw nb::type_error(
+      fmt::format("{}() has no option '{}'{}", command.name, keyword, suggestion(keyword, known)).c_str());
+}
 
-Ending attempt(cli::Call& call, const Work& work) {
+commands::Argument argument_from(nb::handle value) {
+  if (nb::isinstance<commands::Model>(value)) return {{}, nb::inst_ptr<commands::Model>(value)};
+  return {from_python(value)};
+}
+
+commands::Arguments arguments_from(const commands::Command& command, const nb::tuple& operands,
+                                   const nb::dict& options) {
+  commands::Arguments arguments(commands::Caller::program);
+  for (const nb::handle operand : operands) {
+    if (!operand.is_none()) arguments.add_operand(argument_from(operand));
+  }
+  for (const auto [keyword, value] : options) {
+    const commands::Option& option = option_named(spelled(keyword), command, arguments);
+    if (value.is_none()) continue;
+    if (option.value.empty()) {
+      if (is_collection(value) || nb::isinstance<nb::str>(value))
+        throw nb::type_error(fmt::format("{} takes True or False", spelled(keyword)).c_str());
+      if (nb::bool_(value)) arguments.add(option.name, {true});
+      continue;
+    }
+    commands::Argument argument = argument_from(value);
+    const auto* mapping = argument.value.if_is<Json::Object>();
+    if (mapping == nullptr || !mapping->empty()) arguments.add(option.name, std::move(argument));
+  }
+  return arguments;
+}
+
+commands::Report run_without_gil(commands::Call& call, const Work& work) {
   const Interrupts interrupts(call.budget());
   const nb::gil_scoped_release released;
-  try {
-    return {work(call)};
-  } catch (const questions::ImpossibleEvidence&) {
-    return {cli::report_exception(&call), true};
-  } catch (...) {
-    return {cli::report_exception(&call)};
-  }
+  return call.run(work);
 }
 
-std::string take_text(std::ostringstream& stream) {
-  stream.clear();
-  return std::move(stream).str();
-}
-
-/// A command that streams has printed the start of its object.
-nb::object answer_of(const cli::Report& report, const std::string& printed) {
-  if (report.json.is_null()) return nb::dict();
-  if (printed.empty()) return to_python(report.json);
-  return support("parse_json")(to_text(printed + report.json.dump().replace(0, 1, report.json_opening)));
-}
-
-/// The class in `bayesat._support` for an ending, or null for an answer. A check that fails without a
+/// The class in `bayesat._support` for a report, or null for an answer. A check that fails without a
 /// complaint has found a fault in the user's work, and that is an answer.
-const char* error_for(const Ending& ending) {
-  switch (ending.report.exit) {
-    case cli::Exit::bad_input:
-      return ending.impossible_evidence ? "ImpossibleEvidence" : "InputError";
-    case cli::Exit::stopped:
+const char* error_for(const commands::Report& report) {
+  switch (report.exit) {
+    case commands::Exit::bad_input:
+      return report.impossible_evidence ? "ImpossibleEvidence" : "InputError";
+    case commands::Exit::stopped:
       return "Stopped";
-    case cli::Exit::check_failed:
-      return ending.report.complaint.empty() ? nullptr : "CheckFailed";
+    case commands::Exit::check_failed:
+      return report.complaint.empty() ? nullptr : "CheckFailed";
     default:
       return nullptr;
   }
@@ -112,26 +129,22 @@ void set_error(const char* type, std::string_view message, const nb::object& ans
 
 }  // namespace
 
-nb::object run_call(const cli::Command& command, const nb::tuple& operands, const nb::dict& options,
-                    const Work& work) {
-  Request request(command, operands, options);
-  // Making a stream takes longer than a small query. Both are emptied before any Python code can run again.
-  thread_local std::ostringstream out;
-  thread_local std::ostringstream err;
-  cli::Console console({out, err});
-  cli::Call call(request.take_arguments(), console);
-  cli::check_operands(command, call.arguments());
-  request.lend_models(call);
-  const Ending ending = attempt(call, work);
-  const std::string printed = take_text(out);
-  const std::string warned = take_text(err);
-  if (PyErr_CheckSignals() != 0) throw nb::python_error();
-  if (!warned.empty()) support("warn")(to_text(warned));
-  nb::object answer = answer_of(ending.report, printed);
-  const char* const error = error_for(ending);
+nb::object answer_of(const commands::Report& report) {
+  for (const std::string& warning : report.warnings) support("warn")(to_text(warning));
+  nb::object answer = report.json.is_null() ? nb::dict() : to_python(report.json);
+  if (report.model) answer["model"] = report.model;
+  const char* const error = error_for(report);
   if (error == nullptr) return answer;
-  set_error(error, ending.report.complaint, answer);
+  set_error(error, report.complaint, answer);
   throw nb::python_error();
+}
+
+nb::object run_call(const commands::Command& command, const nb::tuple& operands, const nb::dict& options,
+                    const Work& work) {
+  commands::Call call(command, arguments_from(command, operands, options));
+  const commands::Report report = run_without_gil(call, work);
+  if (PyErr_CheckSignals() != 0) throw nb::python_error();
+  return answer_of(report);
 }
 
 void translate_errors() {

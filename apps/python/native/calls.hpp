@@ -4,18 +4,20 @@
 
 #include <functional>
 
-#include "bayesat/cli/command.hpp"
+#include "bayesat/commands/command.hpp"
 #include "values.hpp"
 
 namespace bayesat::python {
 
-using Work = std::function<cli::Report(cli::Call&)>;
+using Work = std::function<commands::Report(commands::Call&)>;
 
-/// Makes a call from Python's operands and keywords, which must be options of `command`, and runs `work` on
-/// it without the GIL. Ctrl-C stops its budget. Returns the report's JSON as a dict, or raises what its
+/// The report's JSON as a dict, with any new model under "model". Issues its warnings, and raises what its
 /// exit code stands for.
-nb::object run_call(const cli::Command& command, const nb::tuple& operands, const nb::dict& options,
-                    const Work& work);
+nb::object answer_of(const commands::Report& report);
+
+/// Runs the command, or else `work` on its arguments, without the GIL. Ctrl-C stops its budget.
+nb::object run_call(const commands::Command& command, const nb::tuple& operands, const nb::dict& options,
+                    const Work& work = {});
 
 /// Turns an InputError that escapes a binding into Python's.
 void translate_errors();

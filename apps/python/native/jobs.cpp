@@ -5,78 +5,76 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
-#include "bayesat/cli/formula_input.hpp"
-#include "bayesat/cli/infer_command.hpp"
-#include "bayesat/cli/numbers.hpp"
-#include "bayesat/cli/run.hpp"
+#include "bayesat/cluster/pieces.hpp"
+#include "bayesat/commands/command.hpp"
+#include "bayesat/commands/formulas/formula_input.hpp"
+#include "bayesat/commands/networks/infer_command.hpp"
+#include "bayesat/commands/numbers.hpp"
 #include "bayesat/number/decimal.hpp"
-#include "bayesat/questions/pieces.hpp"
 #include "calls.hpp"
 
 namespace bayesat::python {
 namespace {
 
-using questions::Piece;
-using questions::Sums;
+using cluster::Piece;
+using cluster::Sums;
 using Texts = std::vector<std::string>;
 
 std::vector<Piece> pieces_in(const Texts& texts) {
   std::vector<Piece> pieces(texts.size());
-  std::ranges::transform(texts, pieces.begin(), questions::piece_from_text);
+  std::ranges::transform(texts, pieces.begin(), cluster::piece_from_text);
   return pieces;
 }
 
 struct ScheduledJob {
-  questions::Job job;
+  cluster::Job job;
   std::function<Json(const Sums&)> answer;  ///< Only where the job was posed, and not on the workers.
   Budget running = Budget();
 
   /// The result of `work`, without the GIL, or else raises Stopped.
   template <class Work>
   auto within(std::optional<double> seconds, std::size_t memory, Work work) const {
-    cli::Report failure;
+    commands::Report failure;
     {
       const nb::gil_scoped_release released;
       try {
         return work(running.part({seconds, memory, 1}));
       } catch (const Stopped& stop) {
-        failure = cli::stopped({}, stop);
+        failure = commands::stopped({}, stop);
       } catch (const std::bad_alloc&) {
-        failure = cli::stopped({}, Stopped(StopReason::memory_limit));
+        failure = commands::stopped({}, Stopped(StopReason::memory_limit));
       }
     }
-    const nb::object error =
-        support("Stopped").attr("reported")(to_text(failure.complaint), to_python(failure.json));
-    PyErr_SetObject(error.type().ptr(), error.ptr());
-    throw nb::python_error();
+    answer_of(failure);
+    throw std::logic_error("a stop must raise");
   }
 };
 
-ScheduledJob pose_count(cli::Call& call) {
-  const CountingProblem& problem = cli::load_formula(call).problem;
+ScheduledJob pose_count(commands::Call& call) {
+  const CountingProblem& problem = commands::load_formula(call).problem;
   return {problem,
           [type = competition_type(problem), weighted = problem.weights.has_value()](const Sums& sums) {
-            return Json::Object{{"count", weighted ? Json(sums.value) : cli::count_json(sums.value)},
+            return Json::Object{{"count", weighted ? Json(sums.value) : commands::count_json(sums.value)},
                                 {"type", type},
                                 {"satisfiable", sums.support > 0}};
           }};
 }
 
 /// An undirected model's Pr(evidence) is conditional too: on the findings that the model always has.
-ScheduledJob pose_inference(cli::Call& call) {
-  call.arguments().exclude(cli::unnormalised_option.name, {"query", "threshold"});
-  const NetworkFile& file = cli::load_network(call);
-  const Question question = cli::read_question(call, file);
+ScheduledJob pose_inference(commands::Call& call) {
+  call.arguments().exclude(commands::unnormalised_option.name, {"query", "threshold"});
+  const NetworkFile& file = commands::load_network(call);
+  const Question question = commands::read_question(call, file);
   if (question.over)
     throw InputError("this file asks for a most probable explanation, which cannot be split");
   const bool has_query = !question.query.empty();
   const bool normalises =
-      file.undirected && !has_query && !call.arguments().has(cli::unnormalised_option.name);
+      file.undirected && !has_query && !call.arguments().has(commands::unnormalised_option.name);
   if (normalises && !question.evidence.likelihoods.empty()) {
-    throw InputError("on a MARKOV file, --likelihood needs --query or --unnormalised");
+    call.arguments().refuse("on a MARKOV file, --likelihood needs --query or --unnormalised");
   }
-  questions::InferenceJob job{file.network, normalises ? question.evidence.findings : question.query,
-                              cli::complete_evidence(normalises ? Evidence() : question.evidence, file)};
+  cluster::InferenceJob job{file.network, normalises ? question.evidence.findings : question.query,
+                            commands::complete_evidence(normalises ? Evidence() : question.evidence, file)};
   const Rational scale = file.undirected ? file.undirected->scale : 1;
   return {std::move(job), [=, threshold = question.threshold](const Sums& sums) {
             const bool divides = has_query || normalises;
@@ -85,7 +83,7 @@ ScheduledJob pose_inference(cli::Call& call) {
             const Rational exact = divides ? Rational(sums.value / sums.support) : sum;
             questions::Inferred inferred{{exact, exact}};
             if (threshold) inferred.verdict = questions::decide(inferred.probability, *threshold);
-            Json json = cli::probability_json(inferred, threshold);
+            Json json = commands::probability_json(inferred, threshold);
             if (!has_query) json.add("log10_pr", Json::Decimal{log10_text(sum)});
             return json;
           }};
@@ -93,25 +91,25 @@ ScheduledJob pose_inference(cli::Call& call) {
 
 /// Takes those of the command's options that say what is asked, and none that say how to answer.
 ScheduledJob pose(const std::string& name, const nb::tuple& operands, const nb::dict& options) {
-  cli::Command command = cli::find_command(name);
-  command.options =
-      name == "count" ? std::vector{cli::formula_option, cli::ignore_header_option}
-                      : std::vector{cli::query_option,       cli::evidence_option,  cli::evidence_file_option,
-                                    cli::likelihood_option,  cli::threshold_option, cli::or_equal_option,
-                                    cli::unnormalised_option};
+  commands::Command command = commands::find_command(name);
+  command.options = name == "count" ? std::vector{commands::formula_option, commands::ignore_header_option}
+                                    : std::vector{commands::query_option,         commands::evidence_option,
+                                                  commands::evidence_file_option, commands::likelihood_option,
+                                                  commands::threshold_option,     commands::or_equal_option,
+                                                  commands::unnormalised_option};
   ScheduledJob posed;
-  run_call(command, operands, options, [&](cli::Call& call) {
+  run_call(command, operands, options, [&](commands::Call& call) {
     posed = name == "count" ? pose_count(call) : pose_inference(call);
-    return cli::Report();
+    return commands::Report();
   });
   return posed;
 }
 
 nb::object join_pieces(const ScheduledJob& self, const Texts& pieces, const Texts& sums) {
-  return run_call({.name = "join"}, nb::tuple(), nb::dict(), [&](cli::Call&) {
+  return run_call({.name = "join"}, nb::tuple(), nb::dict(), [&](commands::Call&) {
     std::vector<Sums> parts(sums.size());
-    std::ranges::transform(sums, parts.begin(), questions::sums_from_text);
-    return cli::Report{.json = self.answer(questions::join(self.job, pieces_in(pieces), parts))};
+    std::ranges::transform(sums, parts.begin(), cluster::sums_from_text);
+    return commands::Report{.json = self.answer(cluster::join(self.job, pieces_in(pieces), parts))};
   });
 }
 
@@ -120,8 +118,8 @@ Texts split_piece(const ScheduledJob& self, const std::string& piece, std::size_
   return self.within(std::nullopt, memory, [&](const Budget& budget) {
     Texts texts;
     for (const Piece& part :
-         questions::split(self.job, questions::piece_from_text(piece), {parts, needed}, budget)) {
-      texts.push_back(questions::piece_text(part));
+         cluster::split(self.job, cluster::piece_from_text(piece), {parts, needed}, budget)) {
+      texts.push_back(cluster::piece_text(part));
     }
     return texts;
   });
@@ -130,7 +128,7 @@ Texts split_piece(const ScheduledJob& self, const std::string& piece, std::size_
 std::string sum_piece(const ScheduledJob& self, const std::string& piece, std::optional<double> seconds,
                       std::size_t memory) {
   return self.within(seconds, memory, [&](const Budget& budget) {
-    return questions::sums_text(questions::solve_piece(self.job, questions::piece_from_text(piece), budget));
+    return cluster::sums_text(cluster::solve_piece(self.job, cluster::piece_from_text(piece), budget));
   });
 }
 
@@ -142,15 +140,15 @@ void bind_jobs(nb::module_& module) {
   nb::class_<ScheduledJob>(module, "Job")
       .def_static("pose", pose)
       .def_static(
-          "from_text", [](const std::string& text) { return ScheduledJob{questions::job_from_text(text)}; },
+          "from_text", [](const std::string& text) { return ScheduledJob{cluster::job_from_text(text)}; },
           without_gil)
       .def(
-          "text", [](const ScheduledJob& self) { return questions::job_text(self.job); }, without_gil)
+          "text", [](const ScheduledJob& self) { return cluster::job_text(self.job); }, without_gil)
       .def("split", split_piece)
       .def("solve", sum_piece, "piece"_a, "seconds"_a.none(), "memory"_a)
       .def("cancel", [](const ScheduledJob& self) { self.running.stop(StopReason::cancelled); })
       .def("check", [](const ScheduledJob& self,
-                       const Texts& pieces) { questions::check_partition(self.job, pieces_in(pieces)); })
+                       const Texts& pieces) { cluster::check_partition(self.job, pieces_in(pieces)); })
       .def("join", join_pieces);
 }
 

@@ -1,14 +1,14 @@
 #include "models.hpp"
 
 #include <fmt/core.h>
+#include <nanobind/stl/shared_ptr.h>
 #include <nanobind/stl/string.h>
-#include <nanobind/stl/unique_ptr.h>
 
 #include <algorithm>
 
-#include "bayesat/cli/formula_input.hpp"
-#include "bayesat/cli/model.hpp"
-#include "bayesat/formats/reading/builder.hpp"
+#include "bayesat/commands/formulas/formula_input.hpp"
+#include "bayesat/commands/model.hpp"
+#include "bayesat/formats/networks/reading/builder.hpp"
 #include "bayesat/number/decimal.hpp"
 #include "bayesat/teaching/draw/diagrams.hpp"
 #include "bayesat/teaching/draw/layers.hpp"
@@ -17,18 +17,16 @@
 namespace bayesat::python {
 namespace {
 
-using cli::Model;
-using NewModel = std::unique_ptr<Model>;
+using commands::Model;
+using NewModel = std::shared_ptr<Model>;
 
-NewModel read_model(const nb::tuple& operands, const nb::dict& options) {
-  static const cli::Command command{
-      .name = "read", .operands = "FILE", .options = {cli::formula_option, cli::ignore_header_option}};
-  NewModel model;
-  run_call(command, operands, options, [&](cli::Call& call) {
-    model = cli::load_model(call);
-    return cli::Report{};
-  });
-  return model;
+nb::object read_model(const nb::tuple& operands, const nb::dict& options) {
+  static const commands::Command command{
+      .name = "read",
+      .operands = "FILE",
+      .options = {commands::formula_option, commands::ignore_header_option},
+      .run = [](commands::Call& call) { return commands::Report{.model = load_model(call)}; }};
+  return run_call(command, operands, options)["model"];
 }
 
 Literal literal_from(nb::handle number, std::uint32_t most) {
@@ -94,7 +92,7 @@ NewModel build_formula(nb::handle clauses, nb::handle variables, nb::handle weig
     std::ranges::sort(list);
     list.erase(std::unique(list.begin(), list.end()), list.end());
   }
-  return std::make_unique<Model>(FormulaFile(DimacsFile{std::move(problem)}));
+  return std::make_shared<Model>(FormulaFile(DimacsFile{std::move(problem)}));
 }
 
 std::vector<std::string> spelled_each(nb::handle names) {
@@ -146,7 +144,7 @@ NewModel build_network(const nb::list& nodes, const std::string& name) {
     add_entries(builder, node[2]);
     builder.define_flat(nullptr, reading::Order::child_fastest);
   }
-  auto model = std::make_unique<Model>(builder.finish(), FileKind::bif);
+  auto model = std::make_shared<Model>(builder.finish(), FileKind::bif);
   for (const std::string& warning : model->network->warnings) support("warn")(to_text(warning));
   return model;
 }
@@ -223,7 +221,7 @@ void bind_models(nb::module_& module) {
       .def("parents", parents_of)
       .def("text", text_of);
   module.def("read", read_model);
-  module.def("text", [](const nb::str& text) { return std::make_unique<Model>(spelled(text)); });
+  module.def("text", [](const nb::str& text) { return std::make_shared<Model>(spelled(text)); });
   module.def("formula", build_formula, nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg().none());
   module.def("network", build_network);
 }

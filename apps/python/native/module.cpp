@@ -1,27 +1,27 @@
 #include <nanobind/stl/string.h>
 
 #include "bayesat/cli/process.hpp"
-#include "bayesat/cli/run.hpp"
+#include "bayesat/commands/command.hpp"
 #include "calls.hpp"
 #include "jobs.hpp"
 #include "models.hpp"
-#include "request.hpp"
 
 namespace bayesat::python {
 namespace {
 
 nb::object run_command(const std::string& name, const nb::tuple& operands, const nb::dict& options) {
-  const cli::Command& command = cli::find_command(name);
-  return run_call(command, operands, options, command.run);
+  return run_call(commands::find_command(name), operands, options);
 }
 
 /// For each command, its description and each keyword's help.
 nb::dict describe_commands() {
+  const commands::Arguments keywords(commands::Caller::program);
   nb::dict described;
-  for (const cli::Command& command : cli::commands()) {
+  for (const commands::Command& command : commands::all_commands()) {
     nb::dict options;
-    for (const auto* list : {&command.options, &cli::common_options()}) {
-      for (const cli::Option& option : *list) options[to_text(keyword_of(option))] = to_text(option.help);
+    for (const auto* list : {&command.options, &commands::common_options()}) {
+      for (const commands::Option& option : *list)
+        options[to_text(keywords.spelling(option.name))] = to_text(keywords.respelled(option.help));
     }
     described[to_text(command.name)] =
         nb::make_tuple(to_text(command.summary), to_text(command.description), options);

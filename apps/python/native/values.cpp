@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "bayesat/base/error.hpp"
+#include "bayesat/commands/arguments.hpp"
 #include "bayesat/number/decimal.hpp"
 
 namespace bayesat::python {
@@ -28,10 +28,10 @@ std::string bytes_of(nb::handle text) {
   return {bytes.c_str(), bytes.size()};
 }
 
-std::string digits_of(nb::handle integer) {
+Integer integer_of(nb::handle integer) {
   long word = 0;
-  if (nb::try_cast(integer, word)) return std::to_string(word);
-  return Integer(bytes_of(owned(PyNumber_ToBase(integer.ptr(), 16))), 0).get_str();
+  if (nb::try_cast(integer, word)) return word;
+  return Integer(bytes_of(owned(PyNumber_ToBase(integer.ptr(), 16))), 0);
 }
 
 /// `-inf` is no Fraction, and neither is what no typed number could reach.
@@ -103,17 +103,31 @@ nb::str to_text(std::string_view text) {
       owned(PyUnicode_DecodeUTF8(text.data(), static_cast<Py_ssize_t>(text.size()), "surrogateescape")));
 }
 
-std::string spelled(nb::handle value) {
+Json from_python(nb::handle value, unsigned depth) {
+  constexpr unsigned deepest = 2;  // A mapping of lists, as for likelihoods.
   PyObject* const object = value.ptr();
   if (PyUnicode_Check(object)) return bytes_of(value);
-  if (PyBool_Check(object)) return object == Py_True ? "true" : "false";
-  if (PyLong_Check(object)) return digits_of(value);
-  if (PyFloat_Check(object)) return fmt::format("{}", PyFloat_AsDouble(object));
-  if (nb::isinstance(value, fraction_type())) {
-    const std::string below = digits_of(value.attr("denominator"));
-    return digits_of(value.attr("numerator")) + (below == "1" ? "" : "/" + below);
+  if (PyBool_Check(object)) return object == Py_True;
+  if (std::int64_t word = 0; PyLong_Check(object))
+    return nb::try_cast(value, word) ? Json(word) : integer_of(value);
+  if (PyFloat_Check(object)) return Json::Decimal{fmt::format("{}", PyFloat_AsDouble(object))};
+  if (nb::isinstance(value, fraction_type()))
+    return Rational(integer_of(value.attr("numerator")), integer_of(value.attr("denominator")));
+  if (depth >= deepest || !is_collection(value)) return from_python(support("plain")(value), deepest);
+  if (!PyDict_Check(object) && !nb::hasattr(value, "keys")) {
+    Json::Array items;
+    for (const nb::handle item : value) items.push_back(from_python(item, depth + 1));
+    return items;
   }
-  return spelled(support("plain")(value));
+  const nb::dict pairs;
+  if (PyDict_Update(pairs.ptr(), object) != 0) throw nb::python_error();
+  Json::Object members;
+  for (const auto [name, member] : pairs) members.emplace_back(spelled(name), from_python(member, depth + 1));
+  return members;
+}
+
+std::string spelled(nb::handle value) {
+  return commands::word_of(from_python(value, std::numeric_limits<unsigned>::max()));
 }
 
 bool is_collection(nb::handle value) {

@@ -21,7 +21,9 @@ nb::object to_python(const Json& json);
 /// Bytes that are not UTF-8 come out as they do in Python's paths.
 nb::str to_text(std::string_view text);
 
-/// A name, path or number as it would be typed. A float is its shortest decimal; a bool is `true` or `false`.
+/// Mappings become objects and other collections arrays. A float is its shortest decimal.
+Json from_python(nb::handle value, unsigned depth = 0);
+/// A name, path or number as text. A float is its shortest decimal; a bool is `true` or `false`.
 std::string spelled(nb::handle value);
 
 /// Whether the value holds several others: it is iterable, and no text.

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "bayesat/formats/text.hpp"
+#include "bayesat/formats/files/text.hpp"
 
 namespace bayesat::teaching {
 namespace {

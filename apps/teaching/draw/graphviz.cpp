@@ -14,7 +14,7 @@
 #include <sstream>
 #include <thread>
 
-#include "bayesat/formats/text.hpp"
+#include "bayesat/formats/files/text.hpp"
 #include "bayesat/teaching/draw/dot.hpp"
 
 namespace bayesat::teaching {

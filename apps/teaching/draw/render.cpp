@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "bayesat/formats/text.hpp"
+#include "bayesat/formats/files/text.hpp"
 #include "bayesat/teaching/draw/dot.hpp"
 #include "bayesat/teaching/draw/graphviz.hpp"
 

@@ -4,7 +4,7 @@
 
 #include "bayesat/base/error.hpp"
 #include "bayesat/base/suggest.hpp"
-#include "bayesat/formats/text.hpp"
+#include "bayesat/formats/files/text.hpp"
 #include "bayesat/teaching/grade/mark.hpp"
 
 namespace bayesat::teaching {

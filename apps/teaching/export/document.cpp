@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "bayesat/formats/text.hpp"
+#include "bayesat/formats/files/text.hpp"
 
 namespace bayesat::teaching {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "bayesat/formats/text.hpp"
+#include "bayesat/formats/files/text.hpp"
 #include "bayesat/teaching/export/sheet_json.hpp"
 
 namespace bayesat::teaching {

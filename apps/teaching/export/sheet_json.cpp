@@ -6,7 +6,7 @@
 #include <array>
 #include <set>
 
-#include "bayesat/formats/text.hpp"
+#include "bayesat/formats/files/text.hpp"
 #include "bayesat/teaching/grade/spelling.hpp"
 
 namespace bayesat::teaching {
@@ -115,9 +115,8 @@ void check_heading(const Json& json, const Position& file) {
                      fmt::format("this sheet has format version {}, and needs a later bayesat", *version));
   }
   if (const bool* exam = member_if<bool>(json, "exam"); exam != nullptr && *exam) {
-    throw InputError(
-        file,
-        "an exam copy holds no answers; grade by the sheet that the same command writes without --exam");
+    throw InputError(file, "an exam copy holds no answers")
+        .advising("Grade by the sheet that the same command writes without --exam");
   }
 }
 

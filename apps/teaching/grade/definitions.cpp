@@ -6,7 +6,7 @@
 #include <map>
 #include <span>
 
-#include "bayesat/formats/text.hpp"
+#include "bayesat/formats/files/text.hpp"
 #include "bayesat/teaching/grade/spelling.hpp"
 #include "bayesat/teaching/notation.hpp"
 

@@ -6,7 +6,7 @@
 #include <set>
 
 #include "bayesat/base/index.hpp"
-#include "bayesat/formats/text.hpp"
+#include "bayesat/formats/files/text.hpp"
 #include "bayesat/number/decimal.hpp"
 #include "bayesat/teaching/grade/definitions.hpp"
 #include "bayesat/teaching/grade/derivation.hpp"

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "bayesat/base/error.hpp"
-#include "bayesat/formats/text.hpp"
+#include "bayesat/formats/files/text.hpp"
 #include "bayesat/number/decimal.hpp"
 #include "bayesat/teaching/grade/definitions.hpp"
 #include "bayesat/teaching/grade/spelling.hpp"

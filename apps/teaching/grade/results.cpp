@@ -6,7 +6,7 @@
 #include <set>
 
 #include "bayesat/base/suggest.hpp"
-#include "bayesat/formats/text.hpp"
+#include "bayesat/formats/files/text.hpp"
 #include "bayesat/teaching/grade/roster.hpp"
 
 namespace bayesat::teaching {

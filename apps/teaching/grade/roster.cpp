@@ -6,7 +6,7 @@
 #include <map>
 #include <optional>
 
-#include "bayesat/formats/text.hpp"
+#include "bayesat/formats/files/text.hpp"
 #include "bayesat/teaching/export/document.hpp"
 
 namespace bayesat::teaching {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "bayesat/formats/text.hpp"
+#include "bayesat/formats/files/text.hpp"
 #include "bayesat/teaching/grade/roster.hpp"
 
 namespace bayesat::teaching {

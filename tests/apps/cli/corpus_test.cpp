@@ -13,8 +13,6 @@
 namespace bayesat::testing {
 namespace {
 
-using cli::Json;
-
 Words split(const std::string& whole, char separator) {
   Words parts;
   std::istringstream stream(whole);

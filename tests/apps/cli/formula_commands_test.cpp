@@ -10,8 +10,6 @@
 namespace bayesat::testing {
 namespace {
 
-using cli::Json;
-
 std::string instance(const std::string& name) {
   return source_path("instances/formulas/" + name + ".cnf");
 }

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "bayesat/cli/name_lists.hpp"
+#include "bayesat/commands/name_lists.hpp"
 #include "bayesat/support/catch.hpp"
 #include "outcome.hpp"
 
@@ -15,7 +15,7 @@ Report echo(Call& call) {
   return {call.operand(), Json::Object{{"weight", arguments.number("weight")},
                                        {"chance", arguments.probability("chance")},
                                        {"colour", arguments.choice("colour", {"red", "green", "blue"})},
-                                       {"items", arguments.all("item").size()},
+                                       {"items", arguments.texts("item").size()},
                                        {"memory", call.budget().memory()}}};
 }
 
@@ -89,7 +89,7 @@ TEST_CASE("a fault of our own is not blamed on the input") {
 
 TEST_CASE("help names every command and option") {
   CHECK(run({"--version"}).out.starts_with("bayesat 0."));
-  for (const Command& command : commands()) {
+  for (const Command& command : all_commands()) {
     const std::string name(command.name);
     CHECK_THAT(run({"--help"}).out, Mentions("  " + name + " "));
     const std::string page = run({name, "--help"}).out;

@@ -16,9 +16,9 @@ std::string down_the_rows(const Outcome& outcome, const std::string& key) {
   std::string values;
   std::istringstream lines(outcome.out);
   for (std::string line; std::getline(lines, line);) {
-    const cli::Json row = cli::Json::parse(line);
+    const Json row = Json::parse(line);
     std::string value = "absent";
-    for (const auto& [name, member] : row.as<cli::Json::Object>()) {
+    for (const auto& [name, member] : row.as<Json::Object>()) {
       if (name == key) value = member.dump();
     }
     std::erase(value, '"');

@@ -8,8 +8,6 @@
 namespace bayesat::testing {
 namespace {
 
-using cli::Json;
-
 std::string student_bif() {
   return source_path("instances/networks/student.bif");
 }

@@ -15,12 +15,12 @@ Outcome run(const Words& words, std::span<const cli::Command> table) {
   return {static_cast<int>(exit), out.str(), err.str()};
 }
 
-cli::Json answer(Words words, int exit) {
+Json answer(Words words, int exit) {
   words.emplace_back("--json");
   const Outcome outcome = run(words);
   CAPTURE(words, outcome.err);
   REQUIRE(outcome.exit == exit);
-  return cli::Json::parse(outcome.out);
+  return Json::parse(outcome.out);
 }
 
 std::string refusal(const Words& words, std::span<const cli::Command> table) {
@@ -31,7 +31,7 @@ std::string refusal(const Words& words, std::span<const cli::Command> table) {
   return outcome.err;
 }
 
-const std::string& text(const cli::Json& json) {
+const std::string& text(const Json& json) {
   return json.as<std::string>();
 }
 

@@ -16,14 +16,14 @@ struct Outcome {
   std::string err;
 };
 
-Outcome run(const Words& words, std::span<const cli::Command> table = cli::commands());
+Outcome run(const Words& words, std::span<const cli::Command> table = cli::all_commands());
 
 /// Runs with --json, and requires that exit code.
-cli::Json answer(Words words, int exit = 0);
+Json answer(Words words, int exit = 0);
 /// Requires exit code 2 and nothing on stdout, and returns the message.
-std::string refusal(const Words& words, std::span<const cli::Command> table = cli::commands());
+std::string refusal(const Words& words, std::span<const cli::Command> table = cli::all_commands());
 
-const std::string& text(const cli::Json& json);
+const std::string& text(const Json& json);
 
 /// A folder that is removed with this object.
 class Scratch {

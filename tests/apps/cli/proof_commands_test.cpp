@@ -27,7 +27,7 @@ TEST_CASE("the full circle keeps the verdict at a tie, and 10^-20 to either side
           threshold.get_str(), "--to", "majsat", "-o", formula});
   CHECK(answer({"majsat", formula})["majority"] == (side < 0));
   answer({"reduce", formula, "--to", "sti", "-o", network});
-  const cli::Json verdict = answer({"infer", network});
+  const Json verdict = answer({"infer", network});
   CHECK(verdict["above"] == (side < 0));
   CHECK(verdict["tie"] == (side == 0));
 }
@@ -53,7 +53,7 @@ TEST_CASE("reduce --check agrees on every route") {
       if (mentions(outcome.err, "no route")) continue;
       CAPTURE(source[0], goal, outcome.err);
       REQUIRE(outcome.exit == 0);
-      const cli::Json report = cli::Json::parse(outcome.out);
+      const Json report = Json::parse(outcome.out);
       CHECK(report["agree"] == true);
       CHECK(report["source"]["engine"] != report["target"]["engine"]);
       ++routes;
@@ -113,13 +113,13 @@ TEST_CASE("a nested formula is counted over its own variables by every command")
   CHECK(ask({"count", "--by-majsat"})["count"] == "10");
   CHECK(ask({"majsat", "--over", "b,c"})["exact"] == "1");
   CHECK(ask({"info"})["variables"] == 4);
-  const cli::Json verified = ask({"verify"});
+  const Json verified = ask({"verify"});
   CHECK(verified["variables"] == 4);
   CHECK(verified["probability"] == "5/8");
   CHECK(verified["agree"] == true);
-  const cli::Json listed = ask({"sat", "--all"}, 10);
+  const Json listed = ask({"sat", "--all"}, 10);
   CHECK(listed["listed"] == 10);
-  CHECK(listed["model"].as<cli::Json::Array>().size() == 4);
+  CHECK(listed["model"].as<Json::Array>().size() == 4);
   ask({"reduce", "--to", "majsat", "-o", scratch.path("flat.cnf")});
   CHECK(answer({"majsat", scratch.path("flat.cnf")})["majority"] == true);
   ask({"reduce", "--to", "sti", "-o", scratch.path("named.bif")});
@@ -137,16 +137,16 @@ TEST_CASE("a model of a typed formula has its names") {
 
 TEST_CASE("a student's network gets a counterexample and the name of its mistake") {
   const std::string network = source_path("instances/networks/wrong-reduction.bif");
-  const cli::Json wrong =
+  const Json wrong =
       answer({"verify", "--formula", "(a | !b) & (b | c)", "--network", network, "--evidence", "S=T"}, 1);
   CHECK(wrong["agree"] == false);
-  CHECK(wrong["counterexample"].as<cli::Json::Array>().at(1) == -2);
-  CHECK(wrong["mistakes"].as<cli::Json::Array>().at(0)["kind"] == "flipped literal");
+  CHECK(wrong["counterexample"].as<Json::Array>().at(1) == -2);
+  CHECK(wrong["mistakes"].as<Json::Array>().at(0)["kind"] == "flipped literal");
   const Scratch scratch;
   const Words same{"verify",     scratch.write("same.cnf", "p cnf 3 2\n1 -2 0\n2 -3 0\n"),
                    "--network",  network,
                    "--evidence", "S=T"};
-  CHECK(mentions(refusal(same), "--roots x1=A"));
+  CHECK(mentions(refusal(same), "Pair them with --roots"));
   Words mapped = same;
   mapped.insert(mapped.end(), {"--roots", "1=A,x2=B,x3=C"});
   CHECK(answer(mapped)["agree"] == true);
@@ -162,7 +162,7 @@ TEST_CASE("Cooper's network passes the checker from every format") {
 }
 
 TEST_CASE("the machine is a fair coin at a tie, and refuses impossible evidence") {
-  const cli::Json tie = answer({"machine", student(), "--evidence", "D=1,G=0", "--threshold", "0.174"});
+  const Json tie = answer({"machine", student(), "--evidence", "D=1,G=0", "--threshold", "0.174"});
   CHECK(tie["acceptance"] == "1/2");
   CHECK(tie["above"] == false);
   CHECK(tie["runs_needed"].is_null());

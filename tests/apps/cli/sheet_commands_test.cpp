@@ -116,7 +116,7 @@ TEST_CASE("exercise and grade name the cause of bad input") {
                       none}),
              Mentions("damaged"));
   CHECK_THAT(refusal({"grade", class_sheet(), csv}), Mentions("no row names the exercises"));
-  CHECK_THAT(refusal({"grade", class_sheet(), csv, "-o", csv}), Mentions("replace the answers"));
+  CHECK_THAT(refusal({"grade", class_sheet(), csv, "-o", csv}), Mentions("destroy the input"));
 }
 
 TEST_CASE("the teacher's page shows the marks that the example class gets") {

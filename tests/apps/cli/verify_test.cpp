@@ -1,6 +1,6 @@
 #include <filesystem>
 
-#include "bayesat/cli/verify_command.hpp"
+#include "bayesat/commands/formulas/verify_command.hpp"
 #include "bayesat/support/catch.hpp"
 #include "bayesat/support/paths.hpp"
 #include "outcome.hpp"

@@ -1,17 +1,16 @@
 // Numbers, containers, the command line, and what a cluster's processes send each other.
 #include <algorithm>
 
-#include "bayesat/cli/arguments.hpp"
-#include "bayesat/cli/name_lists.hpp"
-#include "bayesat/formats/compression.hpp"
+#include "bayesat/cli/parse_arguments.hpp"
+#include "bayesat/cluster/pieces.hpp"
 #include "bayesat/formats/csv.hpp"
 #include "bayesat/formats/dimacs.hpp"
+#include "bayesat/formats/files/compression.hpp"
+#include "bayesat/formats/files/text.hpp"
 #include "bayesat/formats/json.hpp"
 #include "bayesat/formats/network_file.hpp"
-#include "bayesat/formats/text.hpp"
 #include "bayesat/independence/statement.hpp"
 #include "bayesat/number/decimal.hpp"
-#include "bayesat/questions/pieces.hpp"
 #include "target.hpp"
 
 namespace bayesat::fuzz {
@@ -62,33 +61,33 @@ void try_statement(const Input& input, const Budget& /*budget*/) {
 
 /// A word on each line.
 void try_options(const Input& input, const Budget& /*budget*/) {
-  static constexpr cli::Option options[] = {
+  static constexpr commands::Option options[] = {
       {"flag", "", "", 'f'}, {"whole", "N", "", 'n'}, {"share", "P"},   {"time", "S"},
       {"size", "B"},         {"mode", "M"},           {"names", "A,B"}, {"pair", "A=a", "", 0, true}};
   std::vector<std::string> words;
   for (std::string_view rest = input.text; !rest.empty(); rest.remove_prefix(rest.empty() ? 0 : 1))
     words.emplace_back(take_line(rest));
-  const auto arguments = cli::Arguments::parse(words, options);
+  const auto arguments = cli::parse_arguments(words, options);
   require(arguments.whole("whole", 1, 9).value_or(1) - 1 < 9, "a whole number is out of range");
   require(arguments.probability("share").value_or(0) <= 1, "a probability is out of range");
   require(arguments.seconds("time").value_or(1) >= 0, "a time is negative");
   require(arguments.bytes("size").value_or(1) > 0, "a size is zero");
   arguments.choice("mode", {"fast", "plain"});
-  cli::split_names(arguments.text("names").value_or(""));
-  for (const std::string& list : arguments.all("pair")) cli::split_pairs(list);
+  arguments.names("names");
+  arguments.pairs("pair");
 }
 
 void try_job(const Input& input, const Budget& /*budget*/) {
-  const std::string written = questions::job_text(questions::job_from_text(input.text));
-  require(read_back([&] { return questions::job_text(questions::job_from_text(written)); }) == written,
+  const std::string written = cluster::job_text(cluster::job_from_text(input.text));
+  require(read_back([&] { return cluster::job_text(cluster::job_from_text(written)); }) == written,
           "the job changed");
 }
 
 Seeds job_seeds() {
   const Input formula{"f", "p cnf 3 2\nc p show 1 2 0\nc p weight 1 1/3 0\n1 -2 0\n2 3 0\n"};
-  Seeds seeds{questions::job_text(read_dimacs(formula).problem)};
+  Seeds seeds{cluster::job_text(read_dimacs(formula).problem)};
   for (const std::string& text : files("tests/inputs/networks", ".xdsl")) {
-    seeds.push_back(questions::job_text(questions::InferenceJob{
+    seeds.push_back(cluster::job_text(cluster::InferenceJob{
         read_network({"n", text}).network, {{Vertex{0}, State{0}}}, {{}, {{Vertex{0}, {1, 2}}}}}));
   }
   return seeds;
@@ -96,8 +95,8 @@ Seeds job_seeds() {
 
 void try_piece(const Input& input, const Budget& /*budget*/) {
   if (input.text.find('=') != std::string::npos)
-    return require(piece_text(questions::piece_from_text(input.text)) == input.text, "the piece changed");
-  questions::Sums sums = questions::sums_from_text(input.text);
+    return require(piece_text(cluster::piece_from_text(input.text)) == input.text, "the piece changed");
+  cluster::Sums sums = cluster::sums_from_text(input.text);
   sums.value.canonicalize();
   sums.support.canonicalize();
   require(sums_text(sums) == input.text, "sums that we never wrote were accepted");

@@ -1,4 +1,4 @@
-#include "bayesat/questions/check_reduction.hpp"
+#include "bayesat/audit/check_reduction.hpp"
 
 #include "bayesat/enumerate/outcomes.hpp"
 #include "bayesat/formats/expression.hpp"
@@ -9,6 +9,7 @@
 #include "bayesat/support/random_models.hpp"
 
 using namespace bayesat;
+using namespace bayesat::audit;
 using namespace bayesat::questions;
 using namespace bayesat::reductions;
 

@@ -2,16 +2,16 @@
 // engines.
 #include <map>
 
+#include "bayesat/audit/check_route.hpp"
+#include "bayesat/choose/best_choice.hpp"
 #include "bayesat/eliminate/eliminate.hpp"
 #include "bayesat/enumerate/models.hpp"
 #include "bayesat/enumerate/outcomes.hpp"
 #include "bayesat/generate/draw.hpp"
-#include "bayesat/questions/balanced_majsat.hpp"
-#include "bayesat/questions/best_choice.hpp"
-#include "bayesat/questions/check_route.hpp"
+#include "bayesat/lecture/balanced_majsat.hpp"
+#include "bayesat/lecture/count_by_majsat.hpp"
+#include "bayesat/lecture/machine.hpp"
 #include "bayesat/questions/count.hpp"
-#include "bayesat/questions/count_by_majsat.hpp"
-#include "bayesat/questions/machine.hpp"
 #include "bayesat/questions/majsat.hpp"
 #include "bayesat/questions/sat.hpp"
 #include "bayesat/reductions/cooper.hpp"
@@ -21,6 +21,9 @@
 #include "bayesat/support/random_models.hpp"
 
 using namespace bayesat;
+using namespace bayesat::audit;
+using namespace bayesat::choose;
+using namespace bayesat::lecture;
 using namespace bayesat::questions;
 using namespace bayesat::reductions;
 

@@ -1,4 +1,4 @@
-#include "bayesat/questions/pieces.hpp"
+#include "bayesat/cluster/pieces.hpp"
 
 #include <array>
 
@@ -8,7 +8,7 @@
 #include "bayesat/support/catch.hpp"
 #include "bayesat/support/random_models.hpp"
 
-namespace bayesat::questions {
+namespace bayesat::cluster {
 namespace {
 
 /// Splits some pieces again, and solves each on a copy that has travelled as text.
@@ -120,7 +120,7 @@ TEST_CASE("independent components are counted apart, and multiplied") {
     for (const Piece& piece : split(problem, {}, {2})) REQUIRE(piece[0].variable == variables);
     std::size_t splits = 0;
     const Sums sums = sums_by_pieces(random, problem, splits);
-    const CountAnswer whole = count(problem);
+    const CountAnswer whole = questions::count(problem);
     CHECK(sums.value == whole.value());
     CHECK((sums.support > 0) == *whole.satisfiable);
   }
@@ -201,4 +201,4 @@ TEST_CASE("a job's text stays as checkpoints hold it") {
 }
 
 }  // namespace
-}  // namespace bayesat::questions
+}  // namespace bayesat::cluster

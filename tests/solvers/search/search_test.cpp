@@ -3,7 +3,7 @@
 #include <bit>
 
 #include "bayesat/enumerate/models.hpp"
-#include "bayesat/search/truth_table.hpp"
+#include "bayesat/search/count/truth_table.hpp"
 #include "bayesat/support/catch.hpp"
 #include "generators.hpp"
 

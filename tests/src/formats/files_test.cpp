@@ -7,8 +7,8 @@
 #include <filesystem>
 #include <thread>
 
-#include "bayesat/formats/compression.hpp"
 #include "bayesat/formats/file_kind.hpp"
+#include "bayesat/formats/files/compression.hpp"
 #include "bayesat/formats/output.hpp"
 #include "bayesat/support/catch.hpp"
 

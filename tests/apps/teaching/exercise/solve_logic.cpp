@@ -4,8 +4,8 @@
 #include <set>
 #include <sstream>
 
+#include "bayesat/audit/check_reduction.hpp"
 #include "bayesat/independence/statement.hpp"
-#include "bayesat/questions/check_reduction.hpp"
 #include "bayesat/teaching/exercise/kind.hpp"
 #include "second_method.hpp"
 
@@ -88,7 +88,7 @@ Solved solve_majsat(const Formula& formula) {
 /// Builds the network, in which a later definition replaces an earlier, and asks the reduction checker.
 bool reduces(const Formula& formula, const std::string& definitions) {
   Network network;
-  questions::RootMap roots;
+  audit::RootMap roots;
   const auto vertex_named = [&](const std::string& name) {
     const auto found = std::ranges::find(network.nodes, name, &Node::name);
     return found != network.nodes.end() ? static_cast<Vertex>(found - network.nodes.begin())
@@ -111,8 +111,7 @@ bool reduces(const Formula& formula, const std::string& definitions) {
     network.nodes[index(vertex)] = {name, boolean_states(), parents, share(gate)};
   }
   const Findings evidence{{vertex_named("formula"), true_state}};
-  return !questions::check_reduction({formula}, network, evidence, roots, teaching::small_job())
-              .counterexample;
+  return !audit::check_reduction({formula}, network, evidence, roots, teaching::small_job()).counterexample;
 }
 
 /// The model answer, and that answer with one sign flipped, each where the checker puts it.

@@ -1,0 +1,23 @@
+#include "bayesat/commands/explain_option.hpp"
+
+namespace bayesat::commands {
+
+Report explained(Call& call, Report report, const std::function<teaching::Explanation()>& explain,
+                 std::string_view line_start) {
+  if (!call.arguments().has(explain_option.name) || report.exit == Exit::stopped) return report;
+  call.if_stopped(report);
+  call.budget().report("explaining");
+  if (call.wants_json()) {
+    report.json.add("explanation", to_json(explain()));
+  } else {
+    report.text.insert(0, to_text(explain(), line_start));
+  }
+  return report;
+}
+
+const Vocabulary& vocabulary_of(const FormulaFile& file) {
+  static const Vocabulary plain;
+  return file.typed ? file.typed->vocabulary : plain;
+}
+
+}  // namespace bayesat::commands

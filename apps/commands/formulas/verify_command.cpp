@@ -1,0 +1,170 @@
+#include "bayesat/commands/formulas/verify_command.hpp"
+
+#include <fmt/core.h>
+
+#include "bayesat/commands/command.hpp"
+#include "bayesat/commands/explain_option.hpp"
+#include "bayesat/commands/formulas/formula_input.hpp"
+#include "bayesat/commands/formulas/proof_modes.hpp"
+#include "bayesat/commands/numbers.hpp"
+#include "bayesat/commands/programs/program_input.hpp"
+#include "bayesat/number/decimal.hpp"
+#include "bayesat/teaching/explain/verification.hpp"
+
+namespace bayesat::commands {
+namespace {
+
+using questions::Verification;
+
+/// Of the formula as the user wrote it.
+struct Extent {
+  std::uint32_t variables = 0;
+  std::size_t clauses = 0;
+};
+
+Json verification_json(const Extent& formula, const Verification& check) {
+  const auto if_finished = [&](bool value) { return check.stopped ? Json() : value; };
+  const bool agree = !check.stopped && check.agree();
+  Json json = Json::Object{{"variables", formula.variables}, {"clauses", formula.clauses}};
+  json.add("models", check.models.is_exact() ? count_json(check.models.lower) : Json());
+  if (check.stopped)
+    json.add("lower", count_json(check.models.lower)).add("upper", count_json(check.models.upper));
+  json.add("probability", check.probability);
+  json.add("majority", agree ? check.margin() > 0 : Json()).add("tie", agree ? check.margin() == 0 : Json());
+  json.add("agree", if_finished(agree)).add("independent", if_finished(check.independent()));
+  json.add("satisfiable", check.satisfiable);
+  if (check.vertices > 0) json.add("vertices", check.vertices).add("edges", check.edges);
+  return json;
+}
+
+void add_inference(Rows& rows, const Extent& formula, const Verification& check) {
+  if (check.vertices == 0) return;
+  rows.emplace_back("Network",
+                    fmt::format("Cooper's, with {}: {}, {}", counted(formula.variables, "fair root"),
+                                counted(check.vertices, "vertex", "vertices"), counted(check.edges, "edge")));
+  if (!check.probability) return;
+  rows.emplace_back("Inference", "Pr(formula = true) = " + with_decimal(*check.probability));
+  rows.emplace_back("", check.independent() ? "by variable elimination on the network"
+                                            : "by search on the network's weighted encoding");
+}
+
+void add_count(Rows& rows, const Extent& formula, const Verification& check) {
+  const std::string models =
+      check.models.is_exact()
+          ? shortened(check.models.lower)
+          : fmt::format("between {} and {}", shortened(check.models.lower), shortened(check.models.upper));
+  rows.emplace_back("Models", fmt::format("{} of the 2^{} assignments", models, formula.variables));
+  rows.emplace_back("", "by search on the formula");
+}
+
+std::string minisat_line(const Verification& check) {
+  if (!check.satisfiable) return "MiniSat did not finish in time to confirm whether there is a model";
+  return fmt::format("MiniSat {} that there is {} model", check.minisat_objects() ? "OBJECTS" : "confirms",
+                     *check.satisfiable ? "a" : "no");
+}
+
+void add_check(Rows& rows, const Extent& formula, const Verification& check) {
+  rows.emplace_back("Check",
+                    check.probability_matches()
+                        ? fmt::format("Pr(formula = true) * 2^{} is exactly that count", formula.variables)
+                        : fmt::format("FAILED: Pr(formula = true) * 2^{} is {}", formula.variables,
+                                      shortened(*check.probability * check.assignments)));
+  rows.emplace_back("", minisat_line(check));
+  if (check.independent()) return;
+  rows.emplace_back("",
+                    fmt::format("not independent: variable elimination needed more {}, so search gave both",
+                                check.fallback == StopReason::memory_limit ? "memory" : "time"));
+  rows.emplace_back("", "numbers. The two reductions were checked; the counter itself was not");
+}
+
+void add_verdict(Rows& rows, const Verification& check) {
+  const Rational margin = check.margin();
+  if (margin == 0) {
+    rows.emplace_back("Margin", "none: exactly half of the assignments are models");
+    rows.emplace_back("MAJSAT", "no, a tie: Pr(formula = true) = 1/2");
+    return;
+  }
+  rows.emplace_back("Margin", fmt::format("{} {} than half of the assignments", shortened(abs(margin)),
+                                          margin > 0 ? "more" : "fewer"));
+  rows.emplace_back("MAJSAT", margin > 0 ? "yes: Pr(formula = true) > 1/2" : "no: Pr(formula = true) < 1/2");
+}
+
+std::string as_proof(const Extent& formula, const Verification& check) {
+  Rows rows{{"Formula", counted(formula.variables, "variable") + ", " + counted(formula.clauses, "clause")}};
+  add_inference(rows, formula, check);
+  add_count(rows, formula, check);
+  if (check.stopped) {
+    rows.emplace_back("Check", "unfinished: no number above has been confirmed");
+  } else {
+    add_check(rows, formula, check);
+    if (check.agree()) add_verdict(rows, check);
+  }
+  return aligned(rows);
+}
+
+}  // namespace
+
+Report run_verify(Call& call, const questions::Verifiers& verifiers) {
+  call.arguments().exclude(network_option.name, {explain_option.name, "report"});
+  if (call.arguments().has(network_option.name)) return check_network(call);
+  for (const Option& option : {claim_option, roots_option, true_state_option}) {
+    call.arguments().need(option.name, network_option.name);
+  }
+  questions::VerifyOptions options{read_shape(call.arguments()), call.arguments().seconds("patience"),
+                                   verifiers};
+  const Source input = model_input(call);
+  if (is_story(input)) return verify_program(call, input);
+  refuse_data(call);
+  const FormulaFile& file = load_formula(call, input);
+  const Formula& formula = file.typed ? file.typed->formula : plain_formula(call, file);
+  if (file.typed) options.vocabulary = &file.typed->vocabulary;
+  const Extent extent{file.inputs(), formula.clauses.size()};
+  const Verification check = questions::verify(formula, options, call.budget());
+  Report report =
+      call.wants_json() ? Report{.json = verification_json(extent, check)} : Report{as_proof(extent, check)};
+  if (check.stopped) return stopped(std::move(report), Stopped(*check.stopped));
+  if (!check.agree()) mark_disagreement(report);
+  const teaching::Verified verified{formula, vocabulary_of(file), options.shape, check};
+  if (const auto path = call.arguments().text("report")) {
+    const std::string name = call.arguments().text(formula_option.name).value_or("");
+    const std::string page = verification_page(verified, name.empty() ? call.operand() : name, call.budget());
+    call.write(*path, [&](Output& output) { output << page; });
+  }
+  return explained(call, std::move(report), [&] { return explain_verification(verified, call.budget()); });
+}
+
+Command verify_command() {
+  return {
+      .name = "verify",
+      .operands = "F.cnf",
+      .summary = "Reduce MAJSAT to inference, and check it against a count",
+      .description =
+          "Builds Cooper's network for the formula and infers Pr(formula = true). A second engine counts "
+          "the formula's models. The two must agree exactly, or the exit code is 1; together they decide "
+          "MAJSAT. A finite program is answered by both engines.",
+      .options = {shape_option,
+                  {"patience", "SECONDS",
+                   "How long to wait for inference, once the count is known, before answering the network "
+                   "by the counter too (default: 10, or four times as long as the count took)"},
+                  network_option,
+                  claim_option,
+                  roots_option,
+                  true_state_option,
+                  formula_option,
+                  data_option,
+                  explain_option,
+                  {.name = "report",
+                   .value = "FILE.html",
+                   .help = "Also write one page with the formula, the network and the proof",
+                   .is_output = true},
+                  ignore_header_option},
+      .examples = {"instances/formulas/one-above.cnf", "formula.cnf.xz --shape chain --json"},
+      .run = [](Call& call) { return run_verify(call, {}); },
+      .keys = {{.names = "variables clauses models lower upper probability majority tie agree independent "
+                         "satisfiable vertices edges",
+                .without = "network"},
+               {"agree counterexample mistakes", "network"}},
+      .columns = {"variables", "clauses", "models", "majority", "tie", "agree", "independent"}};
+}
+
+}  // namespace bayesat::commands

@@ -1,0 +1,36 @@
+// What a file would hold, read once and given to any number of calls.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "bayesat/commands/call.hpp"
+#include "bayesat/formats/expression.hpp"
+#include "bayesat/formats/network_file.hpp"
+#include "bayesat/network/names.hpp"
+
+namespace bayesat::commands {
+
+/// A formula, a network, or else a text that each call reads for itself.
+struct Model {
+  explicit Model(std::string content) : text(std::move(content)) {}
+  explicit Model(FormulaFile file)
+      : kind(file.typed ? FileKind::expression : FileKind::cnf), formula(std::move(file)) {}
+  Model(NetworkFile file, FileKind format)
+      : kind(format), network(std::move(file)), names(std::in_place, network->network) {}
+  /// `names` points into it.
+  Model(const Model&) = delete;
+  Model& operator=(const Model&) = delete;
+
+  std::string text;  ///< A typed formula keeps its text too, having no writer.
+  std::optional<FileKind> kind;
+  std::optional<FormulaFile> formula;
+  std::optional<NetworkFile> network;
+  std::optional<Names> names;
+};
+
+/// Reads model_input(), and passes on the reader's warnings.
+std::shared_ptr<Model> load_model(Call& call);
+
+}  // namespace bayesat::commands

@@ -1,0 +1,125 @@
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "bayesat/commands/command.hpp"
+#include "bayesat/commands/formulas/formula_input.hpp"
+#include "bayesat/commands/networks/network_input.hpp"
+#include "bayesat/commands/programs/program_input.hpp"
+#include "bayesat/formats/file_kind.hpp"
+#include "bayesat/questions/info.hpp"
+
+namespace bayesat::commands {
+namespace {
+
+/// The sizes are known long before the plan, and are worth printing even if planning is stopped.
+struct Facts {
+  Rows rows;
+  Json json;
+
+  Report report() const { return {aligned(rows), json}; }
+
+  void add_plan(std::uint32_t width, double log2_largest_table, double log2_work) {
+    const auto rounded = [](double log2) { return std::isfinite(log2) ? std::round(log2 * 10) / 10 : 0; };
+    rows.emplace_back("Best plan", fmt::format("width {}, largest table 2^{} entries, about 2^{} operations",
+                                               width, rounded(log2_largest_table), rounded(log2_work)));
+    json.add("width", width).add("log2_largest_table", rounded(log2_largest_table));
+    json.add("log2_cost", rounded(log2_work));
+  }
+};
+
+Report formula_info(Call& call, const FormulaFile& file, Facts facts) {
+  const CountingProblem& problem = file.problem;
+  questions::FormulaSizes sizes = questions::sizes(problem.formula);
+  sizes.variables = file.inputs();
+  facts.rows.emplace_back("Problem", competition_type(problem));
+  facts.rows.emplace_back("Size", fmt::format("{} ({} unused), {}, {}", counted(sizes.variables, "variable"),
+                                              sizes.unused_variables, counted(sizes.clauses, "clause"),
+                                              counted(sizes.literals, "literal")));
+  if (file.gates() > 0) {
+    facts.rows.emplace_back("", "as a CNF with " + counted(file.gates(), "gate") + " for the nested parts");
+    facts.json.add("gates", file.gates());
+  }
+  if (file.typed) {
+    const std::vector<std::string>& names = file.typed->vocabulary.names;
+    facts.json.add("names", Json::Array(names.begin(), names.end()));
+  }
+  facts.rows.emplace_back("Longest clause", counted(sizes.longest_clause, "literal"));
+  facts.json.add("type", competition_type(problem)).add("variables", sizes.variables);
+  facts.json.add("unused_variables", sizes.unused_variables).add("clauses", sizes.clauses);
+  facts.json.add("literals", sizes.literals).add("longest_clause", sizes.longest_clause);
+  call.if_stopped(facts.report());
+  const plan::Order order = questions::best_plan(problem.formula, call.budget());
+  facts.add_plan(order.width, order.log2_largest, order.log2_work);
+  return facts.report();
+}
+
+void add_states(Facts& facts, const NetworkFile& file) {
+  Json by_variable = Json::Object{};
+  for (const Vertex vertex : file.variables()) {
+    const Node& node = file.network[vertex];
+    std::string listed;
+    for (const std::string& state : *node.states) listed.append(listed.empty() ? "" : ", ").append(state);
+    facts.rows.emplace_back("  " + node.name, listed);
+    by_variable.add(node.name, Json::Array(node.states->begin(), node.states->end()));
+  }
+  facts.json.add("states", std::move(by_variable));
+}
+
+Report network_info(Call& call, const NetworkFile& file, Facts facts) {
+  const questions::NetworkSizes sizes = questions::sizes(file.network, call.budget());
+  facts.rows.emplace_back(
+      "Size", counted(sizes.vertices, "vertex", "vertices") + ", " + counted(sizes.edges, "edge"));
+  if (!file.auxiliary.empty()) {
+    facts.rows.emplace_back("", fmt::format("of the vertices, {} only spell {}", file.auxiliary.size(),
+                                            file.undirected ? "the potentials of an undirected model"
+                                                            : "tables too large to write out"));
+    facts.json.add("auxiliary", file.auxiliary.size());
+  }
+  facts.rows.emplace_back("At most", fmt::format("{} and {} a vertex", counted(sizes.most_parents, "parent"),
+                                                 counted(sizes.most_states, "state")));
+  facts.rows.emplace_back("Average blanket", fmt::format("{:.2f} vertices", sizes.average_blanket.get_d()));
+  facts.json.add("vertices", sizes.vertices)
+      .add("edges", sizes.edges)
+      .add("average_blanket", sizes.average_blanket);
+  facts.json.add("most_parents", sizes.most_parents).add("most_states", sizes.most_states);
+  call.if_stopped(facts.report());
+  const eliminate::Price price = questions::best_plan(file.network, call.budget());
+  facts.add_plan(price.width, price.log2_largest_table, price.log2_multiply_adds);
+  if (call.arguments().has("states")) add_states(facts, file);
+  return facts.report();
+}
+
+Report run_info(Call& call) {
+  const Source input = model_input(call);
+  if (is_story(input)) return describe_program(call, input);
+  refuse_data(call);
+  const FileKind kind = model_kind(input);
+  Facts facts{{{"Format", std::string(name(kind))}}, Json::Object{{"format", name(kind)}}};
+  if (is_network(kind)) return network_info(call, load_network(call, input), std::move(facts));
+  return formula_info(call, load_formula(call, input), std::move(facts));
+}
+
+}  // namespace
+
+Command info_command() {
+  return {
+      .name = "info",
+      .operands = "FILE",
+      .summary = "Show a model's size, and the cost of the best plan found",
+      .description =
+          "Shows the sizes of a formula or a network, and the width and cost of the best elimination plan "
+          "found for all of it. Evidence, zeros and conditioning often make a question far cheaper.",
+      .options = {{"states", "", "List a network's variables with their states"},
+                  formula_option,
+                  data_option,
+                  ignore_header_option},
+      .examples = {"instances/formulas/wide-clauses.cnf", "student.bif --states"},
+      .run = run_info,
+      .keys = {{"format width log2_largest_table log2_cost"},
+               {"type variables unused_variables clauses literals longest_clause"},
+               {.names = "vertices edges average_blanket most_parents most_states", .without = "formula"},
+               {"states", "states"}}};
+}
+
+}  // namespace bayesat::commands

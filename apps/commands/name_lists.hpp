@@ -1,0 +1,17 @@
+// Lists as users type them: A,B or {A,B} or A=a,B=b. Blanks around a name are dropped. A name may stand in
+// double or single quotes, inside which a comma or an equals sign is text and a doubled quote is one quote.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace bayesat::commands {
+
+std::vector<std::string> split_names(std::string_view list);
+
+/// Splits each item at its first equals sign. Throws InputError for an item that has none.
+std::vector<std::pair<std::string, std::string>> split_pairs(std::string_view list);
+
+}  // namespace bayesat::commands

@@ -1,0 +1,158 @@
+#include "bayesat/commands/networks/infer_command.hpp"
+
+#include <fmt/core.h>
+
+#include "bayesat/commands/command.hpp"
+#include "bayesat/commands/explain_option.hpp"
+#include "bayesat/commands/numbers.hpp"
+#include "bayesat/number/decimal.hpp"
+#include "bayesat/questions/normalised.hpp"
+#include "bayesat/teaching/explain/inference.hpp"
+
+namespace bayesat::commands {
+namespace {
+
+struct Answer {
+  questions::Inferred inferred;
+  /// What UAI's PR task asks for, if there is no query: Pr(evidence), or an undirected model's sum.
+  std::optional<Bounds> sum;
+};
+
+Answer solve_question(const Call& call, const NetworkFile& file, const Question& question,
+                      const questions::InferOptions& options) {
+  if (file.undirected && question.query.empty() && !call.arguments().has(unnormalised_option.name)) {
+    const auto [inferred, numerator] = questions::infer_normalised(
+        file.network, question, file.undirected->findings, options, call.budget());
+    const Rational& scale = file.undirected->scale;
+    return {inferred, Bounds{numerator.lower * scale, numerator.upper * scale}};
+  }
+  const Question complete{question.query, complete_evidence(question.evidence, file), question.threshold};
+  questions::Inferred inferred = questions::infer(file.network, complete, options, call.budget());
+  if (!question.query.empty()) return {inferred};
+  if (file.undirected) {
+    inferred.probability.lower *= file.undirected->scale;
+    inferred.probability.upper *= file.undirected->scale;
+    if (inferred.by_other_engine) *inferred.by_other_engine *= file.undirected->scale;
+  }
+  return {inferred, inferred.probability};
+}
+
+/// To as many digits as the bounds settle.
+std::string log10_of(const Bounds& bounds) {
+  if (bounds.lower == 0 || bounds.is_exact()) return log10_text(bounds.lower);
+  return everyday(
+      approximation({parse_rational(log10_text(bounds.lower)), parse_rational(log10_text(bounds.upper))}));
+}
+
+std::string probability_asked(const Network& network, const Question& question) {
+  const std::string evidence = evidence_text(network, question.evidence);
+  if (question.query.empty()) return fmt::format("Pr({})", evidence.empty() ? "no evidence" : evidence);
+  return fmt::format("Pr({}{}{})", findings_text(network, question.query), evidence.empty() ? "" : " given ",
+                     evidence);
+}
+
+Report inference_report(const Call& call, const NetworkFile& file, const Question& question,
+                        const Answer& answer) {
+  Report result;
+  if (call.wants_json()) {
+    result.json = probability_json(answer.inferred, question.threshold);
+    if (answer.sum) result.json.add("log10_pr", Json::Decimal{log10_of(*answer.sum)});
+    result.json.add("engine", name(answer.inferred.engine));
+  } else {
+    std::string asked = probability_asked(file.network, question);
+    if (const auto& threshold = question.threshold) {
+      asked += fmt::format(" {} {}?", threshold->or_equal ? ">=" : ">", shortened(threshold->value));
+    }
+    Rows rows{{"Question", asked}};
+    add_probability(rows, answer.inferred, question.threshold);
+    if (call.arguments().has(unnormalised_option.name)) rows[1].first = "Sum";
+    if (answer.sum && (file.undirected || call.arguments().has(evidence_file_option.name)))
+      rows.emplace_back("UAI PR", log10_of(*answer.sum) + " (log10 of the unnormalised sum)");
+    result.text = aligned(rows);
+  }
+  if (!answer.inferred.engines_agree()) mark_disagreement(result);
+  return result;
+}
+
+Report answer_one(Call& call, const NetworkFile& file, const Question& question,
+                  const questions::InferOptions& options) {
+  Timings timings(call.budget());
+  try {
+    const Answer answer = solve_question(call, file, question, options);
+    timings.stop();
+    Report result = inference_report(call, file, question, answer);
+    timings.add_to(result, call);
+    return result;
+  } catch (const questions::StoppedWithBounds& stop) {
+    if (file.undirected && question.query.empty()) throw;
+    questions::Inferred so_far{stop.bounds()};
+    if (question.threshold) so_far.verdict = questions::decide(stop.bounds(), *question.threshold);
+    const bool says_nothing = stop.bounds().lower == 0 && stop.bounds().upper == 1;
+    if (says_nothing) throw;
+    return stopped(inference_report(call, file, question, {so_far}), stop);
+  }
+}
+
+questions::InferOptions read_infer_options(const Arguments& arguments) {
+  arguments.exclude("marginals", {"query", "threshold", "cases"});
+  arguments.exclude(unnormalised_option.name, {"query", "threshold", "cases", "marginals"});
+  arguments.exclude(explain_option.name, {"marginals", "cases"});
+  const auto engine = arguments.choice("engine", {"auto", "eliminate", "search"}).value_or(0);
+  return {static_cast<questions::InferEngine>(engine), arguments.has("exact"), arguments.has("check")};
+}
+
+Report run_infer(Call& call) {
+  const Arguments& arguments = call.arguments();
+  const questions::InferOptions options = read_infer_options(arguments);
+  const NetworkFile& file = load_network(call);
+  const Question question = read_question(call, file);
+  if (arguments.has("marginals")) return answer_marginals(call, file, question, options);
+  if (arguments.has("cases")) return answer_cases(call, file, question, options);
+  if (arguments.has(explain_option.name) && (question.over || (file.undirected && question.query.empty())))
+    arguments.refuse("--explain needs a --query for this file");
+  if (question.over) return answer_explanation(call, file, question);
+  const bool at_most_one = !question.query.empty() || (question.evidence.likelihoods.empty() &&
+                                                       !arguments.has(unnormalised_option.name));
+  call.if_stopped({.json = Json::Object{{"lower", Json::Decimal{"0"}},
+                                        {"upper", at_most_one ? Json::Decimal{"1e0"} : Json()}}});
+  return explained(call, answer_one(call, file, question, options), [&] {
+    const Question complete{question.query, complete_evidence(question.evidence, file), question.threshold};
+    return teaching::explain_inference(file.network, complete, call.budget());
+  });
+}
+
+}  // namespace
+
+Command infer_command() {
+  return {
+      .name = "infer",
+      .operands = "NETWORK",
+      .summary = "Find a probability, or decide whether it exceeds a threshold",
+      .description =
+          "Answers Pr(query given evidence), or Pr(evidence) if there is no query, within proved bounds. The "
+          "exact fraction comes too when it is cheap, and a verdict on a threshold is always proved. Asked "
+          "nothing, a network written by 'reduce' answers the question that it carries.",
+      .options = with_question_options(
+          {{"exact", "", "Find the exact fraction, whatever it costs"},
+           {"marginals", "", "Find the posterior of every variable"},
+           {"cases", "FILE.csv", "Answer for each row of evidence, under a header of variable names"},
+           {"engine", "ENGINE", "auto (default), eliminate or search"},
+           {"check", "", "Find the fraction with both engines, and exit with 1 if they disagree"},
+           unnormalised_option,
+           explain_option,
+           timings_option}),
+      .examples = {"student.bif --query D=0,G=0,M=0 --evidence P=1",
+                   "student.bif --evidence D=1,G=0 --threshold 0.174",
+                   "student.bif --marginals --likelihood M=0.8:0.2"},
+      .run = run_infer,
+      .keys = {{.names = "approx lower upper exact", .without = "marginals cases"},
+               {"above tie", "threshold", "cases"},
+               {"agree", "check", "cases"},
+               {.names = "log10_pr", .without = "query marginals cases"},
+               {.names = "engine", .without = "cases"},
+               {"marginals", "marginals"},
+               {"cases", "cases"},
+               {"timings", "timings"}}};
+}
+
+}  // namespace bayesat::commands

@@ -1,0 +1,21 @@
+// The kinds of question that `infer` answers, a file each.
+#pragma once
+
+#include "bayesat/commands/networks/network_input.hpp"
+#include "bayesat/commands/networks/probability_report.hpp"
+
+namespace bayesat::commands {
+
+inline constexpr Option unnormalised_option{
+    "unnormalised", "", "For a MARKOV file: give the sum or product of the potentials, not a probability"};
+
+Report answer_marginals(Call& call, const NetworkFile& file, const Question& question,
+                        const questions::InferOptions& options);
+
+Report answer_cases(Call& call, const NetworkFile& file, const Question& question,
+                    const questions::InferOptions& options);
+
+/// For a question with `over`.
+Report answer_explanation(Call& call, const NetworkFile& file, const Question& question);
+
+}  // namespace bayesat::commands

@@ -1,0 +1,70 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "bayesat/commands/networks/infer_command.hpp"
+#include "bayesat/commands/numbers.hpp"
+#include "bayesat/number/decimal.hpp"
+
+namespace bayesat::commands {
+namespace {
+
+using Posteriors = std::vector<std::vector<questions::Inferred>>;
+
+Json marginals_json(const Network& network, std::span<const Vertex> vertices, const Posteriors& posteriors) {
+  Json marginals = Json::Object{};
+  for (std::size_t i = 0; i < vertices.size(); ++i) {
+    const Node& node = network[vertices[i]];
+    Json by_state;
+    for (std::size_t state = 0; state < node.state_count(); ++state) {
+      by_state.add((*node.states)[state], probability_json(posteriors[i][state]));
+    }
+    marginals.add(node.name, std::move(by_state));
+  }
+  Json json;
+  json.add("marginals", std::move(marginals));
+  return json;
+}
+
+std::string marginals_text(const Network& network, std::span<const Vertex> vertices,
+                           const Posteriors& posteriors, bool with_fractions) {
+  Rows rows;
+  for (std::size_t i = 0; i < vertices.size(); ++i) {
+    const Node& node = network[vertices[i]];
+    for (std::size_t state = 0; state < node.state_count(); ++state) {
+      const questions::Inferred& answer = posteriors[i][state];
+      rows.emplace_back(fmt::format("{}={}", node.name, (*node.states)[state]),
+                        with_fractions ? with_decimal(answer.probability.lower)
+                                       : everyday(approximation(answer.probability, 10)));
+      if (!answer.engines_agree())
+        rows.emplace_back("", "FAILED: the other engine finds " + with_decimal(*answer.by_other_engine));
+    }
+  }
+  return aligned(rows);
+}
+
+}  // namespace
+
+Report answer_marginals(Call& call, const NetworkFile& file, const Question& question,
+                        const questions::InferOptions& options) {
+  const std::vector<Vertex> vertices = file.variables();
+  Timings timings(call.budget());
+  const Posteriors& posteriors = call.keep(questions::marginals(
+      file.network, complete_evidence(question.evidence, file), vertices, options, call.budget()));
+  timings.stop();
+  Report report;
+  if (call.wants_json()) {
+    report.json = marginals_json(file.network, vertices, posteriors);
+    report.json.add("engine", options.engine == questions::InferEngine::search ? "search" : "eliminate");
+  } else {
+    report.text = marginals_text(file.network, vertices, posteriors, options.exact || options.check);
+  }
+  for (const auto& posterior : posteriors) {
+    if (!std::ranges::all_of(posterior, &questions::Inferred::engines_agree)) mark_disagreement(report);
+  }
+  if (options.check && call.wants_json()) report.json.add("agree", report.exit == Exit::answered);
+  timings.add_to(report, call);
+  return report;
+}
+
+}  // namespace bayesat::commands

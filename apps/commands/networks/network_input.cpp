@@ -1,0 +1,130 @@
+#include "bayesat/commands/networks/network_input.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "bayesat/commands/model.hpp"
+#include "bayesat/network/names.hpp"
+#include "bayesat/number/decimal.hpp"
+
+namespace bayesat::commands {
+namespace {
+
+Findings read_findings(const Arguments& arguments, const Option& option, const Names& names) {
+  Findings findings;
+  for (const auto& [vertex, state] : arguments.pairs(option.name))
+    findings.push_back(names.finding(vertex, word_of(state)));
+  return findings;
+}
+
+/// A list, or 0.8:0.2.
+Json::Array weights_in(const Json& value) {
+  if (value.is<Json::Array>()) return value.as<Json::Array>();
+  const std::string text = word_of(value);
+  Json::Array weights;
+  for (std::size_t start = 0; start <= text.size();) {
+    const std::size_t end = std::min(text.find(':', start), text.size());
+    weights.emplace_back(text.substr(start, end - start));
+    start = end + 1;
+  }
+  return weights;
+}
+
+Likelihood read_likelihood(const Arguments& arguments, const Network& network, Vertex vertex,
+                           const Json& weights) {
+  const Node& node = network[vertex];
+  Likelihood likelihood{vertex, {}};
+  try {
+    for (const Json& weight : weights_in(weights)) {
+      likelihood.weights.push_back(number_of(weight));
+      if (likelihood.weights.back() < 0) throw InputError("a weight is negative");
+    }
+    if (likelihood.weights.size() == node.state_count()) return likelihood;
+    throw InputError(fmt::format("{} for {}", counted(likelihood.weights.size(), "weight"),
+                                 counted(node.state_count(), "state")));
+  } catch (const InputError& error) {
+    arguments.refuse("--likelihood of '{}': {}", node.name, error.what());
+  }
+}
+
+std::vector<Vertex> read_over(const Arguments& arguments, const Names& names) {
+  std::vector<Vertex> over;
+  for (const std::string& name : arguments.names(over_option.name)) over.push_back(names.vertex(name));
+  std::ranges::sort(over);
+  over.erase(std::unique(over.begin(), over.end()), over.end());
+  return over;
+}
+
+/// The caller's own network brings its index.
+const Names& names_in(Call& call, const NetworkFile& file) {
+  const Model* model = call.arguments().operands().empty() ? nullptr : call.arguments().operands()[0].model;
+  const bool is_given = model != nullptr && model->network && &*model->network == &file;
+  return is_given ? *model->names : call.keep(Names(file.network));
+}
+
+Question typed_question(Call& call, const NetworkFile& file) {
+  const Arguments& arguments = call.arguments();
+  const Names& names = names_in(call, file);
+  Question question{read_findings(arguments, query_option, names),
+                    {read_findings(arguments, evidence_option, names)}};
+  if (arguments.has(query_option.name) && question.query.empty()) arguments.refuse("--query is empty");
+  if (arguments.has(evidence_file_option.name)) {
+    const Findings more = read_uai_evidence(call.read_option(evidence_file_option.name), file);
+    question.evidence.findings.insert(question.evidence.findings.end(), more.begin(), more.end());
+  }
+  for (const auto& [name, weights] : arguments.pairs(likelihood_option.name))
+    question.evidence.likelihoods.push_back(
+        read_likelihood(arguments, file.network, names.vertex(name), weights));
+  if (arguments.has(over_option.name)) question.over = read_over(arguments, names);
+  return question;
+}
+
+}  // namespace
+
+std::vector<Option> with_question_options(std::vector<Option> more) {
+  more.insert(more.begin(), {query_option, evidence_option, evidence_file_option, likelihood_option,
+                             threshold_option, or_equal_option});
+  return more;
+}
+
+const NetworkFile& load_network(Call& call, const Source& input) {
+  if (input.model != nullptr) {
+    if (!input.model->network) throw InputError("this is a formula, and a network is needed");
+    return *input.model->network;
+  }
+  const NetworkFile& file = call.keep(read_network(input, call.budget()));
+  call.warn(file.warnings);
+  return file;
+}
+
+const NetworkFile& load_network(Call& call) {
+  return load_network(call, call.read_operand());
+}
+
+bool types_a_question(const Arguments& arguments) {
+  constexpr std::array naming{query_option, evidence_option, evidence_file_option, likelihood_option,
+                              over_option};
+  return std::ranges::any_of(naming, [&](const Option& option) { return arguments.has(option.name); });
+}
+
+Question read_question(Call& call, const NetworkFile& file) {
+  const Arguments& arguments = call.arguments();
+  Question question =
+      types_a_question(arguments) ? typed_question(call, file) : file.question.value_or(Question());
+  if (const auto threshold = arguments.probability(threshold_option.name)) question.threshold = {*threshold};
+  if (!question.threshold) arguments.need(or_equal_option.name, threshold_option.name);
+  if (arguments.has(or_equal_option.name)) question.threshold->or_equal = true;
+  return question;
+}
+
+Evidence complete_evidence(Evidence evidence, const NetworkFile& file) {
+  if (file.undirected) {
+    const Findings& always = file.undirected->findings;
+    evidence.findings.insert(evidence.findings.end(), always.begin(), always.end());
+  }
+  return evidence;
+}
+
+}  // namespace bayesat::commands

@@ -1,0 +1,36 @@
+// How every command reads a network, and the question about it.
+#pragma once
+
+#include "bayesat/commands/call.hpp"
+#include "bayesat/formats/network_file.hpp"
+
+namespace bayesat::commands {
+
+inline constexpr Option query_option{"query", "A=a,B=b", "The states to ask about, all together", 0, true};
+inline constexpr Option evidence_option{"evidence", "A=a,B=b", "The observed states", 0, true};
+inline constexpr Option evidence_file_option{"evidence-file", "FILE", "More evidence, in UAI's format"};
+inline constexpr Option likelihood_option{"likelihood", "V=0.8:0.2",
+                                          "Soft evidence: a weight for each of V's states", 0, true};
+inline constexpr Option threshold_option{"threshold", "P", "Decide whether the probability is above P"};
+inline constexpr Option or_equal_option{"or-equal", "", "Count a tie with the threshold as above it"};
+inline constexpr Option over_option{"over", "A,B", "The variables to maximise over", 0, true};
+
+/// Those above but --over, and then `more`.
+std::vector<Option> with_question_options(std::vector<Option> more);
+
+/// Passes on the reader's warnings. The file lives as long as the call.
+const NetworkFile& load_network(Call& call, const Source& input);
+/// The same for the first operand.
+const NetworkFile& load_network(Call& call);
+
+/// Whether the options name any variable, which sets aside the question that a file carries.
+bool types_a_question(const Arguments& arguments);
+
+/// The question in the options above, or else the file's own. --threshold applies to either. The findings of
+/// an undirected model are not part of it.
+Question read_question(Call& call, const NetworkFile& file);
+
+/// The evidence with the findings that an undirected model always has.
+Evidence complete_evidence(Evidence evidence, const NetworkFile& file);
+
+}  // namespace bayesat::commands

@@ -1,0 +1,88 @@
+#include "bayesat/commands/networks/probability_report.hpp"
+
+#include <fmt/core.h>
+
+#include "bayesat/commands/numbers.hpp"
+#include "bayesat/number/decimal.hpp"
+
+namespace bayesat::commands {
+namespace {
+
+std::optional<Rational> value_of(const std::optional<Threshold>& threshold) {
+  return threshold ? std::optional(threshold->value) : std::nullopt;
+}
+
+std::string verdict_text(const questions::Verdict& verdict, const Threshold& threshold) {
+  return fmt::format("{}{} {}", verdict.above ? "yes" : "no",
+                     verdict.tie     ? ", a tie: the probability is exactly"
+                     : verdict.above ? ": the probability is above"
+                                     : ": the probability is below",
+                     shortened(threshold.value));
+}
+
+}  // namespace
+
+Json probability_json(const questions::Inferred& answer, const std::optional<Threshold>& threshold) {
+  const Bounds& bounds = answer.probability;
+  DecimalBounds decimals = rounded_outward(bounds, value_of(threshold));
+  Json json;
+  json.add("approx", Json::Decimal{approximation(bounds, decimals.digits)});
+  json.add("lower", std::move(decimals.lower)).add("upper", std::move(decimals.upper));
+  json.add("exact", bounds.is_exact() ? Json(bounds.lower) : Json());
+  if (threshold) {
+    const bool decided = answer.verdict && answer.engines_agree();
+    json.add("above", decided ? answer.verdict->above : Json())
+        .add("tie", decided ? answer.verdict->tie : Json());
+  }
+  if (answer.by_other_engine) json.add("agree", answer.engines_agree());
+  if (!answer.engines_agree()) json.add("by_other_engine", answer.by_other_engine);
+  return json;
+}
+
+void add_probability(Rows& rows, const questions::Inferred& answer,
+                     const std::optional<Threshold>& threshold) {
+  const Bounds& bounds = answer.probability;
+  if (bounds.is_exact()) {
+    rows.emplace_back("Probability", with_decimal(bounds.lower));
+  } else {
+    rows.emplace_back("Probability", "about " + everyday(approximation(bounds)));
+    rows.emplace_back("", "proved to lie " + describe(bounds, value_of(threshold)));
+  }
+  if (!answer.engines_agree()) {
+    rows.emplace_back("Check", "FAILED: the other engine finds " + with_decimal(*answer.by_other_engine));
+    return;
+  }
+  if (answer.by_other_engine) rows.emplace_back("Check", "variable elimination and search agree exactly");
+  if (answer.verdict) rows.emplace_back("Verdict", verdict_text(*answer.verdict, *threshold));
+}
+
+std::string findings_text(const Network& network, const Findings& findings) {
+  constexpr std::size_t most_shown = 8;
+  std::string text;
+  for (std::size_t i = 0; i < std::min(findings.size(), most_shown); ++i) {
+    const Node& node = network[findings[i].vertex];
+    text += fmt::format("{}{}={}", i == 0 ? "" : ", ", node.name, (*node.states)[index(findings[i].state)]);
+  }
+  if (findings.size() > most_shown) text += " and " + counted(findings.size() - most_shown, "more", "more");
+  return text;
+}
+
+std::string evidence_text(const Network& network, const Evidence& evidence) {
+  std::string text = findings_text(network, evidence.findings);
+  if (evidence.likelihoods.empty()) return text;
+  const std::size_t soft = evidence.likelihoods.size();
+  return fmt::format("{}{}soft evidence on {}", text, text.empty() ? "" : ", ",
+                     soft == 1 ? network[evidence.likelihoods[0].vertex].name : counted(soft, "variable"));
+}
+
+void Timings::add_to(Report& report, const Call& call) const {
+  if (!call.arguments().has(timings_option.name)) return;
+  if (call.wants_json()) {
+    report.json.add("timings", Json::Object{{"load", loaded_}, {"inference", answered_ - loaded_}});
+  } else if (report.complaint.empty()) {
+    report.complaint =
+        fmt::format("loading took {:.3g} s, and inference {:.3g} s", loaded_, answered_ - loaded_);
+  }
+}
+
+}  // namespace bayesat::commands

@@ -1,0 +1,100 @@
+#include "bayesat/commands/programs/program_report.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "bayesat/commands/numbers.hpp"
+#include "bayesat/teaching/sample_plots.hpp"
+
+namespace bayesat::commands {
+namespace {
+
+constexpr std::size_t most_result_rows = 40;
+
+Json estimate_json(double value) {
+  return std::isfinite(value) ? Json(Json::Decimal{fmt::format("{}", value)}) : Json("inf");
+}
+
+std::string result_listing(Rows rows) {
+  if (rows.size() > most_result_rows) {
+    const std::size_t hidden = rows.size() - most_result_rows;
+    rows.resize(most_result_rows);
+    rows.emplace_back("...", fmt::format("{} more, which --json lists", hidden));
+  }
+  return "\n" + aligned(rows);
+}
+
+Json::Object as_json(const sample::Statistics& statistics) {
+  return {{"mean", estimate_json(statistics.mean)},
+          {"variance", estimate_json(statistics.variance)},
+          {"standard_error", estimate_json(statistics.standard_error)}};
+}
+
+std::string with_error(const sample::Statistics& statistics) {
+  return fmt::format("{:.6g}, standard error {:.2g}", statistics.mean, statistics.standard_error);
+}
+
+}  // namespace
+
+Report exact_report(const questions::ExactAnswer& answer, Rows rows) {
+  const bool is_boolean = answer.mean && answer.table.begin()->first.is_boolean();
+  if (answer.mean) rows.emplace_back(is_boolean ? "Pr(true)" : "Mean", with_decimal(*answer.mean));
+  if (answer.mean && !is_boolean) rows.emplace_back("Variance", with_decimal(*answer.variance));
+  Json::Object table;
+  Rows lines;
+  for (const auto& [outcome, mass] : answer.table) {
+    table.emplace_back(outcome.text, mass);
+    lines.emplace_back(outcome.text, lines.size() < most_result_rows ? with_decimal(mass) : "");
+  }
+  return {aligned(rows) + (is_boolean ? "" : result_listing(lines)),
+          Json::Object{{"mean", answer.mean}, {"variance", answer.variance}, {"table", table}}};
+}
+
+Report sampled_report(const sample::Sampled& sampled, Rows rows) {
+  Json json = sampled.is_scalar() ? as_json(sampled.components[0].statistics)
+                                  : Json::Object{{"mean", {}}, {"variance", {}}, {"standard_error", {}}};
+  std::string pictures;
+  if (sampled.is_scalar()) {
+    const sample::Statistics& statistics = sampled.components[0].statistics;
+    rows.emplace_back(sampled.is_boolean ? "Pr(true)" : "Mean", with_error(statistics));
+    if (!sampled.is_boolean) rows.emplace_back("Variance", fmt::format("{:.6g}", statistics.variance));
+  } else if (!sampled.components.empty()) {
+    Json::Object components;
+    Rows lines;
+    for (const auto& [name, statistics] : sampled.components) {
+      components.emplace_back(name, as_json(statistics));
+      lines.emplace_back("result" + name, fmt::format("mean {}, variance {:.6g}", with_error(statistics),
+                                                      statistics.variance));
+    }
+    json.add("components", components);
+    pictures = result_listing(lines);
+  }
+  rows.emplace_back("Samples", fmt::format("{}, worth {:.0f} independent ones", sampled.samples,
+                                           sampled.effective_samples));
+  if (sampled.r_hat) rows.emplace_back("Split R-hat", fmt::format("{:.3f}", *sampled.r_hat));
+  if (!sampled.doubts.empty()) rows.emplace_back("Reliable", "NO: " + sampled.doubts[0]);
+  Json::Object table;
+  Rows lines;
+  double tallest = 0;
+  for (const auto& row : sampled.table) tallest = std::max(tallest, row.second);
+  for (const auto& [outcome, share] : sampled.table) {
+    table.emplace_back(outcome.text, estimate_json(share));
+    lines.emplace_back(outcome.text, fmt::format("{:.4f} |{}", share, teaching::bar(share / tallest)));
+  }
+  if (!lines.empty() && (lines.size() <= most_result_rows || sampled.components.empty())) {
+    pictures += result_listing(lines);
+  } else if (sampled.is_scalar()) {
+    pictures += "\n" + teaching::histogram_text(sampled);
+  }
+  json.add("effective_samples", estimate_json(sampled.effective_samples))
+      .add("r_hat", sampled.r_hat ? estimate_json(*sampled.r_hat) : Json())
+      .add("samples", sampled.samples)
+      .add("warm_up", sampled.warm_up)
+      .add("reliable", sampled.doubts.empty())
+      .add("warnings", Json::Array(sampled.doubts.begin(), sampled.doubts.end()))
+      .add("table", table.empty() ? Json() : Json(table));
+  return {aligned(rows) + pictures, json};
+}
+
+}  // namespace bayesat::commands

@@ -1,0 +1,130 @@
+#include <fmt/core.h>
+
+#include "bayesat/commands/command.hpp"
+#include "bayesat/teaching/grade/results.hpp"
+
+namespace bayesat::commands {
+namespace {
+
+using teaching::ClassResults;
+using teaching::Outcome;
+using teaching::StoredSheet;
+using teaching::StudentResult;
+
+constexpr std::size_t most_misconceptions_shown = 5;
+
+Json marks_json(const StoredSheet& sheet, const ClassResults& results, bool of_a_class) {
+  std::size_t score = 0, out_of = 0;
+  Json::Array feedback, students;
+  for (const StudentResult& result : results.students) {
+    score += result.score();
+    out_of += result.marks.size();
+    students.emplace_back(Json::Object{{"student", result.student},
+                                       {"score", result.problem.empty() ? Json(result.score()) : Json()},
+                                       {"out_of", sheet[0].exercises.size()},
+                                       {"problem", result.problem.empty() ? Json() : Json(result.problem)}});
+    for (std::size_t place = 0; place < result.marks.size(); ++place) {
+      const teaching::Mark& mark = result.marks[place];
+      Json& entry = feedback.emplace_back();
+      if (of_a_class) entry.add("student", result.student);
+      entry.add("id", sheet[0].exercises[place].id).add("kind", sheet[0].exercises[place].kind);
+      entry.add("score", mark.outcome == Outcome::right ? 1 : 0).add("outcome", name(mark.outcome));
+      entry.add("misconception", mark.misconception.empty() ? Json() : Json(mark.misconception));
+      entry.add("message", mark.feedback);
+    }
+  }
+  Json json = Json::Object{{"score", score}, {"out_of", out_of}};
+  if (of_a_class) json.add("students", std::move(students));
+  json.add("feedback", std::move(feedback));
+  return json;
+}
+
+std::string student_report(const StoredSheet& sheet, const StudentResult& result) {
+  Rows rows;
+  for (std::size_t place = 0; place < result.marks.size(); ++place) {
+    const teaching::Mark& mark = result.marks[place];
+    const bool says_it_all = mark.outcome == Outcome::right || mark.outcome == Outcome::blank;
+    rows.emplace_back(sheet[0].exercises[place].id + " " + sheet[0].exercises[place].kind,
+                      std::string(name(mark.outcome)) + (says_it_all ? "" : ": " + mark.feedback));
+  }
+  rows.emplace_back("Score", fmt::format("{} of {}", result.score(), result.marks.size()));
+  return aligned(rows);
+}
+
+std::string class_report(const StoredSheet& sheet, const ClassResults& results, const std::string& file) {
+  std::size_t marked = 0, total = 0;
+  for (const StudentResult& result : results.students) {
+    marked += result.problem.empty() ? 1 : 0;
+    total += result.score();
+  }
+  Rows rows{{"Marked", fmt::format("{} of {}", marked, counted(results.students.size(), "student"))}};
+  if (marked > 0) {
+    rows.emplace_back("Mean score",
+                      fmt::format("{:.1f} of {}", static_cast<double>(total) / static_cast<double>(marked),
+                                  sheet[0].exercises.size()));
+  }
+  const auto common = teaching::common_misconceptions(sheet, results);
+  for (std::size_t i = 0; i < common.size() && i < most_misconceptions_shown; ++i) {
+    rows.emplace_back(i == 0 ? "Misconceptions" : "",
+                      common[i].first + ": " + counted(common[i].second, "student"));
+  }
+  rows.emplace_back("Wrote", file);
+  return aligned(rows);
+}
+
+std::optional<std::string> marks_file(const Call& call) {
+  std::optional<std::string> file = call.arguments().text("output");
+  if (!file) return file;
+  if (!file->ends_with(".csv") && !file->ends_with(".CSV"))
+    throw InputError({*file}, "the marks go in a .csv file");
+  return file;
+}
+
+Report run_grade(Call& call) {
+  const std::optional<std::string> file = marks_file(call);
+  const StoredSheet& sheet = call.keep(teaching::read_sheet(call.read_operand(0), call.budget()));
+  const Source input = call.read_operand(1);
+  teaching::Submissions submissions = teaching::read_submissions(input, sheet, call.budget());
+  call.warn(submissions.warnings);
+  const std::optional<std::string> student = call.arguments().text("student");
+  if (student && submissions.of_a_class)
+    call.arguments().refuse("--student is for one student's answers, in JSON");
+  if (!student && !submissions.of_a_class && sheet.size() > 1) {
+    call.arguments().refuse(
+        "this sheet has a variant for each student; say whose answers these are with --student");
+  }
+  if (student) submissions.list[0].student = *student;
+
+  const ClassResults results = teaching::mark_all(sheet, submissions.list, input.name, call.budget());
+  if (submissions.of_a_class) {
+    call.warn(results.warnings);
+  } else if (!results.students[0].problem.empty()) {
+    throw InputError(results.students[0].problem);
+  }
+  const Writer write = [&](Output& output) { teaching::write_marks(output, sheet, results); };
+  if (file) call.write(*file, write);
+  if (call.wants_json()) return {.json = marks_json(sheet, results, submissions.of_a_class)};
+  if (!submissions.of_a_class) return {student_report(sheet, results.students[0])};
+  return {file ? class_report(sheet, results, *file) : written_text(write)};
+}
+
+}  // namespace
+
+Command grade_command() {
+  return {.name = "grade",
+          .operands = "SHEET.json ANSWERS",
+          .summary = "Mark answers to a sheet by their meaning",
+          .description =
+              "ANSWERS is a JSON object from each exercise's id to its answer, or a class's CSV with the "
+              "headings "
+              "student, q1, q2 and so on, which gives a CSV of marks. 0.27, 27/100, 27% and 0,27 are one "
+              "answer, a "
+              "set may come in any order, and any valid path, derivation or reduction counts.",
+          .options = {{"student", "NAME", "Whose answers these are, if the sheet has a roster"},
+                      {"output", "FILE.csv", "Write the marks here, and print a summary", 'o', false, true}},
+          .examples = {"instances/teaching/sheet.json instances/teaching/class.csv"},
+          .run = run_grade,
+          .keys = {{"score out_of feedback"}}};
+}
+
+}  // namespace bayesat::commands

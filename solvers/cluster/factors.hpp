@@ -1,0 +1,29 @@
+// A count as the product of its independent components' counts, so that no piece of one repeats another.
+// Checkpoints name factors by number, so the rule below is part of their format.
+#pragma once
+
+#include "bayesat/choose/choice_parts.hpp"
+#include "bayesat/cluster/pieces.hpp"
+
+namespace bayesat::cluster {
+
+/// After unit propagation, the components of at least 24 variables are dealt in turn to at most 256 factors,
+/// in the order of their lowest variables. Factor 0 also has everything else. An inference is one factor.
+class Factors {
+ public:
+  /// The job must outlive this.
+  explicit Factors(const Job& job);
+
+  std::uint32_t size() const;
+  /// What a piece fixes first, to choose a factor: the variable after the job's last.
+  std::uint32_t selector() const;
+  bool is_selected_by(const Piece& piece) const { return !piece.empty() && piece[0].variable == selector(); }
+  /// With the job's numbering. Other factors' variables are false, and weigh 1.
+  Job operator[](std::uint32_t factor) const;
+
+ private:
+  const Job& job_;
+  std::vector<choose::ChoicePart> components_;
+};
+
+}  // namespace bayesat::cluster

@@ -1,0 +1,24 @@
+// PP is as strong as counting: a binary search over "are there more than k models?", each turned into a plain
+// MAJSAT question, finds the count with at most n + 1 of them. Only their yes or no is used.
+#pragma once
+
+#include <functional>
+
+#include "bayesat/formula/circuit.hpp"
+#include "bayesat/questions/count.hpp"
+
+namespace bayesat::lecture {
+
+struct MajsatCount {
+  /// Both are the count, unless a limit stopped the search.
+  Bounds models;
+  std::size_t questions = 0;
+  std::optional<StopReason> stopped;
+};
+
+/// `answered` hears each k, and whether there are more models than that.
+MajsatCount count_by_majsat(const Circuit& circuit, const questions::CountOptions& options = {},
+                            const Budget& budget = Budget(),
+                            const std::function<void(const Integer&, bool)>& answered = {});
+
+}  // namespace bayesat::lecture

@@ -1,0 +1,23 @@
+// Gates whose output nothing reads any more. A variable with no clause left but those of its definition takes
+// exactly one value whatever the others are, so it leaves the component together with them, and its inputs
+// may follow. It is the pruning of barren vertices in a Bayesian network, done at each branch of the search.
+#pragma once
+
+#include <vector>
+
+#include "bayesat/search/problem.hpp"
+#include "bayesat/search/tree/incidence.hpp"
+
+namespace bayesat::search {
+
+struct Gates {
+  /// Unless it `looks` for gates, there are none.
+  Gates(const Problem& problem, const Incidence& incidence, bool looks);
+
+  /// A bit for each variable that is the output of a gate, and has no weights. No two gates share a clause.
+  std::vector<std::uint64_t> outputs;
+  /// By variable: its links, but for those that only its own gate makes.
+  Lists<Mask> readers;
+};
+
+}  // namespace bayesat::search

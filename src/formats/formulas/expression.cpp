@@ -1,0 +1,201 @@
+#include "bayesat/formats/expression.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <tuple>
+#include <unordered_map>
+
+#include "bayesat/formats/files/text.hpp"
+#include "bayesat/formats/formulas/expression_tokens.hpp"
+#include "bayesat/formula/circuit_builder.hpp"
+
+namespace bayesat {
+namespace {
+
+using Token = ExpressionToken;
+
+/// By the name without its final digits, and then by their value.
+auto natural_key(std::string_view word) {
+  const std::size_t stem = word.find_last_not_of("0123456789") + 1;
+  return std::tuple(word.substr(0, stem), word.size(), word);
+}
+
+/// LaTeX's `x_{1}` is `x_1`.
+std::string without_braces(std::string_view word) {
+  std::string name(word);
+  std::erase_if(name, [](char letter) { return letter == '{' || letter == '}'; });
+  return name;
+}
+
+std::string complaint_about_unknown(std::string_view text) {
+  if (text == "^") return "'^' means 'and' to some and 'xor' to others; write '&' or 'xor'";
+  if (is_digit(text[0])) {
+    return fmt::format("{} is no name, as it starts with a digit; write x1, true or false", in_quotes(text));
+  }
+  return fmt::format("{} has no meaning in a formula; the operators are ! & | xor -> <->", in_quotes(text));
+}
+
+class ExpressionParser {
+  using enum Token::Kind;
+
+ public:
+  ExpressionParser(const Input& input, const Budget& budget)
+      : input_(input), rest_(input.content()), pacer_(budget) {}
+
+  Circuit read() {
+    std::vector<std::string> names = declare_names();
+    advance();
+    if (next_.kind == end) throw InputError({input_.name}, "the formula is empty");
+    const Signal whole = operation(equivalence);
+    if (next_.kind == close) refuse(next_, fmt::format("this '{}' closes nothing", next_.text));
+    if (next_.kind != end) refuse_missing_operator();
+    Circuit circuit = builder_.finish(whole);
+    circuit.vocabulary.names = std::move(names);
+    return circuit;
+  }
+
+ private:
+  std::vector<std::string> declare_names() {
+    std::vector<std::string> names;
+    std::string_view text = rest_;
+    for (Token token{}; (token = take_expression_token(text)).kind != end; pacer_.spend(20)) {
+      if (token.kind == unknown) refuse(token, complaint_about_unknown(token.text));
+      if (token.kind != name) continue;
+      const auto [place, is_new] = signals_.try_emplace(without_braces(token.text));
+      if (is_new) names.push_back(place->first);
+    }
+    std::ranges::sort(names, {}, natural_key);
+    for (const std::string& word : names) signals_[word] = builder_.input();
+    return names;
+  }
+
+  void advance() {
+    last_ = next_;
+    next_ = take_expression_token(rest_);
+    pacer_.spend(20);
+  }
+
+  /// Takes the operator if it comes next. Clauses side by side, `(a | b)(b | c)`, are a conjunction.
+  bool take(Token::Kind kind) {
+    if (kind == conjunction && last_.kind == close && next_.kind == open) return true;
+    if (next_.kind != kind) return false;
+    advance();
+    return true;
+  }
+
+  Signal operation(Token::Kind kind) {
+    const auto tighter = [&] {
+      return kind == conjunction ? operand() : operation(Token::Kind(index(kind) + 1));
+    };
+    const Signal first = tighter();
+    if (!take(kind)) return first;
+    Signals operands{first, tighter()};
+    while (take(kind)) operands.push_back(tighter());
+    return combine(kind, operands);
+  }
+
+  Signal combine(Token::Kind kind, Signals& operands) {
+    if (kind == conjunction) return builder_.gate(operands);
+    if (kind == implication) {
+      // a -> b -> c groups to the right, and fails only when a and b hold and c does not.
+      operands.back() = ~operands.back();
+      return ~builder_.gate(operands);
+    }
+    if (kind == disjunction) {
+      for (Signal& each : operands) each = ~each;
+      return ~builder_.gate(operands);
+    }
+    Signal result = operands[0];
+    for (std::size_t i = 1; i < operands.size(); ++i) {
+      const Signal other = kind == exclusion ? operands[i] : ~operands[i];
+      const Signal both = builder_.gate(std::array{result, other});
+      const Signal neither = builder_.gate(std::array{~result, ~other});
+      result = builder_.gate(std::array{~both, ~neither});
+    }
+    return result;
+  }
+
+  Signal operand() {
+    bool negated = false;
+    while (take(negation)) negated = !negated;
+    const Signal signal = atom();
+    return negated ? ~signal : signal;
+  }
+
+  Signal atom() {
+    const Token token = next_;
+    if (take(name)) return signals_.at(without_braces(token.text));
+    if (take(truth)) return CircuitBuilder::truth;
+    if (take(falsehood)) return ~CircuitBuilder::truth;
+    if (token.kind == end) refuse(last_, fmt::format("the formula ends after {}", in_quotes(last_.text)));
+    if (!take(open)) refuse(token, fmt::format("expected a name or '(' before {}", in_quotes(token.text)));
+    if (++depth_ > max_expression_depth) {
+      refuse(token, fmt::format("parentheses are nested more than {} deep", max_expression_depth));
+    }
+    const Signal inside = operation(equivalence);
+    --depth_;
+    if (next_.kind == end) refuse(token, fmt::format("this '{}' is never closed", token.text));
+    if (!take(close)) refuse_missing_operator();
+    if ((token.text == "(") != (last_.text == ")")) {
+      refuse(last_, fmt::format("this '{}' does not match the '{}' that it closes", last_.text, token.text));
+    }
+    return inside;
+  }
+
+  [[noreturn]] void refuse_missing_operator() const {
+    refuse(next_, fmt::format("expected an operator between {} and {}{}", in_quotes(last_.text),
+                              in_quotes(next_.text),
+                              equal_ignoring_case(next_.text, "v") ? "; for 'or', write '|'" : ""));
+  }
+
+  [[noreturn]] void refuse(const Token& token, const std::string& cause) const {
+    Position position = input_.position(token.text.data());
+    std::string_view before(input_.content().data(), token.text.data());
+    before.remove_prefix(before.find_last_of("\r\n") + 1);
+    position.column = 1 + std::ranges::count_if(before, [](char byte) { return (byte & 0xc0) != 0x80; });
+    throw InputError(position, cause);
+  }
+
+  const Input& input_;
+  std::string_view rest_;
+  Pacer pacer_;
+  Token last_{end, {}};
+  Token next_{end, {}};
+  std::size_t depth_ = 0;
+  CircuitBuilder builder_;
+  std::unordered_map<std::string, Signal> signals_;
+};
+
+/// A header, or a line of numbers that ends a clause.
+bool has_dimacs_line(std::string_view text) {
+  for (; !(text = trimmed(text)).empty(); take_line(text)) {
+    std::string_view line = text;
+    const std::string_view first = take_word(line);
+    if (first == "p" && take_word(line).ends_with("cnf")) return true;
+    if (is_digit(first[0]) || (first.size() > 1 && first[0] == '-' && is_digit(first[1]))) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+bool is_expression(std::string_view text) {
+  using enum Token::Kind;
+  std::string_view rest = text;
+  const Token first = take_expression_token(rest);
+  const Token second = take_expression_token(rest);
+  if (first.kind == open) return true;
+  if (first.kind == negation) return second.kind != unknown;
+  if (first.kind != Token::Kind::name && first.kind != truth && first.kind != falsehood) return false;
+  // A DIMACS comment can open with anything.
+  if (first.text.starts_with('c') && has_dimacs_line(text)) return false;
+  return second.is_binary() || second.kind == end || second.text == "^" || second.text == "v";
+}
+
+Circuit read_expression(const Input& input, const Budget& budget) {
+  return ExpressionParser(input, budget).read();
+}
+
+}  // namespace bayesat

@@ -1,0 +1,236 @@
+// BIF. Commas are blanks, and a keyword counts only where one can stand.
+#include <algorithm>
+
+#include "bayesat/formats/networks/reading/readers.hpp"
+#include "bayesat/formats/networks/reading/scanner.hpp"
+
+namespace bayesat::reading {
+namespace {
+
+constexpr Syntax bif_syntax(",", "|;()[]{}", "/");
+
+class BifReader {
+ public:
+  BifReader(const Input& input, const Budget& budget)
+      : input_(input), builder_(input, budget), scanner_(input, bif_syntax, builder_) {}
+
+  NetworkFile read() {
+    while (!scanner_.at_end()) {
+      const char* const place = scanner_.place();
+      if (scanner_.take_keyword("variable")) {
+        read_variable(place);
+      } else if (scanner_.take_keyword("probability")) {
+        read_or_postpone_table();
+      } else if (scanner_.take_keyword("network")) {
+        read_network_block();
+      } else if (!skip_property()) {
+        scanner_.refuse_token("'network', 'variable' or 'probability'");
+      }
+    }
+    for (const char* const place : postponed_) {
+      scanner_.move_to(place);
+      read_family();
+      builder_.open(place, words_);
+      read_table(place);
+    }
+    return builder_.finish();
+  }
+
+ private:
+  /// The entries from `start` on, and the row that they were labelled with.
+  struct Listed {
+    std::size_t row;
+    std::size_t start;
+    const char* place;
+  };
+
+  /// Skips a stray `;` too.
+  bool skip_property() {
+    if (scanner_.take(';')) return true;
+    if (!scanner_.take_keyword("property")) return false;
+    scanner_.skip_statement(false);
+    return true;
+  }
+
+  void read_network_block() {
+    words_.clear();
+    scanner_.words_until('{', words_, "the network's name and '{'");
+    if (words_.size() == 1) builder_.name_network(words_.front());
+    while (!scanner_.take('}')) {
+      if (!skip_property()) scanner_.refuse_token("'property' or '}'");
+    }
+  }
+
+  void read_variable(const char* place) {
+    const std::string_view name = scanner_.word("a variable's name");
+    scanner_.expect('{');
+    SharedStates states;
+    while (!scanner_.take('}')) {
+      if (!states && scanner_.take_keyword("type")) {
+        states = read_states(name);
+      } else if (!skip_property()) {
+        scanner_.refuse_token(states ? "'property' or '}'" : "'type', 'property' or '}'");
+      }
+    }
+    builder_.declare(place, name, states ? std::move(states) : builder_.states(place, name, {}));
+  }
+
+  SharedStates read_states(std::string_view variable) {
+    const char* const place = scanner_.place();
+    if (!scanner_.take_keyword("discrete")) scanner_.refuse_token("the type 'discrete'");
+    scanner_.expect('[');
+    const std::string_view declared = scanner_.word("the number of states");
+    scanner_.expect(']');
+    scanner_.expect('{');
+    words_.clear();
+    scanner_.words_until('}', words_, "a state or '}'");
+    if (parse_count(declared) != words_.size()) {
+      input_.refuse(place, "variable " + in_quotes(variable) + " declares " + in_quotes(declared) +
+                               " states but lists " + std::to_string(words_.size()));
+    }
+    return builder_.states(place, variable, words_);
+  }
+
+  void read_family() {
+    scanner_.expect('(');
+    words_.assign(1, scanner_.word("a variable's name"));
+    scanner_.take('|');
+    scanner_.words_until(')', words_, "a parent or ')'");
+    scanner_.expect('{');
+  }
+
+  /// A table may come before its variables.
+  void read_or_postpone_table() {
+    const char* const place = scanner_.place();
+    read_family();
+    if (builder_.try_open(place, words_)) return read_table(place);
+    postponed_.push_back(place);
+    while (!scanner_.take('}')) {
+      if (skip_property()) continue;
+      if (scanner_.take('(')) {
+        scanner_.words_until(')', words_, "a state or ')'");
+      } else {
+        scanner_.word("a row or '}'");
+      }
+    }
+  }
+
+  void read_table(const char* place) {
+    const std::string_view text = scanner_.text_before('}');
+    const char* const end = text.data() + text.size();
+    if (builder_.reuse(text)) {
+      scanner_.move_to(end);
+      return scanner_.expect('}');
+    }
+    read_rows(place);
+    if (scanner_.rest().data() == end + 1) builder_.remember();
+  }
+
+  void read_rows(const char* table_place) {
+    const std::size_t rows = builder_.rows(), states = builder_.child().state_count();
+    std::optional<Listed> flat, fallback;
+    listed_.clear();
+    builder_.entries().reserve(std::min(rows * states, scanner_.rest().size() / 2));
+    labels_.assign(builder_.child().parents.size(), 0);
+    while (!scanner_.take('}')) {
+      const char* const place = scanner_.place();
+      if (scanner_.take('(')) {
+        const std::size_t row = read_labels(place);
+        listed_.push_back({row, read_list(place, states, "this row"), place});
+      } else if (scanner_.take_keyword("table")) {
+        if (flat) builder_.refuse(place, "'table' is given twice");
+        flat = {0, read_list(place, rows * states, "'table'"), place};
+      } else if (scanner_.take_keyword("default")) {
+        if (fallback) builder_.refuse(place, "'default' is given twice");
+        fallback = {0, read_list(place, states, "'default'"), place};
+      } else if (!skip_property()) {
+        scanner_.refuse_token("a row, 'table', 'default' or '}'");
+      }
+    }
+    if (flat && fallback)
+      builder_.refuse(fallback->place, "'table' and 'default' both claim the unlisted rows");
+    if (flat && listed_.empty()) return builder_.define_flat(flat->place, Order::child_slowest);
+    if (!flat && !fallback && listed_.size() < rows) refuse_missing_row(table_place);
+    index_rows(rows);
+    builder_.define_rows([&](std::size_t row) {
+      if (by_row_[row] == unlisted && flat) return PlacedRow{{flat->start + row, states, rows}, flat->place};
+      const Listed& source = by_row_[row] == unlisted ? *fallback : listed_[by_row_[row]];
+      return PlacedRow{{source.start, states}, source.place};
+    });
+  }
+
+  /// Returns where its entries start.
+  std::size_t read_list(const char* place, std::size_t needed, std::string_view what) {
+    const std::size_t start = builder_.entries().size();
+    scanner_.numbers();
+    if (scanner_.peek() != '}') scanner_.expect(';');
+    builder_.require_entries(place, builder_.entries().size() - start, needed, what);
+    return start;
+  }
+
+  std::size_t read_labels(const char* place) {
+    const std::vector<Vertex>& parents = builder_.child().parents;
+    std::size_t row = 0, found = 0;
+    for (; found < parents.size() && scanner_.peek() != ')'; ++found) {
+      const Node& parent = builder_.network()[parents[found]];
+      labels_[found] = read_label(place, parents[found], labels_[found]);
+      row = row * parent.state_count() + labels_[found];
+    }
+    if (found < parents.size() || !scanner_.take(')')) {
+      builder_.refuse(place, "a row needs one label for each of the " + std::to_string(parents.size()) +
+                                 " parents, and then ')'");
+    }
+    return row;
+  }
+
+  /// From row to row a label nearly always stays, or moves on by one.
+  std::uint32_t read_label(const char* place, Vertex parent, std::uint32_t previous) {
+    const std::vector<std::string>& states = *builder_.network()[parent].states;
+    const std::string_view label = scanner_.word("a state");
+    const std::uint32_t next = previous + 1 == states.size() ? 0 : previous + 1;
+    if (label == states[previous]) return previous;
+    if (label == states[next]) return next;
+    try {
+      return index(builder_.names().state(parent, label));
+    } catch (const InputError& error) {
+      builder_.refuse(place, error.what());
+    }
+  }
+
+  void index_rows(std::size_t rows) {
+    if (rows > by_row_.capacity()) builder_.allowance().claim(rows * sizeof(std::uint32_t));
+    by_row_.assign(rows, unlisted);
+    for (std::uint32_t i = 0; i < listed_.size(); ++i) {
+      const Listed& listed = listed_[i];
+      if (by_row_[listed.row] != unlisted)
+        builder_.refuse(listed.place, builder_.row_name(listed.row) + " is given twice");
+      by_row_[listed.row] = i;
+    }
+  }
+
+  [[noreturn]] void refuse_missing_row(const char* place) {
+    std::ranges::sort(listed_, {}, &Listed::row);
+    std::size_t missing = 0;
+    for (const Listed& listed : listed_) missing += listed.row == missing ? 1 : 0;
+    builder_.refuse(place, builder_.row_name(missing) + " is missing, and there is no 'default'");
+  }
+
+  static constexpr std::uint32_t unlisted = UINT32_MAX;
+
+  const Input& input_;
+  Builder builder_;
+  Scanner scanner_;
+  std::vector<const char*> postponed_;
+  std::vector<std::string_view> words_;
+  std::vector<std::uint32_t> labels_;  ///< Of the row before.
+  std::vector<Listed> listed_;
+  std::vector<std::uint32_t> by_row_;  ///< Positions in listed_.
+};
+
+}  // namespace
+
+NetworkFile read_bif(const Input& input, const Budget& budget) {
+  return BifReader(input, budget).read();
+}
+
+}  // namespace bayesat::reading

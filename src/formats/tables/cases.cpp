@@ -1,0 +1,141 @@
+#include "bayesat/formats/cases.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "bayesat/formats/csv.hpp"
+#include "bayesat/formats/files/allowance.hpp"
+#include "bayesat/formats/files/text.hpp"
+#include "bayesat/network/names.hpp"
+
+namespace bayesat {
+namespace {
+
+class CaseReader {
+ public:
+  CaseReader(const Input& input, const Network& network, const Budget& budget)
+      : input_(input), network_(network), names_(network), allowance_(input, budget) {}
+
+  Cases read() {
+    for_each_csv_row(input_, [&](CsvRow row) {
+      allowance_.claim(row.size() * sizeof(Finding) + 2 * sizeof(Findings));
+      columns_.empty() ? look_for_header(row) : read_case(row);
+    });
+    if (columns_.empty() && !likeliest_header_.empty()) read_header(likeliest_header_);
+    if (columns_.empty())
+      throw InputError({input_.name}, "the file is empty; it needs a header of variable names");
+    if (cases_.findings.empty()) throw InputError({input_.name}, "no case follows the header");
+    return std::move(cases_);
+  }
+
+ private:
+  [[noreturn]] void refuse(const CsvCell& cell, const std::string& cause) const {
+    throw InputError({input_.name, cell.line}, is_utf8(cell.text) ? cause : not_utf8(cell.text));
+  }
+
+  /// The header is the first row that names a variable.
+  void look_for_header(CsvRow row) {
+    if (is_empty(row)) return;
+    const auto names_variable = [&](const CsvCell& cell) { return names_.find(cell.text).has_value(); };
+    if (std::ranges::any_of(row, names_variable)) {
+      if (!likeliest_header_.empty()) {
+        cases_.warnings.push_back(located({input_.name, row.front().line},
+                                          "this is taken as the header, and the rows above it as a title"));
+      }
+      return read_header(row);
+    }
+    if (row.size() > likeliest_header_.size()) likeliest_header_.assign(row.begin(), row.end());
+  }
+
+  void read_header(CsvRow row) {
+    std::vector<bool> seen(network_.size());
+    for (const CsvCell& cell : row) {
+      std::optional<Vertex>& column = columns_.emplace_back();
+      if (cell.text.empty()) continue;
+      try {
+        column = names_.vertex(cell.text);
+      } catch (const InputError& error) {
+        refuse(cell, std::string("in the header, ") + error.what());
+      }
+      if (seen[index(*column)])
+        refuse(cell, fmt::format("the header has variable {} twice", in_quotes(cell.text)));
+      seen[index(*column)] = true;
+      named_width_ = columns_.size();
+    }
+  }
+
+  /// Spreadsheets save `true` as `TRUE`, and pandas saves `1` as `1.0` in a column with gaps.
+  std::optional<State> respelt_state(Vertex vertex, std::string_view text) const {
+    if (text.ends_with(".0") && parse_count(text.substr(0, text.size() - 2)))
+      return names_.find(vertex, text.substr(0, text.size() - 2));
+    if (!equal_ignoring_case(text, "true") && !equal_ignoring_case(text, "false")) return std::nullopt;
+    const std::vector<std::string>& states = *network_[vertex].states;
+    const auto same = [&](const std::string& state) { return equal_ignoring_case(state, text); };
+    if (std::ranges::count_if(states, same) != 1) return std::nullopt;
+    return names_.find(vertex, *std::ranges::find_if(states, same));
+  }
+
+  std::optional<State> state_in(const CsvCell& cell, Vertex vertex) const {
+    if (const auto state = names_.find(vertex, cell.text)) return state;
+    for (const std::string_view unobserved : {"NA", "N/A", "#N/A", "NaN", "nan", "?", "*"}) {
+      if (cell.text == unobserved) return std::nullopt;
+    }
+    if (const auto state = respelt_state(vertex, cell.text)) return state;
+    try {
+      return names_.state(vertex, cell.text);
+    } catch (const InputError& error) {
+      refuse(cell, error.what());
+    }
+  }
+
+  void read_case(CsvRow row) {
+    if (row.size() < named_width_) {
+      refuse(row.back(),
+             fmt::format("this row has {} cell{}, but the header has {}; leave an unobserved cell empty",
+                         row.size(), row.size() == 1 ? "" : "s", named_width_));
+    }
+    if (is_empty(row) && !std::exchange(met_empty_row_, true)) {
+      cases_.warnings.push_back(located({input_.name, row.front().line},
+                                        "a row of empty cells, like this one, is a case with no evidence"));
+    }
+    // A spreadsheet saves an empty cell of a lone column as a blank line.
+    const bool after_gap = !cases_.lines.empty() && row.front().line > cases_.lines.back() + 1;
+    if (columns_.size() == 1 && after_gap && !std::exchange(met_gap_, true)) {
+      cases_.warnings.push_back(located({input_.name, row.front().line - 1},
+                                        "blank lines are skipped; write NA for a case with no evidence"));
+    }
+    Findings& findings = cases_.findings.emplace_back();
+    cases_.lines.push_back(row.front().line);
+    findings.reserve(row.size());
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      if (row[i].text.empty()) continue;
+      if (i < columns_.size() && columns_[i]) {
+        if (const auto state = state_in(row[i], *columns_[i])) findings.push_back({*columns_[i], *state});
+      } else if (i > 0) {
+        refuse(row[i], fmt::format("{} is in column {}, which has no variable in the header",
+                                   in_quotes(row[i].text), i + 1));
+      }
+    }
+  }
+
+  const Input& input_;
+  const Network& network_;
+  const Names names_;
+  Allowance allowance_;
+  std::vector<std::optional<Vertex>> columns_;
+  std::size_t named_width_ = 0;
+  std::vector<CsvCell> likeliest_header_;  ///< To complain about, if no row names a variable.
+  bool met_empty_row_ = false;
+  bool met_gap_ = false;
+  Cases cases_;
+};
+
+}  // namespace
+
+Cases read_cases(const Input& input, const Network& network, const Budget& budget) {
+  return CaseReader(input, network, budget).read();
+}
+
+}  // namespace bayesat
