@@ -2,9 +2,11 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <typeinfo>
 #include <utility>
 #include <vector>
 
@@ -50,7 +52,8 @@ enum class StopReason {
   declined,   ///< The method does not take this input.
 };
 
-/// The work was stopped before it had an answer.
+/// The work was stopped before it had an answer. It may carry a partial result, such as proved bounds; each
+/// call that gives one names its type.
 class Stopped : public std::runtime_error {
  public:
   explicit Stopped(StopReason reason);
@@ -58,8 +61,27 @@ class Stopped : public std::runtime_error {
 
   StopReason reason() const { return reason_; }
 
+  /// The same stop with this partial result, in place of any other.
+  template <class Result>
+  [[nodiscard]] Stopped with(Result partial) const {
+    Stopped stop = without_partial();
+    stop.partial_ = std::make_shared<const Result>(std::move(partial));
+    stop.partial_type_ = &typeid(Result);
+    return stop;
+  }
+  /// For passing on a stop whose partial result answers some other question than the caller's.
+  [[nodiscard]] Stopped without_partial() const { return {reason_, what()}; }
+
+  /// The partial result, or null if there is none of this type. It lives as long as this exception.
+  template <class Result>
+  const Result* partial() const {
+    return *partial_type_ == typeid(Result) ? static_cast<const Result*>(partial_.get()) : nullptr;
+  }
+
  private:
   StopReason reason_;
+  std::shared_ptr<const void> partial_;  ///< Shared, since copying an exception must not throw.
+  const std::type_info* partial_type_ = &typeid(void);
 };
 
 }  // namespace bayesat
