@@ -6,7 +6,6 @@
 #include "bayesat/eliminate/cases.hpp"
 #include "bayesat/eliminate/inference.hpp"
 #include "bayesat/number/decimal.hpp"
-#include "bayesat/questions/tiny_networks.hpp"
 #include "bayesat/reductions/weighted_encoding.hpp"
 #include "bayesat/search/search.hpp"
 
@@ -91,21 +90,8 @@ class Ladder {
   std::optional<eliminate::Inference> evidence_;
 };
 
-std::optional<Rational> if_tiny(const Network& network, const Question& question) {
-  if (!question.evidence.likelihoods.empty()) return std::nullopt;
-  const auto sums = tiny_sums(network, question.query, question.evidence.findings);
-  if (!sums) return std::nullopt;
-  if (question.query.empty()) return ratio(sums->evidence, sums->denominator);
-  if (sums->evidence == 0) throw ImpossibleEvidence();
-  return ratio(sums->joint, sums->evidence);
-}
-
 Inferred by_elimination(const Network& network, const Question& question, const InferOptions& options,
                         const Budget& budget) {
-  if (options.engine == InferEngine::automatic && !budget.stop_reason()) {
-    if (const auto exact = if_tiny(network, question))
-      return *answer_from({*exact, *exact}, question.threshold);
-  }
   Ladder ladder(network, question, options.eliminate, budget);
   Bounds known{0, 1};
   try {
