@@ -120,7 +120,7 @@ TEST_CASE("independent components are counted apart, and multiplied") {
     for (const Piece& piece : split(problem, {}, {2})) REQUIRE(piece[0].variable == variables);
     std::size_t splits = 0;
     const Sums sums = sums_by_pieces(random, problem, splits);
-    const CountAnswer whole = questions::count(problem);
+    const questions::CountAnswer whole = questions::count(problem);
     CHECK(sums.value == whole.value());
     CHECK((sums.support > 0) == *whole.satisfiable);
   }
