@@ -106,9 +106,6 @@ TEST_CASE("the corpus's quicker formulas have their published counts") {
   CHECK(counted > 50);
 }
 
-}  // namespace
-}  // namespace bayesat::questions
-
 TEST_CASE("a long formula, whose conflicts lie far apart, has one count by both engines") {
   Random random(9);
   constexpr std::uint32_t variables = 3000;
@@ -125,3 +122,6 @@ TEST_CASE("a long formula, whose conflicts lie far apart, has one count by both 
   REQUIRE(models > 0);
   REQUIRE(models == count(problem, {CountEngine::eliminate}).value());
 }
+
+}  // namespace
+}  // namespace bayesat::questions
