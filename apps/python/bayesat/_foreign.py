@@ -1,4 +1,4 @@
-"""The models of pgmpy, pyAgrum and PySAT. They are known by their methods, so none of these is imported."""
+"""The models of pgmpy and pyAgrum. They are known by their methods, so neither is imported."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any, Protocol, TypeAlias, TypeGuard
@@ -51,14 +51,3 @@ def nodes_of(model: Any) -> Iterable[Iterable[Any]]:
     if hasattr(model, "get_cpds"):
         return _pgmpy_nodes(model)
     return _agrum_nodes(model) if hasattr(model, "cpt") else model
-
-
-def clauses_of(formula: Any) -> tuple[Iterable[Iterable[int]], int | None]:
-    """The clauses, and the number of variables if the formula declares it."""
-    if getattr(formula, "atmosts", None) or hasattr(formula, "soft"):
-        raise InputError("PySAT's cardinality constraints and soft clauses have no count; give a plain CNF")
-    if hasattr(formula, "nv"):
-        return formula.clauses, formula.nv
-    if hasattr(formula, "clausify"):
-        raise InputError("this formula of PySAT is not in clauses; give a pysat.formula.CNF")
-    return formula, None

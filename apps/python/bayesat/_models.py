@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple, Self, TypeAlias
 
-from bayesat import _foreign, _native
+from bayesat import _foreign, _native, _pysat
 
 Path: TypeAlias = str | os.PathLike[str]
 Number: TypeAlias = int | float | Fraction | Decimal | str
@@ -48,7 +48,7 @@ class Formula(Model):
                 raise TypeError("variables, weights and show go with a list of clauses, not with a text")
             self._held = _native.read((), {"formula": clauses})
             return
-        clauses, declared = _foreign.clauses_of(clauses)
+        clauses, declared = _pysat.clauses_of(clauses)
         variables = declared if variables is None else variables
         self._held = _native.formula(clauses, variables, None if weights is None else dict(weights), show)
 
@@ -59,7 +59,7 @@ class Formula(Model):
     @property
     def clauses(self) -> list[list[int]]:
         """The gates of a nested formula are further variables here."""
-        return self._held.clauses()
+        return _native.clauses(self._held)
 
     def __repr__(self) -> str:
         return f"<Formula of {self.variables} variables>"

@@ -4,12 +4,9 @@
 #include <nanobind/stl/shared_ptr.h>
 #include <nanobind/stl/string.h>
 
-#include <algorithm>
-
 #include "bayesat/commands/formulas/formula_input.hpp"
 #include "bayesat/commands/model.hpp"
 #include "bayesat/formats/networks/reading/builder.hpp"
-#include "bayesat/number/decimal.hpp"
 #include "bayesat/teaching/draw/diagrams.hpp"
 #include "bayesat/teaching/draw/layers.hpp"
 #include "calls.hpp"
@@ -27,72 +24,6 @@ nb::object read_model(const nb::tuple& operands, const nb::dict& options) {
       .options = {commands::formula_option, commands::ignore_header_option},
       .run = [](commands::Call& call) { return commands::Report{.model = load_model(call)}; }};
   return run_call(command, operands, options)["model"];
-}
-
-Literal literal_from(nb::handle number, std::uint32_t most) {
-  const long value = PyBool_Check(number.ptr()) ? 0 : PyLong_AsLong(number.ptr());
-  if (value == -1 && PyErr_Occurred() != nullptr) {
-    PyErr_Clear();
-  } else if (value != 0 && value >= -static_cast<long>(most) && value <= most) {
-    return {Variable{static_cast<std::uint32_t>(std::abs(value) - 1)}, value > 0};
-  }
-  throw InputError(fmt::format("{:.40} is no literal: variables are the whole numbers from 1 to {}",
-                               nb::repr(number).c_str(), most));
-}
-
-Formula formula_from(nb::handle clauses, std::uint32_t most) {
-  Formula formula;
-  std::vector<Literal> literals;
-  for (const nb::handle clause : clauses) {
-    if (!is_collection(clause))
-      throw nb::type_error("a formula is a list of clauses, and each clause a list of literals");
-    literals.clear();
-    for (const nb::handle number : clause) {
-      literals.push_back(literal_from(number, most));
-      formula.variables = std::max(formula.variables, literals.back().code() / 2 + 1);
-    }
-    formula.clauses.add(literals);
-  }
-  return formula;
-}
-
-/// As in a file, a literal whose negation alone has a weight gets the rest of 1.
-std::vector<Rational> weights_from(const nb::dict& given, std::uint32_t variables) {
-  std::vector<Rational> weights(2 * std::size_t{variables}, 1);
-  std::vector<bool> is_given(weights.size());
-  for (const auto [number, weight] : given) {
-    const Literal literal = literal_from(number, variables);
-    weights[literal.code()] = parse_rational(spelled(weight));
-    is_given[literal.code()] = true;
-  }
-  for (std::uint32_t code = 0; code < weights.size(); ++code) {
-    if (!is_given[code] || is_given[code ^ 1]) continue;
-    if (weights[code] < 0 || weights[code] > 1) {
-      throw InputError(fmt::format("variable {} has one weight, outside 0..1; give both of its literals one",
-                                   code / 2 + 1));
-    }
-    weights[code ^ 1] = 1 - weights[code];
-  }
-  return weights;
-}
-
-NewModel build_formula(nb::handle clauses, nb::handle variables, nb::handle weights, nb::handle shown) {
-  const long declared = variables.is_none() ? max_variables : PyLong_AsLong(variables.ptr());
-  if (declared < 0 || declared > max_variables) {
-    PyErr_Clear();
-    throw InputError(fmt::format("variables must be a whole number from 0 to {}", max_variables));
-  }
-  CountingProblem problem{formula_from(clauses, static_cast<std::uint32_t>(declared))};
-  std::uint32_t& count = problem.formula.variables;
-  if (!variables.is_none()) count = static_cast<std::uint32_t>(declared);
-  if (!weights.is_none()) problem.weights = weights_from(nb::cast<nb::dict>(weights), count);
-  if (!shown.is_none()) {
-    std::vector<Variable>& list = problem.shown.emplace();
-    for (const nb::handle number : shown) list.push_back(literal_from(number, count).variable());
-    std::ranges::sort(list);
-    list.erase(std::unique(list.begin(), list.end()), list.end());
-  }
-  return std::make_shared<Model>(FormulaFile(DimacsFile{std::move(problem)}));
 }
 
 std::vector<std::string> spelled_each(nb::handle names) {
@@ -147,17 +78,6 @@ NewModel build_network(const nb::list& nodes, const std::string& name) {
   auto model = std::make_shared<Model>(builder.finish(), FileKind::bif);
   for (const std::string& warning : model->network->warnings) support("warn")(to_text(warning));
   return model;
-}
-
-nb::list clauses_of(const Model& model) {
-  nb::list clauses;
-  for (const Clause clause : model.formula.value().problem.formula.clauses) {
-    nb::list literals;
-    for (const Literal literal : clause)
-      literals.append((literal.is_positive() ? 1L : -1L) * (literal.code() / 2 + 1));
-    clauses.append(literals);
-  }
-  return clauses;
 }
 
 template <class Describe>
@@ -216,13 +136,11 @@ void bind_models(nb::module_& module) {
            [](const Model& model) {
              return model.formula ? model.formula->inputs() : model.network.value().variables().size();
            })
-      .def("clauses", clauses_of)
       .def("states", states_of)
       .def("parents", parents_of)
       .def("text", text_of);
   module.def("read", read_model);
   module.def("text", [](const nb::str& text) { return std::make_shared<Model>(spelled(text)); });
-  module.def("formula", build_formula, nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg().none());
   module.def("network", build_network);
 }
 

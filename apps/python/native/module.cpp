@@ -3,6 +3,7 @@
 #include "bayesat/cli/process.hpp"
 #include "bayesat/commands/command.hpp"
 #include "calls.hpp"
+#include "formulas.hpp"
 #include "jobs.hpp"
 #include "models.hpp"
 
@@ -34,6 +35,7 @@ void bind(nb::module_& module) {
   nb::set_leak_warnings(false);
   translate_errors();
   bind_models(module);
+  bind_formulas(module);
   bind_jobs(module);
   module.attr("version") = BAYESAT_VERSION;
   module.def("run", run_command);
