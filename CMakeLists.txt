@@ -41,7 +41,7 @@ bayesat_folder(solvers/questions USES sample generate reductions eliminate searc
 # These build on the public calls.
 bayesat_folder(solvers/audit USES questions choose)
 bayesat_folder(solvers/lecture USES questions)
-bayesat_folder(solvers/cluster USES questions choose)
+bayesat_folder(solvers/cluster USES questions)
 
 # The scripts compile in unity batches. Highway includes a kernel's file again, and MiniSat leaks macros.
 set_source_files_properties(

@@ -2,37 +2,46 @@
 
 #include <algorithm>
 
+#include "bayesat/base/disjoint_sets.hpp"
+#include "bayesat/search/problem.hpp"
+
 namespace bayesat::cluster {
 namespace {
 
-constexpr std::size_t smallest_component = 24;
-constexpr std::size_t most_factors = 256;
-
-void add_as_numbered_before(Formula& formula, const choose::ChoicePart& component) {
-  std::vector<Literal> literals;
-  for (const Clause clause : component.formula.clauses) {
-    literals.clear();
-    for (const Literal each : clause)
-      literals.emplace_back(component.original[index(each.variable())], each.is_positive());
-    formula.clauses.add(literals);
-  }
-}
+// Not for tuning: with other values, stored checkpoints would mean something else.
+constexpr std::uint32_t smallest_component = 24;
+constexpr std::uint32_t most_factors = 256;
 
 }  // namespace
+
+Residual::Residual(const Formula& whole) {
+  search::Problem problem = search::scale_to_integers({whole}).problem;
+  search::Tidied record;
+  search::tidy(problem, Budget(), &record);
+  formula = std::move(problem.formula);
+  original = std::move(record.kept);
+}
 
 Factors::Factors(const Job& job) : job_(job) {
   const auto* problem = std::get_if<CountingProblem>(&job);
   if (problem == nullptr) return;
-  auto rest = split(choose::whole_part(problem->formula), std::nullopt,
-                    std::vector<bool>(problem->formula.variables));
-  if (!rest) return;
-  components_ = std::move(rest->parts);
-  std::erase_if(components_,
-                [](const choose::ChoicePart& part) { return part.original.size() < smallest_component; });
-}
+  residual_ = Residual(problem->formula);
+  const std::uint32_t open = residual_.formula.variables;
+  DisjointSets components(open);
+  for (const Clause clause : residual_.formula.clauses) {
+    for (const Literal each : clause) components.unite(index(clause[0].variable()), index(each.variable()));
+  }
+  std::vector<std::uint32_t> sizes(open);
+  for (std::uint32_t i = 0; i < open; ++i) ++sizes[components.find(i)];
 
-std::uint32_t Factors::size() const {
-  return static_cast<std::uint32_t>(std::clamp<std::size_t>(components_.size(), 1, most_factors));
+  factor_of_.resize(problem->formula.variables);
+  std::uint32_t dealt = 0;
+  for (std::uint32_t i = 0; i < open; ++i) {
+    const Variable lowest = residual_.original[components.find(i)];
+    factor_of_[index(residual_.original[i])] =
+        sizes[i] >= smallest_component ? dealt++ % most_factors : factor_of_[index(lowest)];
+  }
+  size_ = std::clamp(dealt, 1U, most_factors);
 }
 
 std::uint32_t Factors::selector() const {
@@ -43,15 +52,17 @@ std::uint32_t Factors::selector() const {
 Job Factors::operator[](std::uint32_t factor) const {
   const auto& whole = std::get<CountingProblem>(job_);
   CountingProblem part{{whole.formula.variables, {}}, whole.weights, whole.shown};
-  std::vector<std::size_t> owners(whole.formula.variables);
-  for (std::size_t i = 0; i < components_.size(); ++i) {
-    for (const Variable variable : components_[i].original) owners[index(variable)] = i % most_factors;
-    if (factor != 0 && i % most_factors == factor) add_as_numbered_before(part.formula, components_[i]);
-  }
-  // A clause with another factor's variable is that factor's, or else propagation satisfies it.
-  const auto is_foreign = [&](Literal literal) { return owners[index(literal.variable())] != factor; };
-  for (const Clause clause : whole.formula.clauses) {
-    if (factor == 0 && std::ranges::none_of(clause, is_foreign)) part.formula.clauses.add(clause);
+  const auto is_foreign = [&](Literal literal) { return factor_of_[index(literal.variable())] != factor; };
+  // Factor 0 keeps the job's own clauses, which hold the forced literals. A clause with another factor's
+  // variable is that factor's, or else propagation satisfies it.
+  std::vector<Literal> literals;
+  for (const Clause clause : (factor == 0 ? whole.formula : residual_.formula).clauses) {
+    literals.clear();
+    for (const Literal each : clause) {
+      const Variable variable = factor == 0 ? each.variable() : residual_.original[index(each.variable())];
+      literals.emplace_back(variable, each.is_positive());
+    }
+    if (std::ranges::none_of(literals, is_foreign)) part.formula.clauses.add(literals);
   }
   for (std::uint32_t i = 0; i < whole.formula.variables; ++i) {
     const Literal literal = negative(Variable{i});

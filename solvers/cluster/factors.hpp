@@ -1,20 +1,27 @@
-// A count as the product of its independent components' counts, so that no piece of one repeats another.
+// A count as the product of its independent components' counts, so that no cube of one repeats another.
 // Checkpoints name factors by number, so the rule below is part of their format.
 #pragma once
 
-#include "bayesat/choose/choice_parts.hpp"
 #include "bayesat/cluster/pieces.hpp"
 
 namespace bayesat::cluster {
 
-/// After unit propagation, the components of at least 24 variables are dealt in turn to at most 256 factors,
-/// in the order of their lowest variables. Factor 0 also has everything else. An inference is one factor.
+/// What unit propagation, and nothing stronger, leaves of a formula. It is empty after a conflict.
+struct Residual {
+  explicit Residual(const Formula& whole = {});
+
+  Formula formula;                 ///< Without tautologies, repeated literals or unused variables.
+  std::vector<Variable> original;  ///< Each variable's number in the whole; ascending.
+};
+
+/// The residual's components of at least 24 variables are dealt in turn to at most 256 factors, in the order
+/// of their lowest variables. Factor 0 also has everything else. An inference is one factor.
 class Factors {
  public:
   /// The job must outlive this.
   explicit Factors(const Job& job);
 
-  std::uint32_t size() const;
+  std::uint32_t size() const { return size_; }
   /// What a piece fixes first, to choose a factor: the variable after the job's last.
   std::uint32_t selector() const;
   bool is_selected_by(const Piece& piece) const { return !piece.empty() && piece[0].variable == selector(); }
@@ -23,7 +30,9 @@ class Factors {
 
  private:
   const Job& job_;
-  std::vector<choose::ChoicePart> components_;
+  Residual residual_;
+  std::vector<std::uint32_t> factor_of_;  ///< By the job's variable.
+  std::uint32_t size_ = 1;
 };
 
 }  // namespace bayesat::cluster

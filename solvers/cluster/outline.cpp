@@ -4,40 +4,29 @@
 #include <cmath>
 #include <ranges>
 
-#include "bayesat/choose/choice_parts.hpp"
+#include "bayesat/cluster/factors.hpp"
+#include "bayesat/plan/hypergraph.hpp"
 
 namespace bayesat::cluster {
 namespace {
 
-void add_component(Outline& result, const choose::ChoicePart& part, const CountingProblem& whole) {
-  const auto first = static_cast<std::uint32_t>(result.originals.size());
-  // By literal code. Short clauses are the ones that propagate.
-  std::vector<double> pull(2 * part.original.size(), 0.25);
-  std::vector<std::uint32_t> edge;
-  for (const Clause clause : part.formula.clauses) {
-    edge.clear();
-    const double weight = std::exp2(2 - static_cast<double>(clause.size()));
-    for (const Literal literal : clause) {
-      edge.push_back(first + index(literal.variable()));
-      pull[literal.code()] += weight;
-    }
-    result.graph.edges.add(edge);
-  }
-  for (std::size_t i = 0; i < part.original.size(); ++i) {
-    const bool is_shown = !whole.shown || std::ranges::binary_search(*whole.shown, part.original[i]);
-    result.graph.states.push_back(2);
-    result.originals.push_back(index(part.original[i]));
-    result.appeal.push_back(is_shown ? pull[2 * i] * pull[2 * i + 1] : 0);
-  }
-}
+/// What a literal in no clause weighs, where a binary clause adds 1.
+constexpr double least_pull = 0.25;
 
 Outline outline_of(const CountingProblem& whole, const Piece& piece) {
-  choose::ChoicePart part = choose::whole_part(whole.formula);
-  for (const auto [variable, value] : piece)
-    part.formula.clauses.add({Literal(Variable{variable}, value == 1)});
+  const Residual rest(restricted(whole, piece).formula);
   Outline result;
-  if (const auto rest = split(part, std::nullopt, std::vector<bool>(whole.formula.variables))) {
-    for (const choose::ChoicePart& component : rest->parts) add_component(result, component, whole);
+  // By literal code. Short clauses are the ones that propagate (Jeroslow and Wang's score).
+  std::vector<double> pull(2 * rest.original.size(), least_pull);
+  for (const Clause clause : rest.formula.clauses) {
+    const double weight = std::exp2(2 - static_cast<double>(clause.size()));
+    for (const Literal literal : clause) pull[literal.code()] += weight;
+  }
+  result.graph = plan::hypergraph_of(rest.formula);
+  for (std::size_t i = 0; i < rest.original.size(); ++i) {
+    const bool is_shown = !whole.shown || std::ranges::binary_search(*whole.shown, rest.original[i]);
+    result.originals.push_back(index(rest.original[i]));
+    result.appeal.push_back(is_shown ? pull[2 * i] * pull[2 * i + 1] : 0);
   }
   return result;
 }

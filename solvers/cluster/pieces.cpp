@@ -19,10 +19,8 @@ std::uint32_t value_count(const Job& job, std::uint32_t variable) {
   return variable < problem.formula.variables && is_shown ? 2 : 0;
 }
 
-Sums sums_within(CountingProblem problem, const Piece& piece, const Budget& budget) {
-  for (const auto [variable, value] : piece) {
-    problem.formula.clauses.add({Literal(Variable{variable}, value == 1)});
-  }
+Sums sums_within(const CountingProblem& whole, const Piece& piece, const Budget& budget) {
+  const CountingProblem problem = restricted(whole, piece);
   const questions::CountAnswer answer = questions::count(problem, {}, budget);
   return {answer.value(), answer.satisfiable.value() ? 1 : 0};
 }
@@ -61,6 +59,12 @@ void check_fixings(const Job& job, const Factors& factors, const Piece& piece) {
 }
 
 }  // namespace
+
+CountingProblem restricted(CountingProblem problem, const Piece& piece) {
+  for (const auto [variable, value] : piece)
+    problem.formula.clauses.add({Literal(Variable{variable}, value == 1)});
+  return problem;
+}
 
 void check_piece(const Job& job, const Piece& piece) {
   check_fixings(job, Factors(job), piece);

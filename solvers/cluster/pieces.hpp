@@ -37,6 +37,9 @@ struct Fixing {
 /// The way from the root of the tree. The empty piece is the whole job.
 using Piece = std::vector<Fixing>;
 
+/// The problem with a unit clause for each of the piece's literals.
+CountingProblem restricted(CountingProblem problem, const Piece& piece);
+
 /// What a piece adds to the answer.
 struct Sums {
   Rational value;  ///< The count, or Pr(query, evidence).

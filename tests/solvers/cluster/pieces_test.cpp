@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "bayesat/cluster/factors.hpp"
 #include "bayesat/enumerate/models.hpp"
 #include "bayesat/enumerate/outcomes.hpp"
 #include "bayesat/questions/count.hpp"
@@ -142,6 +143,48 @@ TEST_CASE("factors are numbered as checkpoints hold them") {
   CHECK_THROWS_AS(check_partition(job, {first}), InputError);
   CHECK_THROWS_AS(check_piece(job, {{52, 2}}), InputError);
   CHECK_THROWS_AS(check_piece(job, {{0, 0}, {52, 0}}), InputError);
+}
+
+/// A clause over `size` variables from `first` on.
+void add_wide_clause(Formula& formula, std::uint32_t first, std::uint32_t size) {
+  std::vector<Literal> literals;
+  for (std::uint32_t i = first; i < first + size; ++i) literals.push_back(positive(Variable{i}));
+  formula.clauses.add(literals);
+}
+
+TEST_CASE("factors follow from unit propagation, and from nothing stronger") {
+  const Literal left = positive(Variable{0}), right = positive(Variable{24});
+  const Literal spare = positive(Variable{48}), other = positive(Variable{49});
+  const auto factors_with = [](const std::vector<std::vector<Literal>>& clauses) {
+    Formula formula{50};
+    add_wide_clause(formula, 0, 24);
+    add_wide_clause(formula, 24, 24);
+    for (const auto& clause : clauses) formula.clauses.add(clause);
+    const Job job = CountingProblem{formula};
+    return Factors(job).size();
+  };
+  CHECK(factors_with({}) == 2);
+  CHECK(factors_with({{left, right, spare, ~spare}}) == 2);
+  CHECK(factors_with({{left, right, spare}, {other, other}, {~other, spare}}) == 2);
+  CHECK(factors_with({{~left}}) == 1);  // 23 variables are left.
+  CHECK(factors_with({{spare}, {~spare}}) == 1);
+  // A pure literal, a failed literal, a subsumed clause and an equivalence each go unnoticed.
+  CHECK(factors_with({{left, right, spare}}) == 1);
+  CHECK(factors_with({{left, right, spare}, {spare, other}, {spare, ~other}}) == 1);
+  CHECK(factors_with({{left, right, spare}, {left, spare}}) == 1);
+  CHECK(factors_with({{left, ~positive(Variable{1})}, {~left, positive(Variable{1})}}) == 2);
+}
+
+TEST_CASE("the 257th component goes to factor 0, and the 258th to factor 1") {
+  constexpr std::uint32_t components = 258, size = 24;
+  Formula formula{components * size};
+  for (std::uint32_t i = components; i-- > 0;) add_wide_clause(formula, i * size, size);
+  const Job job = CountingProblem{formula};
+  const Integer each = power_of_two(size) - 1;
+  CHECK(Factors(job).size() == 256);
+  CHECK(solve_piece(job, {{formula.variables, 0}}).value == each * each);
+  CHECK(solve_piece(job, {{formula.variables, 1}, {257 * size, 1}}).value == each * power_of_two(size - 1));
+  CHECK(solve_piece(job, {{formula.variables, 2}}).value == each);
 }
 
 TEST_CASE("a grid is split no further than is needed") {
