@@ -11,7 +11,7 @@
 
 #include "bayesat/cli/help.hpp"
 #include "bayesat/cli/parse_arguments.hpp"
-#include "bayesat/cluster/pieces.hpp"
+#include "bayesat/cluster/cubes.hpp"
 #include "bayesat/commands/formulas/formula_input.hpp"
 #include "bayesat/commands/model.hpp"
 #include "bayesat/questions/infer.hpp"
@@ -45,7 +45,7 @@ cli::Report count_in_pieces(cli::Call& call) {
   const cluster::Job job = cli::load_formula(call).problem;
   const auto pieces = cluster::split(job, {}, {call.arguments().whole("pieces").value()});
   std::vector<cluster::Sums> sums(pieces.size());
-  std::ranges::transform(pieces, sums.begin(), [&](const auto& piece) { return solve_piece(job, piece); });
+  std::ranges::transform(pieces, sums.begin(), [&](const auto& piece) { return solve_cube(job, piece); });
   cluster::join(job, pieces, sums);
   return {};
 }

@@ -35,7 +35,7 @@ Key key_of(const ChoicePart& part) {
   return key;
 }
 
-/// Branching on a separator first lets a part fall into pieces.
+/// Branching on a separator first lets a part fall into components.
 std::vector<std::uint32_t> branching_depths(const Formula& formula, const Budget& budget) {
   const plan::Hypergraph graph = plan::hypergraph_of(formula);
   return plan::separator_depths(graph, plan::find_order(graph, {}, budget));
@@ -51,19 +51,19 @@ class Maximiser {
   std::optional<Best> beat(const ChoicePart& part, std::optional<Literal> decision, const Integer& floor,
                            std::size_t depth) {
     budget_.check();
-    std::optional<ChoiceSplit> pieces = split(part, decision, is_chosen_);
-    if (!pieces) return std::nullopt;
+    std::optional<ChoiceSplit> rest = split(part, decision, is_chosen_);
+    if (!rest) return std::nullopt;
     std::vector<Known> known;
-    std::vector<Integer> bounds{power_of_two(pieces->free)};
-    for (const ChoicePart& piece : pieces->parts) {
-      known.push_back(bound(piece));
+    std::vector<Integer> bounds{power_of_two(rest->free)};
+    for (const ChoicePart& component : rest->parts) {
+      known.push_back(bound(component));
       bounds.push_back(known.back().best.models);
     }
-    Best best{product(std::move(bounds)), std::move(pieces->choices)};
+    Best best{product(std::move(bounds)), std::move(rest->choices)};
     for (std::size_t i = 0; i < known.size() && best.models > floor; ++i) {
       if (!known[i].solved) {
         const Integer others = best.models / known[i].best.models;
-        known[i] = branch(pieces->parts[i], known[i].best.models, floor / others, depth);
+        known[i] = branch(rest->parts[i], known[i].best.models, floor / others, depth);
         best.models = others * known[i].best.models;
       }
       best.choices.insert(best.choices.end(), known[i].best.choices.begin(), known[i].best.choices.end());
@@ -91,7 +91,7 @@ class Maximiser {
       return remember(std::move(key),
                       {{search::count(part.formula, options_, budget_).value().get_num()}, true});
     }
-    // Without chosen variables in its clauses, every piece is counted at once.
+    // Without chosen variables in its clauses, every component is counted at once.
     const std::optional<Best> most = beat(relaxed, std::nullopt, 0, 0);
     return {{most ? most->models : 0}, false};
   }

@@ -1,4 +1,4 @@
-// The pieces that best_choice() works on. Each is numbered for itself, so its cost is its own size.
+// The components that best_choice() works on. Each is numbered for itself, so its cost is its own size.
 #pragma once
 
 #include <optional>

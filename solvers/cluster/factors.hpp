@@ -2,7 +2,7 @@
 // Checkpoints name factors by number, so the rule below is part of their format.
 #pragma once
 
-#include "bayesat/cluster/pieces.hpp"
+#include "bayesat/cluster/cubes.hpp"
 
 namespace bayesat::cluster {
 
@@ -22,9 +22,9 @@ class Factors {
   explicit Factors(const Job& job);
 
   std::uint32_t size() const { return size_; }
-  /// What a piece fixes first, to choose a factor: the variable after the job's last.
+  /// What a cube fixes first, to choose a factor: the variable after the job's last.
   std::uint32_t selector() const;
-  bool is_selected_by(const Piece& piece) const { return !piece.empty() && piece[0].variable == selector(); }
+  bool is_selected_by(const Cube& cube) const { return !cube.empty() && cube[0].variable == selector(); }
   /// With the job's numbering. Other factors' variables are false, and weigh 1.
   Job operator[](std::uint32_t factor) const;
 

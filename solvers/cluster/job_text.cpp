@@ -11,7 +11,7 @@
 #include <tuple>
 #include <utility>
 
-#include "bayesat/cluster/pieces.hpp"
+#include "bayesat/cluster/cubes.hpp"
 
 namespace bayesat::cluster {
 namespace {
@@ -169,20 +169,20 @@ Job job_from_text(std::string_view text) {
   return job;
 }
 
-std::string piece_text(const Piece& piece) {
+std::string cube_text(const Cube& cube) {
   std::string text;
-  for (const auto [variable, value] : piece)
+  for (const auto [variable, value] : cube)
     text += fmt::format("{}{}={}", text.empty() ? "" : " ", variable, value);
   return text;
 }
 
-Piece piece_from_text(std::string_view text) {
-  Piece piece;
+Cube cube_from_text(std::string_view text) {
+  Cube cube;
   std::istringstream words{std::string(text)};
-  Fixing fixing;
-  for (char sign = 0; words >> fixing.variable >> sign >> fixing.value;) piece.push_back(fixing);
-  if (piece_text(piece) != text) throw InputError("a piece is damaged");
-  return piece;
+  Decision decision;
+  for (char sign = 0; words >> decision.variable >> sign >> decision.value;) cube.push_back(decision);
+  if (cube_text(cube) != text) throw InputError("a piece is damaged");
+  return cube;
 }
 
 std::string sums_text(const Sums& sums) {

@@ -13,8 +13,8 @@ namespace {
 /// What a literal in no clause weighs, where a binary clause adds 1.
 constexpr double least_pull = 0.25;
 
-Outline outline_of(const CountingProblem& whole, const Piece& piece) {
-  const Residual rest(restricted(whole, piece).formula);
+Outline outline_of(const CountingProblem& whole, const Cube& cube) {
+  const Residual rest(restricted(whole, cube).formula);
   Outline result;
   // By literal code. Short clauses are the ones that propagate (Jeroslow and Wang's score).
   std::vector<double> pull(2 * rest.original.size(), least_pull);
@@ -56,10 +56,10 @@ struct Observed {
   }
 };
 
-Observed observed_in(const InferenceJob& job, const Piece& piece) {
+Observed observed_in(const InferenceJob& job, const Cube& cube) {
   Observed seen{std::vector<std::optional<State>>(job.network.size()), std::vector<bool>(job.network.size())};
   for (const Finding& finding : job.evidence.findings) seen.observe(finding.vertex, finding.state);
-  for (const auto [vertex, state] : piece) seen.observe(Vertex{vertex}, State{state});
+  for (const auto [vertex, state] : cube) seen.observe(Vertex{vertex}, State{state});
   for (const Finding& finding : job.query) seen.relevant[index(finding.vertex)] = true;
   for (const Likelihood& soft : job.evidence.likelihoods) seen.relevant[index(soft.vertex)] = true;
   const std::vector<Vertex> order = parents_first(job.network);
@@ -67,8 +67,8 @@ Observed observed_in(const InferenceJob& job, const Piece& piece) {
   return seen;
 }
 
-Outline outline_of(const InferenceJob& job, const Piece& piece) {
-  const Observed seen = observed_in(job, piece);
+Outline outline_of(const InferenceJob& job, const Cube& cube) {
+  const Observed seen = observed_in(job, cube);
   Outline result;
   std::vector<std::uint32_t> positions(job.network.size());
   for (std::uint32_t vertex = 0; vertex < job.network.size(); ++vertex) {
@@ -97,8 +97,8 @@ Outline outline_of(const InferenceJob& job, const Piece& piece) {
 
 }  // namespace
 
-Outline outline(const Job& job, const Piece& piece) {
-  return std::visit([&](const auto& whole) { return outline_of(whole, piece); }, job);
+Outline outline(const Job& job, const Cube& cube) {
+  return std::visit([&](const auto& whole) { return outline_of(whole, cube); }, job);
 }
 
 }  // namespace bayesat::cluster

@@ -1,7 +1,7 @@
-// What propagation leaves of a piece, as far as it bears on where to split. It steers, and affects no sum.
+// What propagation leaves of a cube, as far as it bears on where to split. It steers, and affects no sum.
 #pragma once
 
-#include "bayesat/cluster/pieces.hpp"
+#include "bayesat/cluster/cubes.hpp"
 #include "bayesat/plan/order.hpp"
 
 namespace bayesat::cluster {
@@ -13,6 +13,6 @@ struct Outline {
   std::vector<double> appeal;
 };
 
-Outline outline(const Job& job, const Piece& piece);
+Outline outline(const Job& job, const Cube& cube);
 
 }  // namespace bayesat::cluster

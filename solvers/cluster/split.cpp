@@ -1,4 +1,4 @@
-// Pieces share no cache, so each repeats whatever work does not depend on the variables that it fixes. The
+// Cubes share no cache, so each repeats whatever work does not depend on the variables that it fixes. The
 // variable to split on therefore lies in the bags that hold most of the work of a tree decomposition, as in
 // the slicing of tensor networks. Of those that do about equally well, it is the one that propagates most.
 #include <algorithm>
@@ -12,18 +12,21 @@ namespace {
 
 /// A variable competes on appeal if its bags hold this much of the work that the best one's do.
 constexpr double near_best_share = 0.7;
-/// Widths overstate how much pieces differ, so a piece's size goes mostly by the share that it fixes.
+/// Widths overstate how much cubes differ, so a cube's size goes mostly by the share that it fixes.
 constexpr double trust_in_width = 0.25;
-/// Pieces that propagation settles cost nothing, and count as this fraction of a part.
+/// Cubes that propagation settles cost nothing, and count as this fraction of a part.
 constexpr std::size_t settled_per_part = 4;
 /// A split is wasteful if, as in a grid, no variable's bags hold this much of the work.
 constexpr double least_useful_share = 0.75;
 /// Tables foretell the work only up to this size, and while they fit in memory.
 constexpr double telling_log2_entries = 30;
 constexpr double bytes_per_entry = 64;
+/// The planning time for a cube, and for one with this many variables for each in its widest bag.
+constexpr double quick_seconds = 0.005, careful_seconds = 0.04;
+constexpr std::size_t sparse_variables_per_width = 5;
 
 struct Leaf {
-  Piece piece;
+  Cube cube;
   double log2_share = 0;  ///< Of the assignments.
   double log2_work = 0;
   std::uint32_t variable = 0;  ///< The one to split on.
@@ -53,19 +56,19 @@ std::vector<double> work_shares(const plan::Hypergraph& graph, const plan::Order
   return shares;
 }
 
-/// A quick order misjudges a large sparse graph, whose pieces the engines will plan far better.
+/// A quick order misjudges a large sparse graph, whose cubes the engines will plan far better.
 plan::Order order_to_split_by(const plan::Hypergraph& graph, const Budget& budget) {
-  plan::Order quick = plan::find_order(graph, {.seconds = 0.005}, budget);
-  const bool is_sparse =
-      graph.states.size() > std::size_t{5} * quick.width && quick.log2_largest < 2 * telling_log2_entries;
-  return is_sparse ? plan::find_order(graph, {.seconds = 0.04}, budget) : std::move(quick);
+  plan::Order quick = plan::find_order(graph, {.seconds = quick_seconds}, budget);
+  const bool is_sparse = graph.states.size() > sparse_variables_per_width * quick.width &&
+                         quick.log2_largest < 2 * telling_log2_entries;
+  return is_sparse ? plan::find_order(graph, {.seconds = careful_seconds}, budget) : std::move(quick);
 }
 
-Leaf examine(const Job& job, const Factors& factors, Piece piece, double log2_share, const Budget& budget) {
-  const Outline rest = factors.is_selected_by(piece)
-                           ? outline(factors[piece[0].value], {piece.begin() + 1, piece.end()})
-                           : outline(job, piece);
-  Leaf leaf{std::move(piece), log2_share};
+Leaf examine(const Job& job, const Factors& factors, Cube cube, double log2_share, const Budget& budget) {
+  const Outline rest = factors.is_selected_by(cube)
+                           ? outline(factors[cube[0].value], {cube.begin() + 1, cube.end()})
+                           : outline(job, cube);
+  Leaf leaf{std::move(cube), log2_share};
   if (rest.originals.empty()) return leaf;
   const plan::Order order = order_to_split_by(rest.graph, budget);
   leaf.log2_work = order.log2_work;
@@ -89,8 +92,8 @@ Leaf examine(const Job& job, const Factors& factors, Piece piece, double log2_sh
 
 }  // namespace
 
-std::vector<Piece> split(const Job& job, const Piece& piece, SplitWish wish, const Budget& budget) {
-  check_piece(job, piece);
+std::vector<Cube> split(const Job& job, const Cube& cube, SplitRequest request, const Budget& budget) {
+  check_cube(job, cube);
   const Factors factors(job);
   std::vector<Leaf> leaves;
   std::size_t open = 0, kept_whole = 0;
@@ -102,15 +105,15 @@ std::vector<Piece> split(const Job& job, const Piece& piece, SplitWish wish, con
   const auto made = [&] {
     return open + kept_whole + (leaves.size() - open - kept_whole) / settled_per_part;
   };
-  if (piece.empty() && factors.size() > 1) {
+  if (cube.empty() && factors.size() > 1) {
     for (std::uint32_t factor = 0; factor < factors.size(); ++factor)
       add(examine(job, factors, {{factors.selector(), factor}}, 0, budget));
   } else {
-    add(examine(job, factors, piece, 0, budget));
+    add(examine(job, factors, cube, 0, budget));
   }
-  while (open > 0 && made() < wish.parts) {
+  while (open > 0 && made() < request.parts) {
     budget.check();
-    const bool is_needed = made() < wish.needed;
+    const bool is_needed = made() < request.needed;
     std::ranges::pop_heap(leaves, {}, &Leaf::size);
     Leaf largest = std::move(leaves.back());
     leaves.pop_back();
@@ -122,15 +125,15 @@ std::vector<Piece> split(const Job& job, const Piece& piece, SplitWish wish, con
       continue;
     }
     for (std::uint32_t value = 0; value < largest.values; ++value) {
-      Piece child = largest.piece;
+      Cube child = largest.cube;
       child.push_back({largest.variable, value});
       add(examine(job, factors, std::move(child), largest.log2_share - std::log2(largest.values), budget));
     }
   }
   std::ranges::stable_sort(leaves, std::greater(), &Leaf::weight);
-  std::vector<Piece> pieces(leaves.size());
-  std::ranges::transform(leaves, pieces.begin(), &Leaf::piece);
-  return pieces;
+  std::vector<Cube> cubes(leaves.size());
+  std::ranges::transform(leaves, cubes.begin(), &Leaf::cube);
+  return cubes;
 }
 
 }  // namespace bayesat::cluster

@@ -5,7 +5,7 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
-#include "bayesat/cluster/pieces.hpp"
+#include "bayesat/cluster/cubes.hpp"
 #include "bayesat/commands/command.hpp"
 #include "bayesat/commands/formulas/formula_input.hpp"
 #include "bayesat/commands/networks/infer_command.hpp"
@@ -16,13 +16,13 @@
 namespace bayesat::python {
 namespace {
 
-using cluster::Piece;
+using cluster::Cube;
 using cluster::Sums;
 using Texts = std::vector<std::string>;
 
-std::vector<Piece> pieces_in(const Texts& texts) {
-  std::vector<Piece> pieces(texts.size());
-  std::ranges::transform(texts, pieces.begin(), cluster::piece_from_text);
+std::vector<Cube> pieces_in(const Texts& texts) {
+  std::vector<Cube> pieces(texts.size());
+  std::ranges::transform(texts, pieces.begin(), cluster::cube_from_text);
   return pieces;
 }
 
@@ -117,9 +117,9 @@ Texts split_piece(const ScheduledJob& self, const std::string& piece, std::size_
                   std::size_t memory) {
   return self.within(std::nullopt, memory, [&](const Budget& budget) {
     Texts texts;
-    for (const Piece& part :
-         cluster::split(self.job, cluster::piece_from_text(piece), {parts, needed}, budget)) {
-      texts.push_back(cluster::piece_text(part));
+    for (const Cube& part :
+         cluster::split(self.job, cluster::cube_from_text(piece), {parts, needed}, budget)) {
+      texts.push_back(cluster::cube_text(part));
     }
     return texts;
   });
@@ -128,7 +128,7 @@ Texts split_piece(const ScheduledJob& self, const std::string& piece, std::size_
 std::string sum_piece(const ScheduledJob& self, const std::string& piece, std::optional<double> seconds,
                       std::size_t memory) {
   return self.within(seconds, memory, [&](const Budget& budget) {
-    return cluster::sums_text(cluster::solve_piece(self.job, cluster::piece_from_text(piece), budget));
+    return cluster::sums_text(cluster::solve_cube(self.job, cluster::cube_from_text(piece), budget));
   });
 }
 

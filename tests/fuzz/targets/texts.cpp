@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "bayesat/cli/parse_arguments.hpp"
-#include "bayesat/cluster/pieces.hpp"
+#include "bayesat/cluster/cubes.hpp"
 #include "bayesat/formats/csv.hpp"
 #include "bayesat/formats/dimacs.hpp"
 #include "bayesat/formats/files/compression.hpp"
@@ -95,7 +95,7 @@ Seeds job_seeds() {
 
 void try_piece(const Input& input, const Budget& /*budget*/) {
   if (input.text.find('=') != std::string::npos)
-    return require(piece_text(cluster::piece_from_text(input.text)) == input.text, "the piece changed");
+    return require(cube_text(cluster::cube_from_text(input.text)) == input.text, "the piece changed");
   cluster::Sums sums = cluster::sums_from_text(input.text);
   sums.value.canonicalize();
   sums.support.canonicalize();

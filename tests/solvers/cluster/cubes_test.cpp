@@ -1,4 +1,4 @@
-#include "bayesat/cluster/pieces.hpp"
+#include "bayesat/cluster/cubes.hpp"
 
 #include <array>
 
@@ -12,20 +12,20 @@
 namespace bayesat::cluster {
 namespace {
 
-/// Splits some pieces again, and solves each on a copy that has travelled as text.
-Sums sums_by_pieces(Random& random, const Job& job, std::size_t& splits) {
+/// Splits some cubes again, and solves each on a copy that has travelled as text.
+Sums sums_by_cubes(Random& random, const Job& job, std::size_t& splits) {
   const Job copy = job_from_text(job_text(job));
   CHECK(job_text(copy) == job_text(job));
-  std::vector<Piece> pieces;
-  for (const Piece& piece : split(job, {}, {random.between(2, 5)})) {
-    for (const Piece& part : split(copy, piece, {random.between(1, 3), 1})) pieces.push_back(part);
+  std::vector<Cube> cubes;
+  for (const Cube& cube : split(job, {}, {random.between(2, 5)})) {
+    for (const Cube& part : split(copy, cube, {random.between(1, 3), 1})) cubes.push_back(part);
   }
-  random.shuffle(pieces);
-  splits += pieces.size() > 1 ? 1 : 0;
+  random.shuffle(cubes);
+  splits += cubes.size() > 1 ? 1 : 0;
   std::vector<Sums> sums;
-  sums.reserve(pieces.size());
-  for (const Piece& piece : pieces) sums.push_back(solve_piece(copy, piece));
-  return join(job, pieces, sums);
+  sums.reserve(cubes.size());
+  for (const Cube& cube : cubes) sums.push_back(solve_cube(copy, cube));
+  return join(job, cubes, sums);
 }
 
 CountingProblem problem_to_split(Random& random) {
@@ -43,13 +43,13 @@ CountingProblem problem_to_split(Random& random) {
   return problem;
 }
 
-TEST_CASE("the pieces of a count add up to it") {
+TEST_CASE("the cubes of a count add up to it") {
   std::size_t splits = 0;
   for (std::uint64_t seed = 0; seed < 600; ++seed) {
     CAPTURE(seed);
     Random random(seed);
     const CountingProblem problem = problem_to_split(random);
-    const Sums sums = sums_by_pieces(random, problem, splits);
+    const Sums sums = sums_by_cubes(random, problem, splits);
     const enumerate::ModelCount expected = enumerate::count(problem);
     CHECK(sums.value == expected.count);
     CHECK((sums.support > 0) == expected.satisfiable);
@@ -57,7 +57,7 @@ TEST_CASE("the pieces of a count add up to it") {
   CHECK(splits > 100);
 }
 
-TEST_CASE("the pieces of an inference add up to it") {
+TEST_CASE("the cubes of an inference add up to it") {
   std::size_t splits = 0;
   for (std::uint64_t seed = 0; seed < 300; ++seed) {
     CAPTURE(seed);
@@ -65,7 +65,7 @@ TEST_CASE("the pieces of an inference add up to it") {
     InferenceJob job{testing::random_network(random, 7)};
     job.query = testing::random_findings(random, job.network, 2);
     job.evidence = testing::random_evidence(random, job.network);
-    const Sums sums = sums_by_pieces(random, job, splits);
+    const Sums sums = sums_by_cubes(random, job, splits);
     CHECK(sums.support == enumerate::probability(job.network, job.evidence));
     job.evidence.findings.insert(job.evidence.findings.end(), job.query.begin(), job.query.end());
     CHECK(sums.value == enumerate::probability(job.network, job.evidence));
@@ -118,9 +118,9 @@ TEST_CASE("independent components are counted apart, and multiplied") {
     for (std::uint32_t signs = 0; seed % 5 == 0 && signs < 4; ++signs)
       problem.formula.clauses.add({Literal(Variable{1}, signs < 2), Literal(Variable{4}, signs % 2 == 0)});
 
-    for (const Piece& piece : split(problem, {}, {2})) REQUIRE(piece[0].variable == variables);
+    for (const Cube& cube : split(problem, {}, {2})) REQUIRE(cube[0].variable == variables);
     std::size_t splits = 0;
-    const Sums sums = sums_by_pieces(random, problem, splits);
+    const Sums sums = sums_by_cubes(random, problem, splits);
     const questions::CountAnswer whole = questions::count(problem);
     CHECK(sums.value == whole.value());
     CHECK((sums.support > 0) == *whole.satisfiable);
@@ -136,13 +136,13 @@ TEST_CASE("factors are numbered as checkpoints hold them") {
   formula.clauses.add(wide[0]);
   formula.clauses.add({positive(Variable{49}), positive(Variable{50})});
   const Job job = CountingProblem{formula};
-  const Piece first{{52, 0}}, second{{52, 1}};
-  CHECK(solve_piece(job, first).value == (power_of_two(25) - 1) * 3 * 2);
-  CHECK(solve_piece(job, second).value == power_of_two(24) - 1);
+  const Cube first{{52, 0}}, second{{52, 1}};
+  CHECK(solve_cube(job, first).value == (power_of_two(25) - 1) * 3 * 2);
+  CHECK(solve_cube(job, second).value == power_of_two(24) - 1);
   CHECK_NOTHROW(check_partition(job, {second, first}));
   CHECK_THROWS_AS(check_partition(job, {first}), InputError);
-  CHECK_THROWS_AS(check_piece(job, {{52, 2}}), InputError);
-  CHECK_THROWS_AS(check_piece(job, {{0, 0}, {52, 0}}), InputError);
+  CHECK_THROWS_AS(check_cube(job, {{52, 2}}), InputError);
+  CHECK_THROWS_AS(check_cube(job, {{0, 0}, {52, 0}}), InputError);
 }
 
 /// A clause over `size` variables from `first` on.
@@ -182,9 +182,9 @@ TEST_CASE("the 257th component goes to factor 0, and the 258th to factor 1") {
   const Job job = CountingProblem{formula};
   const Integer each = power_of_two(size) - 1;
   CHECK(Factors(job).size() == 256);
-  CHECK(solve_piece(job, {{formula.variables, 0}}).value == each * each);
-  CHECK(solve_piece(job, {{formula.variables, 1}, {257 * size, 1}}).value == each * power_of_two(size - 1));
-  CHECK(solve_piece(job, {{formula.variables, 2}}).value == each);
+  CHECK(solve_cube(job, {{formula.variables, 0}}).value == each * each);
+  CHECK(solve_cube(job, {{formula.variables, 1}, {257 * size, 1}}).value == each * power_of_two(size - 1));
+  CHECK(solve_cube(job, {{formula.variables, 2}}).value == each);
 }
 
 TEST_CASE("a grid is split no further than is needed") {
@@ -199,27 +199,27 @@ TEST_CASE("a grid is split no further than is needed") {
 
 TEST_CASE("only a partition is joined") {
   const Job job = CountingProblem{Formula{3}, std::nullopt, std::vector{Variable{0}, Variable{1}}};
-  const Piece left{{0, 0}};
-  const Piece right{{0, 1}};
-  const Piece right_left{{0, 1}, {1, 0}};
-  const Piece right_right{{0, 1}, {1, 1}};
-  CHECK_NOTHROW(check_partition(job, {Piece{}}));
+  const Cube left{{0, 0}};
+  const Cube right{{0, 1}};
+  const Cube right_left{{0, 1}, {1, 0}};
+  const Cube right_right{{0, 1}, {1, 1}};
+  CHECK_NOTHROW(check_partition(job, {Cube{}}));
   CHECK_NOTHROW(check_partition(job, {right_right, left, right_left}));
-  const std::vector<std::vector<Piece>> wrong{{},
-                                              {left},
-                                              {right},
-                                              {left, right_left},
-                                              {left, right_right},
-                                              {left, left, right},
-                                              {Piece{}, Piece{}},
-                                              {Piece{}, left, right},
-                                              {left, right, right_left, right_right},
-                                              {left, Piece{{1, 1}}},
-                                              {left, right, Piece{{0, 2}}},
-                                              {Piece{{2, 0}}, Piece{{2, 1}}},
-                                              {Piece{{3, 0}}, Piece{{3, 1}}}};
-  for (const std::vector<Piece>& pieces : wrong) {
-    CHECK_THROWS_AS(join(job, pieces, std::vector<Sums>(pieces.size())), InputError);
+  const std::vector<std::vector<Cube>> wrong{{},
+                                             {left},
+                                             {right},
+                                             {left, right_left},
+                                             {left, right_right},
+                                             {left, left, right},
+                                             {Cube{}, Cube{}},
+                                             {Cube{}, left, right},
+                                             {left, right, right_left, right_right},
+                                             {left, Cube{{1, 1}}},
+                                             {left, right, Cube{{0, 2}}},
+                                             {Cube{{2, 0}}, Cube{{2, 1}}},
+                                             {Cube{{3, 0}}, Cube{{3, 1}}}};
+  for (const std::vector<Cube>& cubes : wrong) {
+    CHECK_THROWS_AS(join(job, cubes, std::vector<Sums>(cubes.size())), InputError);
   }
 }
 

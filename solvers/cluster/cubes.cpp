@@ -1,4 +1,4 @@
-#include "bayesat/cluster/pieces.hpp"
+#include "bayesat/cluster/cubes.hpp"
 
 #include <algorithm>
 
@@ -19,15 +19,15 @@ std::uint32_t value_count(const Job& job, std::uint32_t variable) {
   return variable < problem.formula.variables && is_shown ? 2 : 0;
 }
 
-Sums sums_within(const CountingProblem& whole, const Piece& piece, const Budget& budget) {
-  const CountingProblem problem = restricted(whole, piece);
+Sums sums_within(const CountingProblem& whole, const Cube& cube, const Budget& budget) {
+  const CountingProblem problem = restricted(whole, cube);
   const questions::CountAnswer answer = questions::count(problem, {}, budget);
   return {answer.value(), answer.satisfiable.value() ? 1 : 0};
 }
 
-Sums sums_within(const InferenceJob& job, const Piece& piece, const Budget& budget) {
+Sums sums_within(const InferenceJob& job, const Cube& cube, const Budget& budget) {
   Evidence evidence = job.evidence;
-  for (const auto [vertex, state] : piece) evidence.findings.push_back({Vertex{vertex}, State{state}});
+  for (const auto [vertex, state] : cube) evidence.findings.push_back({Vertex{vertex}, State{state}});
   const Rational support = eliminate::probability(job.network, evidence, {}, budget);
   if (job.query.empty() || support == 0) return {support, support};
   evidence.findings.insert(evidence.findings.end(), job.query.begin(), job.query.end());
@@ -35,14 +35,14 @@ Sums sums_within(const InferenceJob& job, const Piece& piece, const Budget& budg
 }
 
 /// Whether `leaf` is the first one at or below `branch`.
-bool is_first_leaf(const Piece& branch, const Piece& leaf) {
+bool is_first_leaf(const Cube& branch, const Cube& leaf) {
   const auto [unmatched, rest] = std::ranges::mismatch(branch, leaf);
   return unmatched == branch.end() &&
-         std::all_of(rest, leaf.end(), [](Fixing fixing) { return fixing.value == 0; });
+         std::all_of(rest, leaf.end(), [](Decision decision) { return decision.value == 0; });
 }
 
 /// Where a walk of the tree goes after `leaf`. Empty at the end.
-Piece next_branch(const Job& job, const Factors& factors, Piece leaf) {
+Cube next_branch(const Job& job, const Factors& factors, Cube leaf) {
   const auto values = [&](std::uint32_t variable) {
     return variable == factors.selector() ? factors.size() : value_count(job, variable);
   };
@@ -50,61 +50,61 @@ Piece next_branch(const Job& job, const Factors& factors, Piece leaf) {
   return leaf;
 }
 
-void check_fixings(const Job& job, const Factors& factors, const Piece& piece) {
-  for (std::size_t i = 0; i < piece.size(); ++i) {
-    const bool selects = i == 0 && factors.size() > 1 && factors.is_selected_by(piece);
-    if (piece[i].value >= (selects ? factors.size() : value_count(job, piece[i].variable)))
+void check_decisions(const Job& job, const Factors& factors, const Cube& cube) {
+  for (std::size_t i = 0; i < cube.size(); ++i) {
+    const bool selects = i == 0 && factors.size() > 1 && factors.is_selected_by(cube);
+    if (cube[i].value >= (selects ? factors.size() : value_count(job, cube[i].variable)))
       throw InputError("a piece fixes what the job does not have");
   }
 }
 
 }  // namespace
 
-CountingProblem restricted(CountingProblem problem, const Piece& piece) {
-  for (const auto [variable, value] : piece)
+CountingProblem restricted(CountingProblem problem, const Cube& cube) {
+  for (const auto [variable, value] : cube)
     problem.formula.clauses.add({Literal(Variable{variable}, value == 1)});
   return problem;
 }
 
-void check_piece(const Job& job, const Piece& piece) {
-  check_fixings(job, Factors(job), piece);
+void check_cube(const Job& job, const Cube& cube) {
+  check_decisions(job, Factors(job), cube);
 }
 
-Sums solve_piece(const Job& job, const Piece& piece, const Budget& budget) {
+Sums solve_cube(const Job& job, const Cube& cube, const Budget& budget) {
   const Factors factors(job);
-  check_fixings(job, factors, piece);
-  if (factors.is_selected_by(piece))
-    return sums_within(std::get<CountingProblem>(factors[piece[0].value]), {piece.begin() + 1, piece.end()},
+  check_decisions(job, factors, cube);
+  if (factors.is_selected_by(cube))
+    return sums_within(std::get<CountingProblem>(factors[cube[0].value]), {cube.begin() + 1, cube.end()},
                        budget);
-  return std::visit([&](const auto& whole) { return sums_within(whole, piece, budget); }, job);
+  return std::visit([&](const auto& whole) { return sums_within(whole, cube, budget); }, job);
 }
 
 // Sorted, the leaves of a tree come in the order of a walk, in which each one dictates how the next begins.
-void check_partition(const Job& job, std::vector<Piece> pieces) {
-  std::ranges::sort(pieces);
+void check_partition(const Job& job, std::vector<Cube> cubes) {
+  std::ranges::sort(cubes);
   const Factors factors(job);
-  Piece branch;
+  Cube branch;
   bool covered = false;
-  for (Piece& piece : pieces) {
-    check_fixings(job, factors, piece);
-    if (covered || !is_first_leaf(branch, piece)) {
+  for (Cube& cube : cubes) {
+    check_decisions(job, factors, cube);
+    if (covered || !is_first_leaf(branch, cube)) {
       throw InputError("the pieces do not partition the job: some overlap, or one is missing");
     }
-    branch = next_branch(job, factors, std::move(piece));
+    branch = next_branch(job, factors, std::move(cube));
     covered = branch.empty();
   }
   if (!covered) throw InputError("the pieces do not partition the job: one is missing");
 }
 
-Sums join(const Job& job, const std::vector<Piece>& pieces, std::span<const Sums> sums) {
-  if (pieces.size() != sums.size()) throw InputError("each piece needs its sums");
-  check_partition(job, pieces);
+Sums join(const Job& job, const std::vector<Cube>& cubes, std::span<const Sums> sums) {
+  if (cubes.size() != sums.size()) throw InputError("each piece needs its sums");
+  check_partition(job, cubes);
   const Factors factors(job);
-  // In a partition, either all pieces choose a factor or none does.
-  const bool multiplies = factors.is_selected_by(pieces[0]);
+  // In a partition, either all cubes choose a factor or none does.
+  const bool multiplies = factors.is_selected_by(cubes[0]);
   std::vector<Sums> by_factor(multiplies ? factors.size() : 1);
-  for (std::size_t i = 0; i < pieces.size(); ++i) {
-    Sums& own = by_factor[multiplies ? pieces[i][0].value : 0];
+  for (std::size_t i = 0; i < cubes.size(); ++i) {
+    Sums& own = by_factor[multiplies ? cubes[i][0].value : 0];
     own.value += sums[i].value;
     own.support += sums[i].support;
   }
