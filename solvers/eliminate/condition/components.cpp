@@ -23,7 +23,7 @@ char* write_number(char* out, std::uint32_t number) {
 
 Components::Components(const Model& model)
     : model_(model),
-
+      connected_(model.size()),
       scratch_(model.size()),
       members_(model.size() + std::size_t{1}) {
   for (Var variable = 0; variable < model.size(); ++variable) {
@@ -34,23 +34,9 @@ Components::Components(const Model& model)
   stack_.push_back({{0, variables_.size()}, {0, clauses_.size()}, {0, potentials_.size()}});
 }
 
-Var Components::leader(Var variable) {
-  while (scratch_[variable].leader != variable) {
-    variable = scratch_[variable].leader = scratch_[scratch_[variable].leader].leader;
-  }
-  return variable;
-}
-
 void Components::connect(std::span<const Var> variables) {
   if (groups_ == 1) return;
-  Var first = leader(variables[0]);
-  for (const Var variable : variables.subspan(1)) {
-    const Var other = leader(variable);
-    if (other == first) continue;
-    scratch_[std::max(first, other)].leader = std::min(first, other);
-    first = std::min(first, other);
-    --groups_;
-  }
+  for (const Var variable : variables.subspan(1)) groups_ -= connected_.unite(variables[0], variable) ? 1 : 0;
 }
 
 void Components::scan_clauses(Component::Range range, const Trail& trail) {
@@ -123,7 +109,8 @@ const Components::Remainder& Components::split(std::size_t parent, const Trail& 
   open_.clear();
   for (const Var variable : part(variables_, stack_[parent].variables)) {
     if (!trail.is_open(variable)) continue;
-    scratch_[variable] = {variable};
+    scratch_[variable] = {};
+    connected_.reset(variable);
     open_.push_back(variable);
   }
   groups_ = open_.size();
@@ -138,11 +125,12 @@ const Components::Remainder& Components::split(std::size_t parent, const Trail& 
       remainder_.free.push_back(variable);
       continue;
     }
-    if (own.leader == variable) {
+    const Var lowest = connected_.find(variable);
+    if (lowest == variable) {
       own.group = static_cast<std::uint32_t>(stack_.size() - first);
       stack_.emplace_back();
     }
-    own.group = scratch_[own.leader].group;  // A leader precedes its followers.
+    own.group = scratch_[lowest].group;
     ++stack_[first + own.group].variables.end;
   }
   distribute(first, trail);

@@ -5,6 +5,7 @@
 #include <array>
 #include <string>
 
+#include "bayesat/base/disjoint_sets.hpp"
 #include "bayesat/eliminate/contract/piece.hpp"
 #include "bayesat/eliminate/model/trail.hpp"
 
@@ -50,7 +51,6 @@ class Components {
 
  private:
   struct Scratch {
-    Var leader = 0;
     std::uint32_t group = absent;
     std::array<float, 2> pressure{};
   };
@@ -59,7 +59,6 @@ class Components {
     Var member;
   };
 
-  Var leader(Var variable);
   void connect(std::span<const Var> variables);
   void scan_clauses(Component::Range range, const Trail& trail);
   void scan_potentials(Component::Range range, const Trail& trail);
@@ -72,11 +71,12 @@ class Components {
   std::vector<std::uint32_t> clauses_;  ///< Twice the clause, plus 1 if it is shortened.
   std::vector<Source> potentials_;
 
+  DisjointSets connected_;
   std::vector<Scratch> scratch_;
   std::vector<Var> open_, members_;
   std::vector<Kept> kept_clauses_, kept_potentials_;
 
-  std::size_t groups_ = 0;
+  std::size_t groups_ = 0;  ///< The sets that the open variables form so far.
   Remainder remainder_;
 };
 

@@ -1,23 +1,18 @@
 #include "bayesat/eliminate/model/component.hpp"
 
-#include <numeric>
+#include "bayesat/base/disjoint_sets.hpp"
 
 namespace bayesat::eliminate {
 
 Model component_of(const Model& model, Var variable) {
-  std::vector<Var> leaders(model.size());
-  std::iota(leaders.begin(), leaders.end(), 0);
-  const auto leader = [&](Var member) {
-    while (leaders[member] != member) member = leaders[member] = leaders[leaders[member]];
-    return member;
-  };
+  DisjointSets connected(model.size());
   for (const auto clause : model.clauses) {
-    for (const Claim member : clause) leaders[leader(variable_of(member))] = leader(variable_of(clause[0]));
+    for (const Claim member : clause) connected.unite(variable_of(clause[0]), variable_of(member));
   }
   for (const Potential& potential : model.potentials) {
-    for (const Var member : potential.scope) leaders[leader(member)] = leader(potential.scope[0]);
+    for (const Var member : potential.scope) connected.unite(potential.scope[0], member);
   }
-  const auto inside = [&](Var member) { return leader(member) == leader(variable); };
+  const auto inside = [&](Var member) { return connected.find(member) == connected.find(variable); };
 
   Model part{.own_tables = model.own_tables};
   for (Var member = 0; member < model.size(); ++member) {
