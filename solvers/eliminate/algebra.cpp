@@ -49,7 +49,7 @@ Estimate Approximate::free_variables(std::span<const Var> variables) const {
   return ways;
 }
 
-Rates Approximate::rates(const Piece&) const {
+Rates Approximate::rates(const Piece&) {
   return {seconds_per_double, BufferPool::bytes_per_entry};
 }
 
@@ -80,10 +80,12 @@ Tables<Estimate> Approximate::contract(const Piece& piece, const Plan& plan, con
 Exact::Exact(const Model& model, const Context& context)
     : model_(model), in_gmp_(context.options.arithmetic == Options::Arithmetic::gmp) {
   Pacer pacer(context.budget);
+  denominators_.reserve(model.potentials.size());
+  inputs_.numerators.reserve(model.potentials.size());
   for (const Potential& potential : model.potentials) {
     IntegerTable table = integer_table(potential);
-    inputs_.reals.push_back(real_table(table.numerators));
     inputs_.log2_bounds.push_back(log2_bound(table.numerators));
+    inputs_.reals.push_back(real_table(table.numerators, inputs_.log2_bounds.back()));
     inputs_.numerators.push_back(std::move(table.numerators));
     denominators_.push_back(std::move(table.denominator));
     pacer.spend(20 * potential.cells.size());

@@ -33,7 +33,7 @@ class Approximate {
   Value entry(Source source) const;
   /// The number of ways to set variables that are in no factor.
   Value free_variables(std::span<const Var> variables) const;
-  Rates rates(const Piece& piece) const;
+  static Rates rates(const Piece& piece);
   Tables<Value> contract(const Piece& piece, const Plan& plan, const Context& context) const;
   /// A value times the model's constants.
   Estimate finish(Value value) const { return value *= estimate_constant(model_); }

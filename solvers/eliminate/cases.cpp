@@ -10,6 +10,8 @@ namespace bayesat::eliminate {
 namespace {
 
 constexpr std::uint32_t cases_per_batch = 256;
+constexpr double planning_seconds = 0.05;
+/// Past this, a case is better off alone, where its findings shrink the plan.
 constexpr double most_multiply_adds_per_case = 3e6;
 
 /// The cells of the one-row table (1, 0).
@@ -70,7 +72,7 @@ std::optional<std::vector<Estimate>> estimate_cases(const Network& network, cons
 
   const Budget share = budget.part({.memory = budget.memory() / budget.threads(), .threads = 1});
   const Context planning(options, share);
-  const Quote offer = quote(piece, wanted, Approximate(blank, planning).rates(piece), 0.05, planning);
+  const Quote offer = quote(piece, wanted, Approximate::rates(piece), planning_seconds, planning);
   const std::size_t batches = (cases.size() + cases_per_batch - 1) / cases_per_batch;
   if (!offer.plan || offer.plan->cost.multiply_adds * static_cast<double>(batches) >
                          most_multiply_adds_per_case * static_cast<double>(cases.size())) {

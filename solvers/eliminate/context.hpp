@@ -8,6 +8,9 @@
 
 namespace bayesat::eliminate {
 
+/// The rest is left to the model, the plan and the answer.
+inline constexpr double tables_share_of_memory = 0.7;
+
 /// What every stage of one run needs at hand. A thread that works on its own has its own.
 struct Context {
   Context(const Options& chosen, Budget allowed)

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "bayesat/eliminate/evaluate.hpp"
+#include "bayesat/eliminate/contract/planner.hpp"
 #include "bayesat/eliminate/inference.hpp"
 #include "bayesat/eliminate/model/lower.hpp"
 
@@ -11,10 +11,10 @@ namespace {
 
 Price price_of(const Model& model, const Budget& budget) {
   const Context context({}, budget);
-  const Piece piece = PieceBuilder(model).whole();
-  Rates rates = Exact(model, context).rates(piece);
+  WholeModel whole(model);
+  Rates rates = Exact(model, context).rates(whole.piece);
   rates.long_numbers = false;  // Report the narrowest order, not a shallower one.
-  const Quote offer = quote(piece, {}, rates, first_effort(piece), context);
+  const Quote& offer = whole.plan(rates, context);
   return {offer.order.width, offer.order.log2_largest,
           offer.plan ? std::log2(std::max(1.0, offer.plan->cost.multiply_adds)) : offer.order.log2_work,
           offer.seconds};

@@ -12,6 +12,15 @@
 namespace bayesat::eliminate {
 namespace {
 
+/// The first round of conditioning, each later one's growth, and the planning between two rounds.
+constexpr double first_round_seconds = 0.01, round_growth = 4, planning_per_round = 0.25,
+                 longest_planning = 2;
+/// A new order scatters what the memo holds, so it must save this many bits of work.
+constexpr double log2_gain_to_reorder = 2;
+/// Random formulas: no better order would make so dense and wide a piece fit, or give it useful separators.
+constexpr double dense_slenderness = 1.8;
+constexpr std::uint32_t hopeless_width = 45;
+
 double slenderness(const Piece& piece, const plan::Order& order) {
   return static_cast<double>(piece.variables.size()) / (order.width + 1);
 }
@@ -59,21 +68,17 @@ std::optional<typename Algebra::Value> condition(Commons<Algebra>& commons, doub
 
 }  // namespace
 
-double first_effort(const Piece& piece) {
-  return std::ranges::all_of(piece.sources, &Source::is_clause) ? 0.002 : 0.3;
-}
-
 template <class Algebra>
-typename Algebra::Value evaluate(const Model& model, const Algebra& algebra, const Context& context) {
+typename Algebra::Value evaluate(const Model& model, WholeModel whole, const Algebra& algebra,
+                                 const Context& context) {
   if (model.impossible()) return {};
-  const Piece piece = PieceBuilder(model).whole();
-  const Wanted wanted = wanted_by(algebra, piece);
+  const Piece& piece = whole.piece;
+  const Wanted& wanted = whole.wanted;
   const Rates rates = algebra.rates(piece);
-  context.budget.report("planning");
-  Quote best = quote(piece, wanted, rates, first_effort(piece), context);
+  Quote& best = whole.plan(rates, context);
   std::optional<Commons<Algebra>> commons;
   double guiding_work = 0, spent = 0;
-  for (double allowance = 0.01;; allowance *= 4) {
+  for (double allowance = first_round_seconds;; allowance *= round_growth) {
     context.statistics.width = best.order.width;
     const double rent = rent_seconds(piece, best, context.options) / context.workers.threads() - spent;
     if (rent <= 0) {
@@ -86,8 +91,7 @@ typename Algebra::Value evaluate(const Model& model, const Algebra& algebra, con
         continue;
       }
     }
-    // A new order scatters what the memo holds, so it must be clearly better.
-    if (!commons || best.order.log2_work < guiding_work - 2) {
+    if (!commons || best.order.log2_work < guiding_work - log2_gain_to_reorder) {
       if (!commons) commons.emplace(model, algebra, context.budget.memory() / 3);
       commons->signposts.reset(branching_priorities(model, piece, best.order, wanted.fates));
       guiding_work = best.order.log2_work;
@@ -104,15 +108,16 @@ typename Algebra::Value evaluate(const Model& model, const Algebra& algebra, con
       return std::move(*value);
     }
     spent += seconds;
-    // No better order would make a dense, wide piece fit, or give it useful separators.
-    if (!best.plan && slenderness(piece, best.order) < 1.8 && best.order.width > 45) continue;
-    Quote next = quote(piece, wanted, rates, std::min(allowance / 4, 2.0), context);
+    if (!best.plan && slenderness(piece, best.order) < dense_slenderness && best.order.width > hopeless_width)
+      continue;
+    Quote next =
+        quote(piece, wanted, rates, std::min(allowance * planning_per_round, longest_planning), context);
     if (next.order.log2_work < best.order.log2_work) best = std::move(next);
   }
 }
 
-template Estimate evaluate(const Model&, const Approximate&, const Context&);
-template Integer evaluate(const Model&, const Exact&, const Context&);
-template Best evaluate(const Model&, const Maximal&, const Context&);
+template Estimate evaluate(const Model&, WholeModel, const Approximate&, const Context&);
+template Integer evaluate(const Model&, WholeModel, const Exact&, const Context&);
+template Best evaluate(const Model&, WholeModel, const Maximal&, const Context&);
 
 }  // namespace bayesat::eliminate

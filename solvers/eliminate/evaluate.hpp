@@ -5,11 +5,9 @@
 
 namespace bayesat::eliminate {
 
-/// The value before Algebra::finish.
+/// The value before Algebra::finish. Nothing may be kept or asked for in `whole`.
 template <class Algebra>
-typename Algebra::Value evaluate(const Model& model, const Algebra& algebra, const Context& context);
-
-/// The planning time that a piece deserves before anything else is known about it.
-double first_effort(const Piece& piece);
+typename Algebra::Value evaluate(const Model& model, WholeModel whole, const Algebra& algebra,
+                                 const Context& context);
 
 }  // namespace bayesat::eliminate

@@ -1,5 +1,8 @@
 #include "bayesat/eliminate/inference.hpp"
 
+#include <cmath>
+#include <utility>
+
 #include "bayesat/eliminate/evaluate.hpp"
 #include "bayesat/eliminate/joint.hpp"
 #include "bayesat/eliminate/model/component.hpp"
@@ -8,6 +11,12 @@
 
 namespace bayesat::eliminate {
 namespace {
+
+/// A fraction is given unasked if it is forecast to take no longer than this.
+constexpr double cheap_nanoseconds = 1.5e6;
+/// Beyond these, the fraction of a pure count is long enough to cost more than its estimate.
+constexpr std::size_t most_cheap_constants = 1000;
+constexpr double most_cheap_bits = 50'000;
 
 bool is_zero(const Estimate& value) {
   return value.is_zero();
@@ -24,17 +33,28 @@ struct Inference::State {
   std::vector<Var> asked;
   Context context;
   Model model;
+  std::optional<WholeModel> forecast;  ///< Made by exact_is_cheap(), and left for the next pass.
   bool estimated = false;
   bool known_possible = false;
+
+  /// Of a contraction in doubles. Infinite if there is conditioning, whose cost is unknown.
+  double multiply_adds() {
+    if (estimated) return context.statistics.branches > 0 ? HUGE_VAL : context.statistics.multiply_adds;
+    if (!forecast) forecast.emplace(model, asked);
+    const Quote& offer = forecast->plan(Approximate::rates(forecast->piece), context);
+    return rent_seconds(forecast->piece, offer, context.options) > 0 ? HUGE_VAL
+                                                                     : offer.plan->cost.multiply_adds;
+  }
 
   template <class Algebra>
   Tables<typename Algebra::Result> solve(const Model& part) {
     using Result = typename Algebra::Result;
+    WholeModel whole = forecast ? *std::exchange(forecast, std::nullopt) : WholeModel(part, asked);
     if (asked.empty()) {
       const Algebra algebra(part, context);
-      return {{algebra.finish(evaluate(part, algebra, context))}};
+      return {{algebra.finish(evaluate(part, std::move(whole), algebra, context))}};
     }
-    const Tables<Result> weights = joint_weights<Algebra>(part, asked, context);
+    const Tables<Result> weights = joint_weights<Algebra>(part, asked, std::move(whole), context);
     Tables<Result> posteriors;
     Pacer pacer(context.budget);
     for (std::size_t i = 0; i < asked.size(); ++i) {
@@ -73,6 +93,8 @@ Tables<Estimate> Inference::estimate() {
 }
 
 Tables<Rational> Inference::exact() {
+  // Long numbers repay more planning than doubles do.
+  if (state_->forecast && !exact_is_cheap()) state_->forecast.reset();
   if (state_->known_possible && state_->asked.size() == 1) {
     return state_->solve<Exact>(component_of(state_->model, state_->asked.front()));
   }
@@ -85,17 +107,17 @@ bool Inference::exact_is_cheap() const {
   for (const Potential& potential : model.potentials) cells += static_cast<double>(potential.cells.size());
   for (const Constant& constant : model.constants) bits += static_cast<double>(constant.power);
   // Pure logic under fair roots is a count, which conditioning finds as quickly as it finds an estimate.
-  if (model.potentials.empty() && model.constants.size() < 1000 && bits < 50'000 && state_->asked.size() < 2)
+  if (model.potentials.empty() && model.constants.size() < most_cheap_constants && bits < most_cheap_bits &&
+      state_->asked.size() < 2)
     return true;
-  if (!state_->estimated || state_->context.statistics.branches > 0) return false;
 
   const auto tables = static_cast<double>(model.potentials.size() + model.constants.size());
   bits += 16 * tables + static_cast<double>(state_->context.statistics.variables);
   for (const Var variable : state_->asked) answers += model.states(variable);
-  const double nanoseconds = 4000 * tables + 30 * cells +
-                             state_->context.statistics.multiply_adds * (1 + bits / 200) +
-                             answers * bits * (10 + bits / 200);
-  return nanoseconds < 1.5e6;
+  // In nanoseconds. The first part needs no plan, and already rules out every large model.
+  const double around = 4000 * tables + 30 * cells + answers * bits * (10 + bits / 200);
+  return around < cheap_nanoseconds &&
+         around + state_->multiply_adds() * (1 + bits / 200) < cheap_nanoseconds;
 }
 
 const Statistics& Inference::statistics() const {

@@ -1,5 +1,5 @@
-// Pr(evidence), or posterior distributions, on either rung of the ladder: quickly within a proved error, or
-// exactly. The network is lowered and propagated once for both.
+// Pr(evidence), or posterior distributions: quickly within a proved error, or exactly. The network is
+// lowered and propagated once for both.
 #pragma once
 
 #include <memory>
@@ -24,8 +24,8 @@ class Inference {
   std::vector<std::vector<Estimate>> estimate();
   std::vector<std::vector<Rational>> exact();
 
-  /// Whether exact() would take no more than estimate() does, or about a millisecond. After estimate() this
-  /// knows more, and may change to yes.
+  /// Whether exact() would take no more than estimate() does, or about a millisecond. It may plan, and the
+  /// next pass uses that plan. After estimate() it knows more, and may change to yes.
   bool exact_is_cheap() const;
   const Statistics& statistics() const;
 

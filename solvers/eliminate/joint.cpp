@@ -9,6 +9,8 @@
 namespace bayesat::eliminate {
 namespace {
 
+constexpr double negligible_seconds = 0.001;
+
 template <class Algebra>
 class Joint {
  public:
@@ -17,27 +19,19 @@ class Joint {
   explicit Joint(const Context& context) : context_(context) {}
 
   /// Slices are added up, so they need their true scale; the whole does not.
-  Tables<Result> weights(const Model& model, std::span<const Var> asked, bool true_scale) const {
+  Tables<Result> weights(const Model& model, std::span<const Var> asked, WholeModel whole,
+                         bool true_scale) const {
     const Algebra algebra(model, context_);
     const Result scale = true_scale || model.impossible() ? algebra.finish(Value(1)) : Result(1);
-    const Piece piece = PieceBuilder(model).whole();
-    Wanted wanted;
-    for (const Var variable : asked) {
-      if (model.states(variable) > 1) wanted.marginals.push_back(position_in(piece, variable));
-    }
-    if (wanted.marginals.empty()) return spread(model, asked, {{evaluate(model, algebra, context_)}}, scale);
+    if (std::ranges::all_of(asked, [&](Var variable) { return model.states(variable) == 1; }))
+      return spread(model, asked, {{evaluate(model, std::move(whole), algebra, context_)}}, scale);
 
-    // One variable is simply kept to the end, which needs no backward pass.
     const bool single = asked.size() == 1;
-    if (single) {
-      wanted.fates.assign(piece.variables.size(), Fate::summed);
-      wanted.fates[wanted.marginals.front()] = Fate::kept;
-      wanted.marginals.clear();
-    }
-    const Quote offer = quote(piece, wanted, algebra.rates(piece), first_effort(piece), context_);
+    const Piece& piece = whole.piece;
+    const Quote& offer = whole.plan(algebra.rates(piece), context_);
     context_.statistics.width = std::max(context_.statistics.width, offer.order.width);
     const double rent = rent_seconds(piece, offer, context_.options);
-    if (single ? rent < 0.001 : std::isfinite(rent)) {
+    if (single ? rent < negligible_seconds : std::isfinite(rent)) {
       try {
         context_.budget.report("contracting");
         Tables<Value> tables = algebra.contract(piece, *offer.plan, context_);
@@ -51,7 +45,8 @@ class Joint {
     if (offer.within_reach()) return by_slices(model, asked, slicing_variable(piece, offer));
     Tables<Result> tables;
     for (const Var variable : asked)
-      tables.push_back(std::move(weights(model, {&variable, 1}, true).front()));
+      tables.push_back(
+          std::move(weights(model, {&variable, 1}, WholeModel(model, {&variable, 1}), true).front()));
     return tables;
   }
 
@@ -86,7 +81,7 @@ class Joint {
       ++context_.statistics.branches;
       const Model part = slice(model, variable, state, context_.budget);
       if (part.impossible()) continue;
-      const Tables<Result> tables = weights(part, asked, true);
+      const Tables<Result> tables = weights(part, asked, WholeModel(part, asked), true);
       for (std::size_t i = 0; i < asked.size(); ++i) {
         const auto labels = model.labels[asked[i]];
         for (std::uint32_t j = 0; j < part.states(asked[i]); ++j) {
@@ -105,11 +100,13 @@ class Joint {
 
 template <class Algebra>
 Tables<typename Algebra::Result> joint_weights(const Model& model, std::span<const Var> asked,
-                                               const Context& context) {
-  return Joint<Algebra>(context).weights(model, asked, false);
+                                               WholeModel whole, const Context& context) {
+  return Joint<Algebra>(context).weights(model, asked, std::move(whole), false);
 }
 
-template Tables<Estimate> joint_weights<Approximate>(const Model&, std::span<const Var>, const Context&);
-template Tables<Rational> joint_weights<Exact>(const Model&, std::span<const Var>, const Context&);
+template Tables<Estimate> joint_weights<Approximate>(const Model&, std::span<const Var>, WholeModel,
+                                                     const Context&);
+template Tables<Rational> joint_weights<Exact>(const Model&, std::span<const Var>, WholeModel,
+                                               const Context&);
 
 }  // namespace bayesat::eliminate

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "bayesat/eliminate/contract/planner.hpp"
 #include "bayesat/eliminate/eliminate.hpp"
-#include "bayesat/eliminate/evaluate.hpp"
 #include "bayesat/eliminate/model/lower.hpp"
 #include "bayesat/eliminate/model/simplify.hpp"
 

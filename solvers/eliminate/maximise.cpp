@@ -20,6 +20,13 @@ namespace {
 
 constexpr std::size_t most_contenders = 4;
 constexpr std::size_t deepest_branching = 200;
+/// A MAP over more variables than this seldom has a strict plan that fits, so the search for one is brief.
+constexpr std::size_t many_maximised = 40;
+constexpr double strict_planning_seconds = 0.005;
+/// A plan this quick is simply run. On tables, where conditioning prunes little, so is a far slower one.
+constexpr double quick_seconds = 0.02, affordable_seconds_on_tables = 100;
+/// Branching pays when its bound is this many times cheaper than the strict plan.
+constexpr double gain_to_branch = 4;
 
 class Search {
  public:
@@ -48,22 +55,22 @@ class Search {
       wanted.fates[wanted.marginals.back()] = Fate::maximised;
     }
     const bool mixed = !wanted.marginals.empty() && wanted.marginals.size() < piece.variables.size();
-    wanted.only_if_it_fits = wanted.marginals.size() > 40 && mixed;
-    const Quote strict =
-        quote(piece, wanted, algebra.rates(piece), mixed ? 0.005 : first_effort(piece), context_);
-    const bool affordable =
-        rent_seconds(piece, strict, context_.options) < (piece.mostly_tables() ? 100 : 0.02);
+    wanted.only_if_it_fits = wanted.marginals.size() > many_maximised && mixed;
+    const Quote strict = quote(piece, wanted, Approximate::rates(piece),
+                               mixed ? strict_planning_seconds : first_effort(piece), context_);
+    const bool affordable = rent_seconds(piece, strict, context_.options) <
+                            (piece.mostly_tables() ? affordable_seconds_on_tables : quick_seconds);
     if (wanted.marginals.empty() && !affordable) return solve_exactly(model);
     const std::uint32_t pivot = best_slice(piece, strict.order, [&](std::uint32_t variable) {
       return wanted.fates[variable] == Fate::maximised;
     });
     const bool may_branch = depth < deepest_branching && piece.mostly_tables();
     try {
-      if (mixed && may_branch && (!affordable || strict.seconds > 0.02)) {
+      if (mixed && may_branch && (!affordable || strict.seconds > quick_seconds)) {
         Wanted relaxed{wanted.fates, {}, true};
         relaxed.fates[pivot] = Fate::kept;
-        const Quote loose = quote(piece, relaxed, algebra.rates(piece), first_effort(piece), context_);
-        if (loose.plan && (!affordable || strict.seconds > 4 * loose.seconds)) {
+        const Quote loose = quote(piece, relaxed, Approximate::rates(piece), first_effort(piece), context_);
+        if (loose.plan && (!affordable || strict.seconds > gain_to_branch * loose.seconds)) {
           return branch(model, piece.variables[pivot], algebra.contract(piece, *loose.plan, context_).front(),
                         depth);
         }
@@ -118,7 +125,9 @@ class Search {
   void solve_exactly(const Model& plain) {
     const Model model = Maximal::marked(plain, over_);
     const Maximal algebra(model, plain.potentials.size(), context_);
-    const Best best = evaluate(model, algebra, context_);
+    WholeModel whole(model);
+    whole.wanted = wanted_by(algebra, whole.piece);
+    const Best best = evaluate(model, std::move(whole), algebra, context_);
     Maximum found{{}, algebra.finish(best)};
     if (found.joint == 0 || found.joint < best_.joint) return;
     auto choice = best.choices.begin();

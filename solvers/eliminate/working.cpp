@@ -5,7 +5,7 @@
 #include <unordered_map>
 
 #include "bayesat/eliminate/contract/plain.hpp"
-#include "bayesat/eliminate/evaluate.hpp"
+#include "bayesat/eliminate/contract/planner.hpp"
 #include "bayesat/eliminate/model/lower.hpp"
 #include "bayesat/network/dag.hpp"
 
@@ -45,8 +45,7 @@ class Recorder {
     working.scale = model_.scale;
 
     const Context context({}, budget_);
-    const Quote offer =
-        quote(piece_, {}, Approximate(model_, context).rates(piece_), first_effort(piece_), context);
+    const Quote offer = quote(piece_, {}, Approximate::rates(piece_), first_effort(piece_), context);
     for (const std::uint32_t variable : offer.order.sequence)
       working.order.push_back(piece_.variables[variable]);
     working.width = offer.order.width;

@@ -1,6 +1,7 @@
 #include "bayesat/eliminate/contract/exact.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 #include <unordered_map>
 
@@ -143,16 +144,29 @@ class Regions {
     });
   }
 
+  /// Numerators of one digit are at hand as doubles, and need not pass through GMP.
+  std::vector<double> digits(TableId table) {
+    if (program_.instructions[table].kind == Instruction::Kind::potential) {
+      const std::uint32_t potential = piece_.sources[program_.edges[table].front()].potential;
+      if (inputs_.log2_bounds[potential] <= log2_largest_plain) {
+        const RealTable& real = *inputs_.reals[potential];
+        assert(real.exponent == 0 && real.roundings == 0);
+        return load_input<double>(piece_, program_, table, [&](Source at) { return real.values[at.offset]; });
+      }
+    }
+    return digits_of(load(table));
+  }
+
   Tables<Integer> evaluate(std::span<const TableId> results, const Pending& pending) {
     const Region region{piece_, program_, scheduler_.schedule(results), bounds_,
-                        [&](TableId table) { return load(table); }};
+                        [&](TableId table) { return digits(table); }};
     const Arithmetic arithmetic = context_.options.arithmetic;
     const bool gmp_is_quicker = gmp_fits(pending) && pending.in_gmp < residue_time(results, pending);
     if (arithmetic == Arithmetic::residues || (arithmetic == Arithmetic::automatic && !gmp_is_quicker)) {
       return contract_residues(region, static_cast<std::size_t>(primes(results)), context_);
     }
     return contract_plainly<Integer>(
-        program_, region.schedule, context_.budget, region.load,
+        program_, region.schedule, context_.budget, [&](TableId table) { return load(table); },
         [](Integer& total, const Integer& a, const Integer& b, Instruction::Kind) {
           mpz_addmul(total.get_mpz_t(), a.get_mpz_t(), b.get_mpz_t());
           return 4 + mpz_size(a.get_mpz_t()) * mpz_size(b.get_mpz_t()) / 4;

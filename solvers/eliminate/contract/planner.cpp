@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <stdexcept>
 
 namespace bayesat::eliminate {
 namespace {
@@ -10,9 +11,17 @@ namespace {
 constexpr double seconds_per_instruction = 0.4e-6;
 constexpr double seconds_per_fresh_byte = 0.5e-9;
 constexpr double planning_share = 0.3;
-/// What makes a piece long and thin.
+/// Clauses mostly go to conditioning, which needs only a rough order. Tables repay a good one.
+constexpr double first_effort_for_clauses = 0.002, first_effort_for_tables = 0.3;
+/// Chains and time series: many variables and small tables. A shallow order may widen those a little.
 constexpr std::size_t long_piece = 2000;
-constexpr double log2_thin = 6;
+constexpr double log2_thin = 6, log2_largest_shallow = 9;
+/// An order is not even compiled if a bag passes these. A bag is never stored, so it may exceed the memory.
+constexpr double log2_bag_over_memory = 6, log2_hopeless_bag = 45, log2_largest_that_fits = 30;
+/// Conditioning cannot beat steps this small, nor so quick a contraction of tables.
+constexpr double small_step_multiply_adds = 2000, quick_contraction_seconds = 0.5;
+/// Of a contraction's time, what conditioning gets first on pure logic.
+constexpr double conditioning_share = 0.25;
 constexpr double never = std::numeric_limits<double>::infinity();
 
 /// The variables that must end the order. Maximised ones need to only if something is summed.
@@ -29,21 +38,36 @@ std::vector<std::uint32_t> last_variables(const Wanted& wanted) {
 
 }  // namespace
 
+void check_order(std::span<const std::uint32_t> sequence, std::size_t variables,
+                 std::span<const std::uint32_t> last) {
+  std::vector<bool> seen(variables);
+  for (const std::uint32_t variable : sequence) {
+    if (variable < variables) seen[variable] = true;
+  }
+  if (sequence.size() != variables || std::ranges::count(seen, false) > 0)
+    throw std::logic_error("an elimination order is no permutation of the variables");
+  if (last.size() > variables || !std::ranges::equal(sequence.last(last.size()), last))
+    throw std::logic_error("an elimination order does not end with the variables that must go last");
+}
+
 Quote quote(const Piece& piece, const Wanted& wanted, Rates rates, double effort, const Context& context) {
   const double passes = wanted.marginals.empty() ? 1 : 3;
   const std::vector<std::uint32_t> last = last_variables(wanted);
   plan::Effort spend{effort, planning_share * passes * rates.seconds_per_multiply_add};
-  if (wanted.only_if_it_fits) spend.log2_largest_of_use = 30;
+  if (wanted.only_if_it_fits) spend.log2_largest_of_use = log2_largest_that_fits;
   const bool is_long = piece.variables.size() > long_piece;
   if (is_long) spend.log2_largest_to_accept = log2_thin;
   Quote quote{plan::find_order(piece.graph, spend, context.budget, last), std::nullopt, never};
   // A long, thin piece whose numbers grow long is worth a shallow order.
   if (rates.long_numbers && is_long && quote.order.log2_largest <= log2_thin) {
     plan::Order shallow = plan::find_shallow_order(piece.graph, context.budget, last);
-    if (shallow.log2_largest <= 9) quote.order = std::move(shallow);
+    if (shallow.log2_largest <= log2_largest_shallow) quote.order = std::move(shallow);
   }
-  const double room = static_cast<double>(context.budget.memory()) * 0.7 / rates.bytes_per_entry;
-  if (quote.order.log2_largest > std::min({std::log2(room) + 6, 45.0, spend.log2_largest_of_use}))
+  check_order(quote.order.sequence, piece.variables.size(), last);
+  const double room =
+      static_cast<double>(context.budget.memory()) * tables_share_of_memory / rates.bytes_per_entry;
+  if (quote.order.log2_largest >
+      std::min({std::log2(room) + log2_bag_over_memory, log2_hopeless_bag, spend.log2_largest_of_use}))
     return quote;
 
   Program program = compile(piece, quote.order.sequence, wanted.fates);
@@ -60,15 +84,40 @@ Quote quote(const Piece& piece, const Wanted& wanted, Rates rates, double effort
   return quote;
 }
 
+WholeModel::WholeModel(const Model& model, std::span<const Var> asked)
+    : piece(PieceBuilder(model).whole()), wanted{std::vector(piece.variables.size(), Fate::summed)} {
+  for (const Var variable : asked) {
+    if (model.states(variable) == 1) continue;
+    if (asked.size() == 1) {
+      wanted.fates[position_in(piece, variable)] = Fate::kept;
+    } else {
+      wanted.marginals.push_back(position_in(piece, variable));
+    }
+  }
+}
+
+Quote& WholeModel::plan(Rates rates, const Context& context) {
+  if (!planned) {
+    context.budget.report("planning");
+    planned = quote(piece, wanted, rates, first_effort(piece), context);
+  }
+  return *planned;
+}
+
+double first_effort(const Piece& piece) {
+  return std::ranges::all_of(piece.sources, &Source::is_clause) ? first_effort_for_clauses
+                                                                : first_effort_for_tables;
+}
+
 double rent_seconds(const Piece& piece, const Quote& quote, const Options& options) {
   if (!quote.plan) return never;
   const Cost& cost = quote.plan->cost;
   if (options.contract_up_to) return cost.multiply_adds <= *options.contract_up_to ? 0 : never;
 
-  const bool tiny_tables =
-      cost.multiply_adds < 2000 * static_cast<double>(quote.plan->schedule.entries.size());
-  return tiny_tables || (piece.mostly_tables() && quote.seconds < 0.5) ? 0
-                                                                       : quote.seconds * piece.logic() / 4;
+  const auto steps = static_cast<double>(quote.plan->schedule.entries.size());
+  if (cost.multiply_adds < small_step_multiply_adds * steps) return 0;
+  if (piece.mostly_tables() && quote.seconds < quick_contraction_seconds) return 0;
+  return quote.seconds * piece.logic() * conditioning_share;
 }
 
 std::uint32_t best_slice(const Piece& piece, const plan::Order& order,

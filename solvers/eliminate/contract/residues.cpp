@@ -12,21 +12,6 @@ namespace {
 constexpr unsigned digit_bits = 48;
 constexpr std::size_t most_lanes = 64;
 
-/// Integers in base 2^48: all their lowest digits, then all their next ones, and so on.
-std::vector<double> digits_of(std::span<const Integer> integers) {
-  std::size_t bits = 1;
-  for (const Integer& integer : integers) bits = std::max(bits, bit_length(integer));
-  std::vector<std::uint64_t> words((bits + digit_bits - 1) / digit_bits);
-  std::vector<double> digits(words.size() * integers.size());
-  for (std::size_t i = 0; i < integers.size(); ++i) {
-    std::size_t count = 0;
-    mpz_export(words.data(), &count, -1, sizeof(std::uint64_t), 0, 64 - digit_bits, integers[i].get_mpz_t());
-    for (std::size_t place = 0; place < count; ++place)
-      digits[place * integers.size() + i] = static_cast<double>(words[place]);
-  }
-  return digits;
-}
-
 using DigitsByTable = std::unordered_map<TableId, std::vector<double>>;
 
 struct ResidueTable {
@@ -159,7 +144,8 @@ struct Batching {
 /// wins.
 Batching choose_batching(std::size_t primes, const Cost& cost, std::size_t steps, const Context& context) {
   const double pass_bytes = cost.peak_entries * BufferPool::bytes_per_entry;
-  const auto room = static_cast<std::size_t>(0.7 * static_cast<double>(context.budget.memory()) / pass_bytes);
+  const auto room = static_cast<std::size_t>(tables_share_of_memory *
+                                             static_cast<double>(context.budget.memory()) / pass_bytes);
   const bool large = cost.multiply_adds * static_cast<double>(primes) > 1e6;
   const std::size_t threads = large && room >= context.workers.threads() ? context.workers.threads() : 1;
   const auto up = [](std::size_t value, std::size_t step) { return (value + step - 1) / step; };
@@ -183,11 +169,25 @@ Batching choose_batching(std::size_t primes, const Cost& cost, std::size_t steps
 
 }  // namespace
 
+std::vector<double> digits_of(std::span<const Integer> integers) {
+  std::size_t bits = 1;
+  for (const Integer& integer : integers) bits = std::max(bits, bit_length(integer));
+  std::vector<std::uint64_t> words((bits + digit_bits - 1) / digit_bits);
+  std::vector<double> digits(words.size() * integers.size());
+  for (std::size_t i = 0; i < integers.size(); ++i) {
+    std::size_t count = 0;
+    mpz_export(words.data(), &count, -1, sizeof(std::uint64_t), 0, 64 - digit_bits, integers[i].get_mpz_t());
+    for (std::size_t place = 0; place < count; ++place)
+      digits[place * integers.size() + i] = static_cast<double>(words[place]);
+  }
+  return digits;
+}
+
 Tables<Integer> contract_residues(const Region& region, std::size_t primes, const Context& context) {
   DigitsByTable digits;
   for (const Schedule::Entry& entry : region.schedule.entries) {
     if (entry.a == absent && region.program.instructions[entry.table].kind != Instruction::Kind::clauses) {
-      digits.emplace(entry.table, digits_of(region.load(entry.table)));
+      digits.emplace(entry.table, region.digits(entry.table));
     }
   }
   const Cost cost = cost_of(region.program, region.schedule);

@@ -18,11 +18,15 @@ struct Region {
   const Program& program;
   Schedule schedule;
   std::span<const double> log2_bounds;  ///< By table.
-  /// The entries of a table that the schedule does not make. Called once for each, and never for clauses.
-  std::function<std::vector<Integer>(TableId)> load;
+  /// For a table that the schedule does not make: see digits_of(). Called once for each, and never for
+  /// clauses.
+  std::function<std::vector<double>(TableId)> digits;
 };
 
 inline constexpr double log2_largest_plain = 48;
+
+/// Integers in base 2^48: all their lowest digits, then all their next ones, and so on.
+std::vector<double> digits_of(std::span<const Integer> integers);
 
 Tables<Integer> contract_residues(const Region& region, std::size_t primes, const Context& context);
 

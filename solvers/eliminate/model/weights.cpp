@@ -40,13 +40,11 @@ std::optional<double> as_double(const Estimate& estimate, std::int64_t exponent)
   return std::ldexp(estimate.mantissa(), static_cast<int>(exponent));
 }
 
-/// A common divisor of a row's sum and of the weights that are still in use, where that is cheap to find.
-std::uint64_t common_divisor(const Table& table, std::size_t row, std::span<const std::uint32_t> cells) {
-  std::uint64_t divisor = word_sum(table, row).value_or(1);
-  for (auto cell = cells.begin(); cell != cells.end() && divisor > 1; ++cell) {
-    divisor = std::gcd(divisor, *table.weights.word(*cell));
-  }
-  return divisor;
+/// A common divisor of a row's sum and of the weights that are still in use.
+std::uint64_t common_divisor(const Table& table, std::uint64_t sum, std::span<const std::uint32_t> cells) {
+  for (auto cell = cells.begin(); cell != cells.end() && sum > 1; ++cell)
+    sum = std::gcd(sum, *table.weights.word(*cell));
+  return sum;
 }
 
 }  // namespace
@@ -80,13 +78,9 @@ std::optional<RealTable> real_table(const Potential& potential) {
   return in_range ? std::optional(std::move(real)) : std::nullopt;
 }
 
-std::optional<RealTable> real_table(const Naturals& integers) {
+std::optional<RealTable> real_table(const Naturals& integers, double log2_bound) {
   RealTable real{std::vector<double>(integers.size())};
-  for (std::size_t i = 0; i < integers.size(); ++i) {
-    if (integers.word(i)) continue;
-    real.exponent =
-        std::max(real.exponent, static_cast<std::int64_t>(bit_length(integers[i])) - safe_exponent / 2);
-  }
+  real.exponent = std::max<std::int64_t>(0, static_cast<std::int64_t>(log2_bound) - safe_exponent / 2);
   for (std::size_t i = 0; i < integers.size(); ++i) {
     const auto word = integers.word(i);
     if (word && (*word == 0 || (real.exponent == 0 && *word >> 53 == 0))) {
@@ -108,12 +102,17 @@ IntegerTable integer_table(const Potential& potential) {
     const Integer* multiplier;
   };
   std::vector<Row> rows;
-  std::map<Integer, Integer> multipliers;  // By a row's denominator; most rows share one.
+  rows.reserve(std::min(table.rows(), potential.cells.size()));
+  // By a row's denominator. Most rows share one that fits a word, and look it up without an allocation.
+  std::map<Integer, Integer, std::less<>> multipliers;
   for_each_row(potential, [&](std::size_t row, std::span<const std::uint32_t> cells) {
     const bool all_zero =
         std::ranges::all_of(cells, [&](std::uint32_t cell) { return table.weights.is_zero(cell); });
-    const std::uint64_t divisor = common_divisor(table, row, cells);
-    rows.push_back({divisor, &multipliers[all_zero ? Integer(1) : Integer(table.row_sum(row) / divisor)]});
+    const std::optional<std::uint64_t> sum = all_zero ? 1 : word_sum(table, row);
+    if (!sum) return rows.push_back({1, &multipliers[table.row_sum(row)]});
+    const std::uint64_t divisor = common_divisor(table, *sum, cells);
+    const auto known = multipliers.find(*sum / divisor);
+    rows.push_back({divisor, known != multipliers.end() ? &known->second : &multipliers[*sum / divisor]});
   });
   IntegerTable result{{}, 1};
   for (const auto& [denominator, multiplier] : multipliers)
@@ -122,6 +121,7 @@ IntegerTable integer_table(const Potential& potential) {
 
   result.numerators.reserve(potential.cells.size());
   auto next = rows.begin();
+  Integer large;
   for_each_row(potential, [&](std::size_t, std::span<const std::uint32_t> cells) {
     const auto [divisor, multiplier] = *next++;
     const bool small = multiplier->fits_ulong_p();
@@ -131,8 +131,10 @@ IntegerTable integer_table(const Potential& potential) {
       if (word == 0 ||
           (word && small && !__builtin_mul_overflow(*word / divisor, multiplier->get_ui(), &scaled))) {
         result.numerators.push_back(scaled);
+      } else if (word) {
+        result.numerators.push_back(large = *multiplier * (*word / divisor));
       } else {
-        result.numerators.push_back(Integer(table.weights[cell] / divisor * *multiplier));
+        result.numerators.push_back(large = *multiplier * table.weights[cell]);
       }
     }
   });

@@ -1,4 +1,4 @@
-// A model's table entries as numbers: as doubles for the first rung of the ladder, as integers for the last.
+// A model's table entries as numbers: as doubles for an estimate, and as integers for a fraction.
 #pragma once
 
 #include <optional>
@@ -21,7 +21,7 @@ struct RealTable {
 
 /// Nothing if the entries are too far apart to share an exponent.
 std::optional<RealTable> real_table(const Potential& potential);
-std::optional<RealTable> real_table(const Naturals& integers);
+std::optional<RealTable> real_table(const Naturals& integers, double log2_bound);
 
 Estimate estimate_entry(const Table& table, std::uint32_t cell);
 
