@@ -1,5 +1,7 @@
 #include "bayesat/number/remainders.hpp"
 
+#include <cassert>
+#include <cmath>
 #include <mutex>
 #include <stdexcept>
 
@@ -15,6 +17,7 @@ std::vector<std::uint64_t> basis_primes(std::size_t count) {
     // The theorem needs only coprime moduli, and Reconstruction checks that they are.
     if (mpz_probab_prime_p(candidate.get_mpz_t(), 1) != 0) primes.push_back(candidate.get_ui());
   }
+  assert(primes.empty() || std::log2(static_cast<double>(primes.back())) > bits_per_prime);
   return {primes.begin(), primes.begin() + static_cast<std::ptrdiff_t>(count)};
 }
 
@@ -28,6 +31,7 @@ void Reconstruction::add(std::uint64_t prime, std::span<const double> remainders
     throw std::logic_error("moduli are not coprime");
   }
   for (std::size_t i = 0; i < values_.size(); ++i) {
+    assert(std::abs(remainders[i]) < static_cast<double>(prime));
     if (remainders[i] == 0 && values_[i] == 0) continue;
     const auto wanted = static_cast<std::uint64_t>(remainders[i] + 2 * static_cast<double>(prime));
     const __uint128_t gap = wanted - mpz_fdiv_ui(values_[i].get_mpz_t(), prime);

@@ -1,6 +1,7 @@
 #include "bayesat/eliminate/contract/loops.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 namespace bayesat::eliminate {
@@ -73,12 +74,14 @@ std::uint32_t potential_positions(const Piece& piece, const Program& program, Ta
     while (program.axis_of[variables[i]] != *axis) ++i;
     add_outer_axis(positions, program.axis_size[*axis], piece.details[edge][i]);
   }
+  assert(positions.size() == program.size(table));
   return piece.sources[edge].potential;
 }
 
 void clause_values(const Piece& piece, const Program& program, TableId table, std::span<double> values) {
   std::ranges::fill(values, 1);
   const auto scope = program.scopes[table];
+  assert(program.edges[table].empty() || values.size() == std::size_t{1} << scope.size());
   for (const std::uint32_t edge : program.edges[table]) {
     // Every axis has two states, so an entry's position is a bit pattern.
     std::size_t refuting = 0, free = values.size() - 1;

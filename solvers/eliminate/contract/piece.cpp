@@ -1,6 +1,7 @@
 #include "bayesat/eliminate/contract/piece.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <numeric>
 
 namespace bayesat::eliminate {
@@ -41,6 +42,7 @@ Piece PieceBuilder::build(std::span<const Var> variables, std::span<const std::u
     const Potential& potential = model_.potentials[source.potential];
     auto stride = static_cast<std::uint32_t>(potential.cells.size());
     for (const Var variable : potential.scope) include(variable, stride /= model_.states(variable));
+    assert(stride == 1 && "a potential has a cell for each combination of its scope's states");
     finish_edge(source);
   }
   for (const Var variable : variables) local_[variable] = absent;
@@ -60,6 +62,7 @@ Piece PieceBuilder::whole() {
 }
 
 std::uint32_t position_in(const Piece& piece, Var variable) {
+  assert(std::ranges::binary_search(piece.variables, variable));
   return static_cast<std::uint32_t>(std::ranges::lower_bound(piece.variables, variable) -
                                     piece.variables.begin());
 }

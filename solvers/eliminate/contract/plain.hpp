@@ -2,6 +2,8 @@
 // numbers that fit no lane.
 #pragma once
 
+#include <cassert>
+
 #include "bayesat/base/budget.hpp"
 #include "bayesat/eliminate/contract/loops.hpp"
 #include "bayesat/eliminate/contract/plan.hpp"
@@ -38,6 +40,8 @@ Tables<Number> contract_plainly(const Program& program, const Schedule& schedule
     if (a == nullptr) return load(table);
     axes_of(program, table, axes);
     loops.plan(axes, {1, 1, 1});
+    assert(a->size() == program.size(program.instructions[table].a));
+    assert(b->size() == program.size(program.instructions[table].b));
     Stored out(program.size(table));
     for (std::size_t tile = 0; tile < loops.tiles(); ++tile) {
       for (std::size_t layer = 0; layer < loops.layers(); ++layer) {

@@ -1,6 +1,7 @@
 #include "bayesat/eliminate/contract/program.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 namespace bayesat::eliminate {
@@ -47,6 +48,8 @@ class Compiler {
       put_in_bucket(table);
     }
     program_.outputs.push_back(buckets_[axes] == absent ? one() : multiply_bucket(axes));
+    assert(std::ranges::all_of(program_.scopes[program_.outputs[0]],
+                               [&](std::uint32_t axis) { return fates_[axis] == Fate::kept; }));
     return std::move(program_);
   }
 
@@ -167,6 +170,8 @@ class Compiler {
 }  // namespace
 
 TableId Program::add(Instruction instruction, Axes scope, std::span<const std::uint32_t> loaded) {
+  assert(std::ranges::adjacent_find(scope, std::greater_equal()) == scope.end());
+  assert(instruction.is_input() || std::max(instruction.a, instruction.b) < instructions.size());
   entries.push_back(entries_of_union(*this, scope, {}));
   work.push_back(
       instruction.is_input()

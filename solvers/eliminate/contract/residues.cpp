@@ -1,6 +1,7 @@
 #include "bayesat/eliminate/contract/residues.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <unordered_map>
 
 #include "bayesat/eliminate/contract/stepper.hpp"
@@ -233,6 +234,13 @@ Tables<Integer> contract_residues(const Region& region, std::size_t primes, cons
         static_cast<std::ptrdiff_t>(region.program.size(region.schedule.entries[position].table));
     tables.emplace_back(next, next + size);
     next += size;
+    // With too few primes, an entry would come out as its remainder. The primes cover the bound, and the
+    // bound covers what was found.
+    [[maybe_unused]] const double bound = region.log2_bounds[region.schedule.entries[position].table];
+    assert(static_cast<double>(primes) * bits_per_prime > bound);
+    assert(std::ranges::all_of(tables.back(), [&](const Integer& entry) {
+      return entry == 0 || static_cast<double>(bit_length(entry) - 1) <= bound;
+    }));
   }
   return tables;
 }

@@ -1,6 +1,7 @@
 #include "bayesat/eliminate/model/trail.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 namespace bayesat::eliminate {
 
@@ -18,6 +19,7 @@ Trail::Trail(const Model& model)
     }
   });
   for (const auto clause : model.clauses) {
+    assert(clause.size() >= 2 && "the model is propagated");
     if (clause.size() == 2) continue;
     members_.push_back(static_cast<std::uint32_t>(clause.size()));
     const auto start = static_cast<std::uint32_t>(members_.size());
@@ -36,6 +38,7 @@ Trail::Trail(const Model& model)
 }
 
 void Trail::assign(Var variable, std::uint32_t state) {
+  assert(is_open(variable) && state < model_.states(variable));
   states_[variable] = state;
   assigned_.push_back(variable);
   // Only two-state variables are in clauses, so the others' truths are never read.
