@@ -49,20 +49,22 @@ Estimate Approximate::free_variables(std::span<const Var> variables) const {
   return ways;
 }
 
-Rates Approximate::rates(const Piece&) {
+Rates Approximate::rates(const Subproblem&) {
   return {seconds_per_double, BufferPool::bytes_per_entry};
 }
 
-Tables<Estimate> Approximate::contract(const Piece& piece, const Plan& plan, const Context& context) const {
+Tables<Estimate> Approximate::contract(const Subproblem& subproblem, const Plan& plan,
+                                       const Context& context) const {
   ++context.statistics.contractions;
   if (context.options.arithmetic != Options::Arithmetic::gmp) {
-    if (auto tables = contract_floating(piece, plan, reals_, context)) return std::move(*tables);
+    if (auto tables = contract_floating(subproblem, plan, reals_, context)) return std::move(*tables);
   }
   // Each entry needs an exponent of its own.
   if (plan.cost.peak_entries * sizeof(Estimate) > static_cast<double>(context.budget.memory()))
     throw DoesNotFit();
   const auto load = [&](TableId table) {
-    return load_input<Estimate>(piece, plan.program, table, [&](Source source) { return entry(source); });
+    return load_input<Estimate>(subproblem, plan.program, table,
+                                [&](Source source) { return entry(source); });
   };
   return contract_plainly<Estimate>(
       plan.program, plan.schedule, context.budget, load,
@@ -105,24 +107,25 @@ Integer Exact::free_variables(std::span<const Var> variables) const {
   return ways <<= doublings;
 }
 
-double Exact::bits(const Piece& piece) const {
-  auto bits = static_cast<double>(piece.variables.size());
-  for (const Source source : piece.sources)
+double Exact::bits(const Subproblem& subproblem) const {
+  auto bits = static_cast<double>(subproblem.variables.size());
+  for (const Source source : subproblem.sources)
     bits += source.is_clause() ? 0 : inputs_.log2_bounds[source.potential];
   return bits;
 }
 
-Rates Exact::rates(const Piece& piece) const {
-  const double length = bits(piece);
+Rates Exact::rates(const Subproblem& subproblem) const {
+  const double length = bits(subproblem);
   if (in_gmp_) return {20e-9 + length * 1e-11, 48 + length / 8, true};
   // Most steps lie far below the root, and need a small share of its primes.
   return {seconds_per_double * (length <= 53 ? 1 : 1.5 + length / bits_per_prime / 5),
           BufferPool::bytes_per_entry, true};
 }
 
-Tables<Integer> Exact::contract(const Piece& piece, const Plan& plan, const Context& context) const {
+Tables<Integer> Exact::contract(const Subproblem& subproblem, const Plan& plan,
+                                const Context& context) const {
   ++context.statistics.contractions;
-  return contract_exactly(piece, plan, inputs_, context);
+  return contract_exactly(subproblem, plan, inputs_, context);
 }
 
 }  // namespace bayesat::eliminate

@@ -26,15 +26,15 @@ class Approximate {
 
   static bool is_zero(const Value& value) { return value.is_zero(); }
   static void multiply(Value& product, const Value& factor) { product *= factor; }
-  static void add(Value& total, const Value& term, Fate) { total += term; }
+  static void add(Value& total, const Value& term, Role) { total += term; }
   static std::size_t heap_bytes(const Value&) { return 0; }
-  static Fate fate(Var) { return Fate::summed; }
+  static Role role(Var) { return Role::summed; }
 
   Value entry(Source source) const;
   /// The number of ways to set variables that are in no factor.
   Value free_variables(std::span<const Var> variables) const;
-  static Rates rates(const Piece& piece);
-  Tables<Value> contract(const Piece& piece, const Plan& plan, const Context& context) const;
+  static Rates rates(const Subproblem& subproblem);
+  Tables<Value> contract(const Subproblem& subproblem, const Plan& plan, const Context& context) const;
   /// A value times the model's constants.
   Estimate finish(Value value) const { return value *= estimate_constant(model_); }
 
@@ -53,19 +53,19 @@ class Exact {
 
   static bool is_zero(const Value& value) { return value == 0; }
   static void multiply(Value& product, const Value& factor) { product *= factor; }
-  static void add(Value& total, const Value& term, Fate) { total += term; }
+  static void add(Value& total, const Value& term, Role) { total += term; }
   static std::size_t heap_bytes(const Value& value) { return 24 + 8 * mpz_size(value.get_mpz_t()); }
-  static Fate fate(Var) { return Fate::summed; }
+  static Role role(Var) { return Role::summed; }
 
   Value entry(Source source) const { return inputs_.numerators[source.potential][source.offset]; }
   Value free_variables(std::span<const Var> variables) const;
-  Rates rates(const Piece& piece) const;
-  Tables<Value> contract(const Piece& piece, const Plan& plan, const Context& context) const;
+  Rates rates(const Subproblem& subproblem) const;
+  Tables<Value> contract(const Subproblem& subproblem, const Plan& plan, const Context& context) const;
   /// A value over the tables' denominators, times the model's constants.
   Rational finish(const Value& value) const { return exact_constant(model_, value, denominators_); }
 
-  /// A bound on the length of a piece's value.
-  double bits(const Piece& piece) const;
+  /// A bound on the length of a subproblem's value.
+  double bits(const Subproblem& subproblem) const;
 
  private:
   const Model& model_;

@@ -66,16 +66,17 @@ std::optional<std::vector<Estimate>> estimate_cases(const Network& network, cons
   const std::vector<Vertex> observed = observed_vertices(network, cases);
   Model blank = lower(network, common, observed, budget);
   const std::vector<std::size_t> masks = add_masks(blank, observed);
-  const Piece piece = PieceBuilder(blank).whole();
-  Wanted wanted{std::vector(piece.variables.size(), Fate::summed)};
-  wanted.fates.back() = Fate::kept;
+  const Subproblem subproblem = SubproblemBuilder(blank).whole();
+  Wanted wanted{std::vector(subproblem.variables.size(), Role::summed)};
+  wanted.roles.back() = Role::kept;
 
   const Budget share = budget.part({.memory = budget.memory() / budget.threads(), .threads = 1});
   const Context planning(options, share);
-  const Quote offer = quote(piece, wanted, Approximate::rates(piece), planning_seconds, planning);
+  const PricedPlan priced =
+      make_plan(subproblem, wanted, Approximate::rates(subproblem), planning_seconds, planning);
   const std::size_t batches = (cases.size() + cases_per_batch - 1) / cases_per_batch;
-  if (!offer.plan || offer.plan->cost.multiply_adds * static_cast<double>(batches) >
-                         most_multiply_adds_per_case * static_cast<double>(cases.size())) {
+  if (!priced.plan || priced.plan->cost.multiply_adds * static_cast<double>(batches) >
+                          most_multiply_adds_per_case * static_cast<double>(cases.size())) {
     return std::nullopt;
   }
 
@@ -88,7 +89,7 @@ std::optional<std::vector<Estimate>> estimate_cases(const Network& network, cons
       Model model = blank;
       fill_masks(model, masks, cases.subspan(first, count));
       const Context context(options, share);
-      Tables<Estimate> tables = Approximate(model, context).contract(piece, *offer.plan, context);
+      Tables<Estimate> tables = Approximate(model, context).contract(subproblem, *priced.plan, context);
       for (std::size_t row = 0; row < count; ++row) estimates[first + row] = tables[0][row] *= constant;
       budget.report("answering cases", static_cast<double>(batch) / static_cast<double>(batches));
       budget.check();

@@ -12,12 +12,12 @@ namespace {
 Price price_of(const Model& model, const Budget& budget) {
   const Context context({}, budget);
   WholeModel whole(model);
-  Rates rates = Exact(model, context).rates(whole.piece);
+  Rates rates = Exact(model, context).rates(whole.subproblem);
   rates.long_numbers = false;  // Report the narrowest order, not a shallower one.
-  const Quote& offer = whole.plan(rates, context);
-  return {offer.order.width, offer.order.log2_largest,
-          offer.plan ? std::log2(std::max(1.0, offer.plan->cost.multiply_adds)) : offer.order.log2_work,
-          offer.seconds};
+  const PricedPlan& priced = whole.plan(rates, context);
+  return {priced.order.width, priced.order.log2_largest,
+          priced.plan ? std::log2(std::max(1.0, priced.plan->cost.multiply_adds)) : priced.order.log2_work,
+          priced.seconds};
 }
 
 }  // namespace

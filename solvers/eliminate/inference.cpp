@@ -41,9 +41,10 @@ struct Inference::State {
   double multiply_adds() {
     if (estimated) return context.statistics.branches > 0 ? HUGE_VAL : context.statistics.multiply_adds;
     if (!forecast) forecast.emplace(model, asked);
-    const Quote& offer = forecast->plan(Approximate::rates(forecast->piece), context);
-    return rent_seconds(forecast->piece, offer, context.options) > 0 ? HUGE_VAL
-                                                                     : offer.plan->cost.multiply_adds;
+    const PricedPlan& priced = forecast->plan(Approximate::rates(forecast->subproblem), context);
+    return conditioning_seconds(forecast->subproblem, priced, context.options) > 0
+               ? HUGE_VAL
+               : priced.plan->cost.multiply_adds;
   }
 
   template <class Algebra>

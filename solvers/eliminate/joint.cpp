@@ -27,22 +27,22 @@ class Joint {
       return spread(model, asked, {{evaluate(model, std::move(whole), algebra, context_)}}, scale);
 
     const bool single = asked.size() == 1;
-    const Piece& piece = whole.piece;
-    const Quote& offer = whole.plan(algebra.rates(piece), context_);
-    context_.statistics.width = std::max(context_.statistics.width, offer.order.width);
-    const double rent = rent_seconds(piece, offer, context_.options);
-    if (single ? rent < negligible_seconds : std::isfinite(rent)) {
+    const Subproblem& subproblem = whole.subproblem;
+    const PricedPlan& priced = whole.plan(algebra.rates(subproblem), context_);
+    context_.statistics.width = std::max(context_.statistics.width, priced.order.width);
+    const double allowance = conditioning_seconds(subproblem, priced, context_.options);
+    if (single ? allowance < negligible_seconds : std::isfinite(allowance)) {
       try {
         context_.budget.report("contracting");
-        Tables<Value> tables = algebra.contract(piece, *offer.plan, context_);
+        Tables<Value> tables = algebra.contract(subproblem, *priced.plan, context_);
         if (single) tables.insert(tables.begin(), std::vector<Value>(1));
         return spread(model, asked, tables, scale);
       } catch (const DoesNotFit&) {
-        return by_slices(model, asked, slicing_variable(piece, offer));
+        return by_slices(model, asked, slicing_variable(subproblem, priced));
       }
     }
     if (single) return by_slices(model, asked, asked.front());
-    if (offer.within_reach()) return by_slices(model, asked, slicing_variable(piece, offer));
+    if (priced.within_reach()) return by_slices(model, asked, slicing_variable(subproblem, priced));
     Tables<Result> tables;
     for (const Var variable : asked)
       tables.push_back(
@@ -53,8 +53,8 @@ class Joint {
  private:
   using Value = typename Algebra::Value;
 
-  static Var slicing_variable(const Piece& piece, const Quote& offer) {
-    return piece.variables[best_slice(piece, offer.order, [](std::uint32_t) { return true; })];
+  static Var slicing_variable(const Subproblem& subproblem, const PricedPlan& priced) {
+    return subproblem.variables[best_slice(subproblem, priced.order, [](std::uint32_t) { return true; })];
   }
 
   /// `computed` has the model's value, which is a fixed variable's weight, and then each open variable's

@@ -45,20 +45,21 @@ std::optional<std::vector<Rational>> by_contraction(const Network& network, cons
     for (const Vertex vertex : asked) size *= network[vertex].state_count();
     return std::vector<Rational>(size);
   }
-  const Piece piece = PieceBuilder(model).whole();
-  Wanted wanted{std::vector(piece.variables.size(), Fate::summed)};
+  const Subproblem subproblem = SubproblemBuilder(model).whole();
+  Wanted wanted{std::vector(subproblem.variables.size(), Role::summed)};
   for (const Var variable : kept) {
-    if (model.states(variable) > 1) wanted.fates[position_in(piece, variable)] = Fate::kept;
+    if (model.states(variable) > 1) wanted.roles[position_in(subproblem, variable)] = Role::kept;
   }
   const Exact algebra(model, context);
-  const Quote offer = quote(piece, wanted, algebra.rates(piece), first_effort(piece), context);
-  if (rent_seconds(piece, offer, context.options) > 1) return std::nullopt;
-  const Program& program = offer.plan->program;
+  const PricedPlan priced =
+      make_plan(subproblem, wanted, algebra.rates(subproblem), first_effort(subproblem), context);
+  if (conditioning_seconds(subproblem, priced, context.options) > 1) return std::nullopt;
+  const Program& program = priced.plan->program;
   std::vector<Var> scope;
   for (const std::uint32_t axis : program.scopes[program.outputs.front()])
-    scope.push_back(piece.variables[offer.order.sequence[axis]]);
+    scope.push_back(subproblem.variables[priced.order.sequence[axis]]);
   try {
-    return spread(network, model, asked, scope, algebra.contract(piece, *offer.plan, context).front(),
+    return spread(network, model, asked, scope, algebra.contract(subproblem, *priced.plan, context).front(),
                   algebra.finish(1), budget);
   } catch (const DoesNotFit&) {
     return std::nullopt;

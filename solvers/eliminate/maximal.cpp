@@ -58,8 +58,8 @@ void Maximal::multiply(Best& product, const Best& factor) {
   product.choices.swap(both);
 }
 
-void Maximal::add(Best& total, const Best& term, Fate fate) {
-  if (fate == Fate::summed) {
+void Maximal::add(Best& total, const Best& term, Role role) {
+  if (role == Role::summed) {
     total.value += term.value;
   } else if (term.value > total.value ||
              (term.value == total.value && comes_first(term.choices, total.choices))) {
@@ -75,21 +75,21 @@ Best Maximal::entry(Source source) const {
   return best;
 }
 
-bool Maximal::only_sums(const Piece& piece) const {
-  return std::ranges::none_of(piece.variables, [&](Var variable) { return maximised_[variable]; });
+bool Maximal::only_sums(const Subproblem& subproblem) const {
+  return std::ranges::none_of(subproblem.variables, [&](Var variable) { return maximised_[variable]; });
 }
 
-Rates Maximal::rates(const Piece& piece) const {
-  if (only_sums(piece)) return exact_.rates(piece);
-  const double bits = exact_.bits(piece);
-  return {50e-9 + bits * 1e-11, 120 + bits / 8 + 4 * static_cast<double>(piece.variables.size()), true};
+Rates Maximal::rates(const Subproblem& subproblem) const {
+  if (only_sums(subproblem)) return exact_.rates(subproblem);
+  const double bits = exact_.bits(subproblem);
+  return {50e-9 + bits * 1e-11, 120 + bits / 8 + 4 * static_cast<double>(subproblem.variables.size()), true};
 }
 
-Tables<Best> Maximal::contract(const Piece& piece, const Plan& plan, const Context& context) const {
-  if (only_sums(piece)) return {{Best(exact_.contract(piece, plan, context)[0][0])}};
+Tables<Best> Maximal::contract(const Subproblem& subproblem, const Plan& plan, const Context& context) const {
+  if (only_sums(subproblem)) return {{Best(exact_.contract(subproblem, plan, context)[0][0])}};
   ++context.statistics.contractions;
   const auto load = [&](TableId table) {
-    return load_input<Best>(piece, plan.program, table, [&](Source source) { return entry(source); });
+    return load_input<Best>(subproblem, plan.program, table, [&](Source source) { return entry(source); });
   };
   Best term;
   const auto add_product = [&](Best& total, const Best& a, const Best& b,
@@ -99,7 +99,7 @@ Tables<Best> Maximal::contract(const Piece& piece, const Plan& plan, const Conte
     if (kind == Instruction::Kind::max && term.value < total.value) return 10;
     merge(a.choices, b.choices, term.choices);
     // Choices meet a sum only where it has one term: in the final product.
-    add(total, term, kind == Instruction::Kind::max || is_zero(total) ? Fate::maximised : Fate::summed);
+    add(total, term, kind == Instruction::Kind::max || is_zero(total) ? Role::maximised : Role::summed);
     return 10 + heap_bytes(term) / 8;
   };
   return contract_plainly<Best>(plan.program, plan.schedule, context.budget, load, add_product);

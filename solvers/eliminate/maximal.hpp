@@ -33,22 +33,22 @@ class Maximal {
 
   static bool is_zero(const Value& best) { return best.value == 0; }
   static void multiply(Value& product, const Value& factor);
-  static void add(Value& total, const Value& term, Fate fate);
+  static void add(Value& total, const Value& term, Role role);
   static std::size_t heap_bytes(const Value& best) {
     return Exact::heap_bytes(best.value) + 24 + 8 * best.choices.size();
   }
-  Fate fate(Var variable) const { return maximised_[variable] ? Fate::maximised : Fate::summed; }
+  Role role(Var variable) const { return maximised_[variable] ? Role::maximised : Role::summed; }
 
   Value entry(Source source) const;
   Value free_variables(std::span<const Var> variables) const {
     return Best(exact_.free_variables(variables));
   }
-  Rates rates(const Piece& piece) const;
-  Tables<Value> contract(const Piece& piece, const Plan& plan, const Context& context) const;
+  Rates rates(const Subproblem& subproblem) const;
+  Tables<Value> contract(const Subproblem& subproblem, const Plan& plan, const Context& context) const;
   Rational finish(const Value& best) const { return exact_.finish(best.value); }
 
  private:
-  bool only_sums(const Piece& piece) const;
+  bool only_sums(const Subproblem& subproblem) const;
 
   const Model& model_;
   std::size_t first_marker_;

@@ -18,7 +18,7 @@
 namespace bayesat::eliminate {
 namespace {
 
-constexpr std::size_t most_contenders = 4;
+constexpr std::size_t most_candidates = 4;
 constexpr std::size_t deepest_branching = 200;
 /// A MAP over more variables than this seldom has a strict plan that fits, so the search for one is brief.
 constexpr std::size_t many_maximised = 40;
@@ -39,7 +39,7 @@ class Search {
   }
 
  private:
-  struct Contender {
+  struct Candidate {
     Model model;
     Estimate value;
   };
@@ -47,41 +47,43 @@ class Search {
   void explore(const Model& model, std::size_t depth) {
     if (model.impossible()) return;
     const Approximate algebra(model, context_);
-    const Piece piece = PieceBuilder(model).whole();
-    Wanted wanted{std::vector(piece.variables.size(), Fate::summed)};
+    const Subproblem subproblem = SubproblemBuilder(model).whole();
+    Wanted wanted{std::vector(subproblem.variables.size(), Role::summed)};
     for (const Var variable : over_) {
       if (model.states(variable) == 1) continue;
-      wanted.marginals.push_back(position_in(piece, variable));
-      wanted.fates[wanted.marginals.back()] = Fate::maximised;
+      wanted.marginals.push_back(position_in(subproblem, variable));
+      wanted.roles[wanted.marginals.back()] = Role::maximised;
     }
-    const bool mixed = !wanted.marginals.empty() && wanted.marginals.size() < piece.variables.size();
+    const bool mixed = !wanted.marginals.empty() && wanted.marginals.size() < subproblem.variables.size();
     wanted.only_if_it_fits = wanted.marginals.size() > many_maximised && mixed;
-    const Quote strict = quote(piece, wanted, Approximate::rates(piece),
-                               mixed ? strict_planning_seconds : first_effort(piece), context_);
-    const bool affordable = rent_seconds(piece, strict, context_.options) <
-                            (piece.mostly_tables() ? affordable_seconds_on_tables : quick_seconds);
+    const PricedPlan strict = make_plan(subproblem, wanted, Approximate::rates(subproblem),
+                                        mixed ? strict_planning_seconds : first_effort(subproblem), context_);
+    const bool affordable = conditioning_seconds(subproblem, strict, context_.options) <
+                            (subproblem.mostly_tables() ? affordable_seconds_on_tables : quick_seconds);
     if (wanted.marginals.empty() && !affordable) return solve_exactly(model);
-    const std::uint32_t pivot = best_slice(piece, strict.order, [&](std::uint32_t variable) {
-      return wanted.fates[variable] == Fate::maximised;
+    const std::uint32_t pivot = best_slice(subproblem, strict.order, [&](std::uint32_t variable) {
+      return wanted.roles[variable] == Role::maximised;
     });
-    const bool may_branch = depth < deepest_branching && piece.mostly_tables();
+    const bool may_branch = depth < deepest_branching && subproblem.mostly_tables();
     try {
       if (mixed && may_branch && (!affordable || strict.seconds > quick_seconds)) {
-        Wanted relaxed{wanted.fates, {}, true};
-        relaxed.fates[pivot] = Fate::kept;
-        const Quote loose = quote(piece, relaxed, Approximate::rates(piece), first_effort(piece), context_);
+        Wanted relaxed{wanted.roles, {}, true};
+        relaxed.roles[pivot] = Role::kept;
+        const PricedPlan loose = make_plan(subproblem, relaxed, Approximate::rates(subproblem),
+                                           first_effort(subproblem), context_);
         if (loose.plan && (!affordable || strict.seconds > gain_to_branch * loose.seconds)) {
-          return branch(model, piece.variables[pivot], algebra.contract(piece, *loose.plan, context_).front(),
-                        depth);
+          return branch(model, subproblem.variables[pivot],
+                        algebra.contract(subproblem, *loose.plan, context_).front(), depth);
         }
       }
-      if (affordable) return narrow(model, piece, wanted, algebra.contract(piece, *strict.plan, context_));
+      if (affordable)
+        return narrow(model, subproblem, wanted, algebra.contract(subproblem, *strict.plan, context_));
     } catch (const DoesNotFit&) {
       return solve_exactly(model);
     }
     if (!may_branch || !strict.within_reach()) return solve_exactly(model);
-    for (std::uint32_t state = 0; state < piece.graph.states[pivot]; ++state) {
-      explore(slice(model, piece.variables[pivot], state, context_.budget), depth + 1);
+    for (std::uint32_t state = 0; state < subproblem.graph.states[pivot]; ++state) {
+      explore(slice(model, subproblem.variables[pivot], state, context_.budget), depth + 1);
     }
   }
 
@@ -99,7 +101,8 @@ class Search {
   }
 
   /// `tables` has the best value, and then each maximised variable's best by state.
-  void narrow(const Model& model, const Piece& piece, const Wanted& wanted, const Tables<Estimate>& tables) {
+  void narrow(const Model& model, const Subproblem& subproblem, const Wanted& wanted,
+              const Tables<Estimate>& tables) {
     Estimate value = tables[0][0];
     value *= estimate_constant(model);
     if (value.is_zero() || value.surely_below(reached_)) return;
@@ -108,25 +111,25 @@ class Search {
     for (std::size_t i = 0; i < wanted.marginals.size(); ++i) {
       for (std::uint32_t state = 0; state < tables[i + 1].size(); ++state) {
         if (tables[i + 1][state].surely_below(tables[0][0]))
-          excluded.push_back({piece.variables[wanted.marginals[i]], state});
+          excluded.push_back({subproblem.variables[wanted.marginals[i]], state});
       }
     }
-    std::erase_if(contenders_,
-                  [&](const Contender& contender) { return contender.value.surely_below(reached_); });
-    contenders_.push_back({propagate(model, excluded, context_.budget), value});
-    if (contenders_.size() > most_contenders) settle();
+    std::erase_if(candidates_,
+                  [&](const Candidate& candidate) { return candidate.value.surely_below(reached_); });
+    candidates_.push_back({propagate(model, excluded, context_.budget), value});
+    if (candidates_.size() > most_candidates) settle();
   }
 
   void settle() {
-    for (const Contender& contender : contenders_) solve_exactly(contender.model);
-    contenders_.clear();
+    for (const Candidate& candidate : candidates_) solve_exactly(candidate.model);
+    candidates_.clear();
   }
 
   void solve_exactly(const Model& plain) {
     const Model model = Maximal::marked(plain, over_);
     const Maximal algebra(model, plain.potentials.size(), context_);
     WholeModel whole(model);
-    whole.wanted = wanted_by(algebra, whole.piece);
+    whole.wanted = wanted_by(algebra, whole.subproblem);
     const Best best = evaluate(model, std::move(whole), algebra, context_);
     Maximum found{{}, algebra.finish(best)};
     if (found.joint == 0 || found.joint < best_.joint) return;
@@ -146,7 +149,7 @@ class Search {
   std::span<const Var> over_;
   const Context& context_;
   Estimate reached_;  ///< The value of some answer, so no worse one needs a look.
-  std::vector<Contender> contenders_;
+  std::vector<Candidate> candidates_;
   Maximum best_;
 };
 

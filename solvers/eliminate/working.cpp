@@ -30,7 +30,7 @@ std::vector<Vertex> barren_vertices(const Network& network, const Evidence& evid
 class Recorder {
  public:
   Recorder(const Network& network, const Model& model, const Budget& budget)
-      : model_(model), budget_(budget), piece_(PieceBuilder(model).whole()) {
+      : model_(model), budget_(budget), subproblem_(SubproblemBuilder(model).whole()) {
     for (const Vertex vertex : all_vertices(network)) {
       const auto [place, fresh] = owners_.emplace(std::get_if<Table>(network[vertex].rule.get()), vertex);
       if (!fresh) place->second.reset();
@@ -45,13 +45,14 @@ class Recorder {
     working.scale = model_.scale;
 
     const Context context({}, budget_);
-    const Quote offer = quote(piece_, {}, Approximate::rates(piece_), first_effort(piece_), context);
-    for (const std::uint32_t variable : offer.order.sequence)
-      working.order.push_back(piece_.variables[variable]);
-    working.width = offer.order.width;
-    working.log2_largest_table = offer.order.log2_largest;
-    if (!offer.plan) return;
-    const Program& program = offer.plan->program;
+    const PricedPlan priced =
+        make_plan(subproblem_, {}, Approximate::rates(subproblem_), first_effort(subproblem_), context);
+    for (const std::uint32_t variable : priced.order.sequence)
+      working.order.push_back(subproblem_.variables[variable]);
+    working.width = priced.order.width;
+    working.log2_largest_table = priced.order.log2_largest;
+    if (!priced.plan) return;
+    const Program& program = priced.plan->program;
     if (std::accumulate(program.entries.begin(), program.entries.end(), 0.0) >
         static_cast<double>(most_entries))
       return;
@@ -70,7 +71,7 @@ class Recorder {
     std::vector<TableId> all(program.outputs.front() + std::size_t{1});
     std::iota(all.begin(), all.end(), 0);
     const auto load = [&](TableId table) {
-      return load_input<Rational>(piece_, program, table, [&](Source source) {
+      return load_input<Rational>(subproblem_, program, table, [&](Source source) {
         const Potential& potential = model_.potentials[source.potential];
         return entry_of(*potential.table, potential.cells[source.offset]);
       });
@@ -107,20 +108,21 @@ class Recorder {
     factor.logical = instruction.kind == Instruction::Kind::clauses;
     for (const std::uint32_t edge : program.edges[table]) {
       if (!factor.logical) {
-        factor.of = owner(model_.potentials[piece_.sources[edge].potential].table);
+        factor.of = owner(model_.potentials[subproblem_.sources[edge].potential].table);
         continue;
       }
       Findings& clause = factor.clauses.emplace_back();
-      for (std::size_t i = 0; i < piece_.graph.edges[edge].size(); ++i) {
-        const Var variable = piece_.variables[piece_.graph.edges[edge][i]];
-        clause.push_back({Vertex{variable}, State{model_.labels[variable][1 - piece_.details[edge][i]]}});
+      for (std::size_t i = 0; i < subproblem_.graph.edges[edge].size(); ++i) {
+        const Var variable = subproblem_.variables[subproblem_.graph.edges[edge][i]];
+        clause.push_back(
+            {Vertex{variable}, State{model_.labels[variable][1 - subproblem_.details[edge][i]]}});
       }
     }
   }
 
   const Model& model_;
   const Budget& budget_;
-  Piece piece_;
+  Subproblem subproblem_;
   std::unordered_map<const Table*, std::optional<Vertex>> owners_;
 };
 

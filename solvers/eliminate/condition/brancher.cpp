@@ -5,8 +5,10 @@
 namespace bayesat::eliminate {
 namespace {
 
-/// Smaller components are over too soon to look ahead in, or to share with another walker.
+/// Smaller components are over too soon to look ahead in, or to share with another thread.
 constexpr std::size_t fewest_variables = 13;
+/// Looking ahead goes on while this share of tries refutes something, as on random formulas. Otherwise it is
+/// tried now and then.
 constexpr double least_success = 0.5;
 constexpr std::size_t calls_between_trials = 16;
 
@@ -54,12 +56,12 @@ Branch Brancher::choose(const Component& component, std::size_t hash, Var sugges
     branch.variable = std::ranges::max(variables, {}, [&](Var variable) { return score(variable); });
   if (variables.size() < fewest_variables) return branch;
 
-  std::atomic<std::uint64_t>& posted = signposts_.choices[hash % signposts_.choices.size()];
+  std::atomic<std::uint64_t>& posted = hints_.choices[hash % hints_.choices.size()];
   const std::uint64_t seen = posted.load(std::memory_order_relaxed), tag = hash >> 40;
   const auto earlier = static_cast<Var>(seen >> 8);
   // The tag may be another component's, so the variable is checked to be a lawful choice here.
   if (seen >> 40 == tag && std::ranges::binary_search(variables, earlier) &&
-      signposts_.goes_first(earlier) == signposts_.goes_first(branch.variable)) {
+      hints_.goes_first(earlier) == hints_.goes_first(branch.variable)) {
     const auto visits = static_cast<std::uint8_t>(seen + 1);
     posted.store(seen >> 8 << 8 | visits, std::memory_order_relaxed);
     return {earlier, visits};

@@ -3,7 +3,7 @@
 // Where many branches end in a zero, the best few variables are tried both ways first. A state that
 // propagation refutes is settled without a branch, and otherwise the variable that propagates most wins
 // (look-ahead, after Li and Anbulagan, 1997). Unlike a learned clause, what this finds follows from the
-// component alone, so every value in the memo stays true.
+// component alone, so every value in the cache stays true.
 #pragma once
 
 #include <atomic>
@@ -12,8 +12,8 @@
 
 namespace bayesat::eliminate {
 
-/// What all walkers steer by.
-struct Signposts {
+/// What all threads steer by.
+struct BranchingHints {
   /// A priority is at most 1, or at most this for a variable that must go before all of those.
   static constexpr double first_rank = 0x1p600;
 
@@ -37,18 +37,18 @@ struct Branch {
 
 class Brancher {
  public:
-  Brancher(Signposts& signposts, const Components& components, Trail& trail)
-      : signposts_(signposts), components_(components), trail_(trail) {}
+  Brancher(BranchingHints& hints, const Components& components, Trail& trail)
+      : hints_(hints), components_(components), trail_(trail) {}
 
   /// Follows an earlier visitor's choice, starting from another state. `suggested` may be absent.
   Branch choose(const Component& component, std::size_t hash, Var suggested);
 
  private:
   double pressure(Var variable) const;
-  double score(Var variable) const { return signposts_.priorities[variable] * pressure(variable); }
+  double score(Var variable) const { return hints_.priorities[variable] * pressure(variable); }
   Branch look_ahead(std::span<const Var> variables, Var favourite);
 
-  Signposts& signposts_;
+  BranchingHints& hints_;
   const Components& components_;
   Trail& trail_;
   std::vector<Var> candidates_;

@@ -5,7 +5,7 @@
 namespace bayesat::eliminate {
 namespace {
 
-/// By open claims: a clause that is nearly decided says most about where to branch.
+/// By open literals: a clause that is nearly decided says most about where to branch.
 constexpr std::array<float, 8> clause_pressure{0, 0, 1, 0.35F, 0.2F, 0.12F, 0.08F, 0.05F};
 
 template <class Item>
@@ -45,7 +45,7 @@ void Components::scan_clauses(Component::Range range, const Trail& trail) {
     const auto clause = model_.clauses[tagged / 2];
     unsigned seen = 0;
     std::size_t open = 0;
-    for (const Claim member : clause) {
+    for (const Lit member : clause) {
       const Trail::Truth truth = trail.truth(member);
       seen |= truth;
       members_[open] = member;
@@ -176,7 +176,7 @@ void Components::write_key(const Component& component, std::string& key) const {
   key.resize(static_cast<std::size_t>(out - key.data()));
 }
 
-Piece Components::piece(const Component& component, PieceBuilder& builder) const {
+Subproblem Components::subproblem(const Component& component, SubproblemBuilder& builder) const {
   std::vector<std::uint32_t> clauses;
   for (const std::uint32_t tagged : part(clauses_, component.clauses)) clauses.push_back(tagged / 2);
   return builder.build(part(variables_, component.variables), clauses,

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "bayesat/base/disjoint_sets.hpp"
-#include "bayesat/eliminate/contract/piece.hpp"
+#include "bayesat/eliminate/contract/subproblem.hpp"
 #include "bayesat/eliminate/model/trail.hpp"
 
 namespace bayesat::eliminate {
@@ -47,7 +47,7 @@ class Components {
 
   /// Equal only for components with the same variables and the same factors over them.
   void write_key(const Component& component, std::string& key) const;
-  Piece piece(const Component& component, PieceBuilder& builder) const;
+  Subproblem subproblem(const Component& component, SubproblemBuilder& builder) const;
 
  private:
   struct Scratch {

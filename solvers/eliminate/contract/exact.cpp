@@ -30,7 +30,7 @@ std::optional<Tables<Integer>> unrounded(const Tables<Estimate>& estimates) {
 }
 
 /// Fills in the bounds that the pass in doubles did not reach, from the operands' bounds.
-void complete_bounds(const Piece& piece, const Program& program, const IntegerInputs& inputs,
+void complete_bounds(const Subproblem& subproblem, const Program& program, const IntegerInputs& inputs,
                      std::vector<double>& bounds) {
   for (TableId table = 0; table < bounds.size(); ++table) {
     const Instruction& step = program.instructions[table];
@@ -38,7 +38,7 @@ void complete_bounds(const Piece& piece, const Program& program, const IntegerIn
     if (step.kind == Instruction::Kind::clauses) {
       bounds[table] = 0;
     } else if (step.kind == Instruction::Kind::potential) {
-      bounds[table] = inputs.log2_bounds[piece.sources[program.edges[table].front()].potential];
+      bounds[table] = inputs.log2_bounds[subproblem.sources[program.edges[table].front()].potential];
     } else {
       bounds[table] =
           bounds[step.a] + bounds[step.b] + std::log2(program.work[table] / program.entries[table]) + 1e-6;
@@ -61,9 +61,9 @@ struct Pending {
 
 class Regions {
  public:
-  Regions(const Piece& piece, const Plan& plan, const IntegerInputs& inputs, std::span<const double> bounds,
-          const Context& context)
-      : piece_(piece),
+  Regions(const Subproblem& subproblem, const Plan& plan, const IntegerInputs& inputs,
+          std::span<const double> bounds, const Context& context)
+      : subproblem_(subproblem),
         plan_(plan),
         program_(plan.program),
         inputs_(inputs),
@@ -139,7 +139,7 @@ class Regions {
 
   std::vector<Integer> load(TableId table) {
     if (auto finished = finished_.extract(table)) return std::move(finished.mapped());
-    return load_input<Integer>(piece_, program_, table, [&](Source source) {
+    return load_input<Integer>(subproblem_, program_, table, [&](Source source) {
       return inputs_.numerators[source.potential][source.offset];
     });
   }
@@ -147,18 +147,19 @@ class Regions {
   /// Numerators of one digit are at hand as doubles, and need not pass through GMP.
   std::vector<double> digits(TableId table) {
     if (program_.instructions[table].kind == Instruction::Kind::potential) {
-      const std::uint32_t potential = piece_.sources[program_.edges[table].front()].potential;
+      const std::uint32_t potential = subproblem_.sources[program_.edges[table].front()].potential;
       if (inputs_.log2_bounds[potential] <= log2_largest_plain) {
         const RealTable& real = *inputs_.reals[potential];
         assert(real.exponent == 0 && real.roundings == 0);
-        return load_input<double>(piece_, program_, table, [&](Source at) { return real.values[at.offset]; });
+        return load_input<double>(subproblem_, program_, table,
+                                  [&](Source at) { return real.values[at.offset]; });
       }
     }
     return digits_of(load(table));
   }
 
   Tables<Integer> evaluate(std::span<const TableId> results, const Pending& pending) {
-    const Region region{piece_, program_, scheduler_.schedule(results), bounds_,
+    const Region region{subproblem_, program_, scheduler_.schedule(results), bounds_,
                         [&](TableId table) { return digits(table); }};
     const Arithmetic arithmetic = context_.options.arithmetic;
     const bool gmp_is_quicker = gmp_fits(pending) && pending.in_gmp < residue_time(results, pending);
@@ -173,7 +174,7 @@ class Regions {
         });
   }
 
-  const Piece& piece_;
+  const Subproblem& subproblem_;
   const Plan& plan_;
   const Program& program_;
   const IntegerInputs& inputs_;
@@ -185,17 +186,17 @@ class Regions {
 
 }  // namespace
 
-Tables<Integer> contract_exactly(const Piece& piece, const Plan& plan, const IntegerInputs& inputs,
+Tables<Integer> contract_exactly(const Subproblem& subproblem, const Plan& plan, const IntegerInputs& inputs,
                                  const Context& context) {
   std::vector<double> bounds(plan.program.instructions.size(), std::nan(""));
   if (context.options.arithmetic != Arithmetic::gmp) {
-    const auto estimates = contract_floating(piece, plan, inputs.reals, context, &bounds);
+    const auto estimates = contract_floating(subproblem, plan, inputs.reals, context, &bounds);
     if (estimates && context.options.arithmetic == Arithmetic::automatic) {
       if (auto tables = unrounded(*estimates)) return std::move(*tables);
     }
   }
-  complete_bounds(piece, plan.program, inputs, bounds);
-  return Regions(piece, plan, inputs, bounds, context).run();
+  complete_bounds(subproblem, plan.program, inputs, bounds);
+  return Regions(subproblem, plan, inputs, bounds, context).run();
 }
 
 }  // namespace bayesat::eliminate

@@ -18,7 +18,7 @@ struct IntegerInputs {
   std::vector<double> log2_bounds;
 };
 
-Tables<Integer> contract_exactly(const Piece& piece, const Plan& plan, const IntegerInputs& inputs,
+Tables<Integer> contract_exactly(const Subproblem& subproblem, const Plan& plan, const IntegerInputs& inputs,
                                  const Context& context);
 
 }  // namespace bayesat::eliminate

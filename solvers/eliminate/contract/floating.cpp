@@ -23,9 +23,9 @@ bool is_safe(Range range) {
 
 class FloatingPass {
  public:
-  FloatingPass(const Piece& piece, const Plan& plan, std::span<const std::optional<RealTable>> inputs,
-               const Context& context, bool measures)
-      : piece_(piece),
+  FloatingPass(const Subproblem& subproblem, const Plan& plan,
+               std::span<const std::optional<RealTable>> inputs, const Context& context, bool measures)
+      : subproblem_(subproblem),
         program_(plan.program),
         inputs_(inputs),
         measures_(measures),
@@ -34,10 +34,11 @@ class FloatingPass {
   ScaledTable load(TableId table) {
     ScaledTable stored{stepper_.allocate(program_.size(table))};
     if (program_.instructions[table].kind == Instruction::Kind::clauses) {
-      clause_values(piece_, program_, table, stored.values.span());
+      clause_values(subproblem_, program_, table, stored.values.span());
       return stored;
     }
-    const std::optional<RealTable>& input = inputs_[potential_positions(piece_, program_, table, positions_)];
+    const std::optional<RealTable>& input =
+        inputs_[potential_positions(subproblem_, program_, table, positions_)];
     if (!input) throw OutOfRange();
     for (std::size_t i = 0; i < positions_.size(); ++i)
       stored.values.data()[i] = input->values[positions_[i]];
@@ -77,7 +78,7 @@ class FloatingPass {
     stored.exponent += shift;
   }
 
-  const Piece& piece_;
+  const Subproblem& subproblem_;
   const Program& program_;
   std::span<const std::optional<RealTable>> inputs_;
   bool measures_;
@@ -94,10 +95,10 @@ double log2_bound(const ScaledTable& stored) {
 
 }  // namespace
 
-std::optional<Tables<Estimate>> contract_floating(const Piece& piece, const Plan& plan,
+std::optional<Tables<Estimate>> contract_floating(const Subproblem& subproblem, const Plan& plan,
                                                   std::span<const std::optional<RealTable>> inputs,
                                                   const Context& context, std::vector<double>* log2_bounds) {
-  FloatingPass pass(piece, plan, inputs, context, log2_bounds != nullptr);
+  FloatingPass pass(subproblem, plan, inputs, context, log2_bounds != nullptr);
   context.statistics.multiply_adds += plan.cost.multiply_adds;
   try {
     const std::vector<ScaledTable> outputs =

@@ -10,7 +10,7 @@ namespace bayesat::eliminate {
 
 /// `inputs` is by potential. Gives nothing if some table's entries are too far apart for one exponent.
 /// `log2_bounds`, if given, receives for each table that was made a bound on the logarithm of its entries.
-std::optional<Tables<Estimate>> contract_floating(const Piece& piece, const Plan& plan,
+std::optional<Tables<Estimate>> contract_floating(const Subproblem& subproblem, const Plan& plan,
                                                   std::span<const std::optional<RealTable>> inputs,
                                                   const Context& context,
                                                   std::vector<double>* log2_bounds = nullptr);

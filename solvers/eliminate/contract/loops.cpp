@@ -63,33 +63,34 @@ Offsets Loops::Counter::at(std::size_t number) const {
   return offsets;
 }
 
-std::uint32_t potential_positions(const Piece& piece, const Program& program, TableId table,
+std::uint32_t potential_positions(const Subproblem& subproblem, const Program& program, TableId table,
                                   std::vector<std::uint32_t>& positions) {
   const std::uint32_t edge = program.edges[table].front();
-  const auto variables = piece.graph.edges[edge];
+  const auto variables = subproblem.graph.edges[edge];
   const auto scope = program.scopes[table];
-  positions.assign(1, piece.sources[edge].offset);
+  positions.assign(1, subproblem.sources[edge].offset);
   for (auto axis = scope.rbegin(); axis != scope.rend(); ++axis) {
     std::size_t i = 0;
     while (program.axis_of[variables[i]] != *axis) ++i;
-    add_outer_axis(positions, program.axis_size[*axis], piece.details[edge][i]);
+    add_outer_axis(positions, program.axis_size[*axis], subproblem.details[edge][i]);
   }
   assert(positions.size() == program.size(table));
-  return piece.sources[edge].potential;
+  return subproblem.sources[edge].potential;
 }
 
-void clause_values(const Piece& piece, const Program& program, TableId table, std::span<double> values) {
+void clause_values(const Subproblem& subproblem, const Program& program, TableId table,
+                   std::span<double> values) {
   std::ranges::fill(values, 1);
   const auto scope = program.scopes[table];
   assert(program.edges[table].empty() || values.size() == std::size_t{1} << scope.size());
   for (const std::uint32_t edge : program.edges[table]) {
     // Every axis has two states, so an entry's position is a bit pattern.
     std::size_t refuting = 0, free = values.size() - 1;
-    for (std::size_t i = 0; i < piece.graph.edges[edge].size(); ++i) {
-      const auto axis = std::ranges::find(scope, program.axis_of[piece.graph.edges[edge][i]]);
+    for (std::size_t i = 0; i < subproblem.graph.edges[edge].size(); ++i) {
+      const auto axis = std::ranges::find(scope, program.axis_of[subproblem.graph.edges[edge][i]]);
       const std::size_t bit = std::size_t{1} << (scope.end() - axis - 1);
       free ^= bit;
-      refuting |= piece.details[edge][i] * bit;
+      refuting |= subproblem.details[edge][i] * bit;
     }
     std::size_t rest = 0;
     do {

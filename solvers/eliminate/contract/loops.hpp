@@ -59,10 +59,11 @@ class Loops {
 
 /// For each entry of an input table of kind `potential`, its position among the potential's entries.
 /// Returns the potential.
-std::uint32_t potential_positions(const Piece& piece, const Program& program, TableId table,
+std::uint32_t potential_positions(const Subproblem& subproblem, const Program& program, TableId table,
                                   std::vector<std::uint32_t>& positions);
 
 /// For each entry of an input table of kind `clauses`, whether they all hold.
-void clause_values(const Piece& piece, const Program& program, TableId table, std::span<double> values);
+void clause_values(const Subproblem& subproblem, const Program& program, TableId table,
+                   std::span<double> values);
 
 }  // namespace bayesat::eliminate

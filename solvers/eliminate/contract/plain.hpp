@@ -12,17 +12,18 @@ namespace bayesat::eliminate {
 
 /// The entries of an input table, with entry(source) for each entry of a potential.
 template <class Number, class Entry>
-std::vector<Number> load_input(const Piece& piece, const Program& program, TableId table, Entry entry) {
+std::vector<Number> load_input(const Subproblem& subproblem, const Program& program, TableId table,
+                               Entry entry) {
   std::vector<Number> numbers(program.size(table));
   if (program.instructions[table].kind == Instruction::Kind::clauses) {
     std::vector<double> values(numbers.size());
-    clause_values(piece, program, table, values);
+    clause_values(subproblem, program, table, values);
     for (std::size_t i = 0; i < values.size(); ++i) {
       if (values[i] != 0) numbers[i] = Number(1);
     }
   } else {
     std::vector<std::uint32_t> positions;
-    const std::uint32_t potential = potential_positions(piece, program, table, positions);
+    const std::uint32_t potential = potential_positions(subproblem, program, table, positions);
     for (std::size_t i = 0; i < positions.size(); ++i) numbers[i] = entry(Source{potential, positions[i]});
   }
   return numbers;

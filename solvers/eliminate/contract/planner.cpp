@@ -14,7 +14,7 @@ constexpr double planning_share = 0.3;
 /// Clauses mostly go to conditioning, which needs only a rough order. Tables repay a good one.
 constexpr double first_effort_for_clauses = 0.002, first_effort_for_tables = 0.3;
 /// Chains and time series: many variables and small tables. A shallow order may widen those a little.
-constexpr std::size_t long_piece = 2000;
+constexpr std::size_t long_subproblem = 2000;
 constexpr double log2_thin = 6, log2_largest_shallow = 9;
 /// An order is not even compiled if a bag passes these. A bag is never stored, so it may exceed the memory.
 constexpr double log2_bag_over_memory = 6, log2_hopeless_bag = 45, log2_largest_that_fits = 30;
@@ -26,11 +26,11 @@ constexpr double never = std::numeric_limits<double>::infinity();
 
 /// The variables that must end the order. Maximised ones need to only if something is summed.
 std::vector<std::uint32_t> last_variables(const Wanted& wanted) {
-  const bool mixed = !wanted.relaxed && std::ranges::find(wanted.fates, Fate::summed) != wanted.fates.end();
+  const bool mixed = !wanted.relaxed && std::ranges::find(wanted.roles, Role::summed) != wanted.roles.end();
   std::vector<std::uint32_t> last;
-  for (const Fate fate : {Fate::maximised, Fate::kept}) {
-    for (std::uint32_t variable = 0; variable < wanted.fates.size(); ++variable) {
-      if (wanted.fates[variable] == fate && (mixed || fate == Fate::kept)) last.push_back(variable);
+  for (const Role role : {Role::maximised, Role::kept}) {
+    for (std::uint32_t variable = 0; variable < wanted.roles.size(); ++variable) {
+      if (wanted.roles[variable] == role && (mixed || role == Role::kept)) last.push_back(variable);
     }
   }
   return last;
@@ -50,79 +50,81 @@ void check_order(std::span<const std::uint32_t> sequence, std::size_t variables,
     throw std::logic_error("an elimination order does not end with the variables that must go last");
 }
 
-Quote quote(const Piece& piece, const Wanted& wanted, Rates rates, double effort, const Context& context) {
+PricedPlan make_plan(const Subproblem& subproblem, const Wanted& wanted, Rates rates, double effort,
+                     const Context& context) {
   const double passes = wanted.marginals.empty() ? 1 : 3;
   const std::vector<std::uint32_t> last = last_variables(wanted);
   plan::Effort spend{effort, planning_share * passes * rates.seconds_per_multiply_add};
   if (wanted.only_if_it_fits) spend.log2_largest_of_use = log2_largest_that_fits;
-  const bool is_long = piece.variables.size() > long_piece;
+  const bool is_long = subproblem.variables.size() > long_subproblem;
   if (is_long) spend.log2_largest_to_accept = log2_thin;
-  Quote quote{plan::find_order(piece.graph, spend, context.budget, last), std::nullopt, never};
-  // A long, thin piece whose numbers grow long is worth a shallow order.
-  if (rates.long_numbers && is_long && quote.order.log2_largest <= log2_thin) {
-    plan::Order shallow = plan::find_shallow_order(piece.graph, context.budget, last);
-    if (shallow.log2_largest <= log2_largest_shallow) quote.order = std::move(shallow);
+  PricedPlan priced{plan::find_order(subproblem.graph, spend, context.budget, last), std::nullopt, never};
+  // A long, thin subproblem whose numbers grow long is worth a shallow order.
+  if (rates.long_numbers && is_long && priced.order.log2_largest <= log2_thin) {
+    plan::Order shallow = plan::find_shallow_order(subproblem.graph, context.budget, last);
+    if (shallow.log2_largest <= log2_largest_shallow) priced.order = std::move(shallow);
   }
-  check_order(quote.order.sequence, piece.variables.size(), last);
+  check_order(priced.order.sequence, subproblem.variables.size(), last);
   const double room =
       static_cast<double>(context.budget.memory()) * tables_share_of_memory / rates.bytes_per_entry;
-  if (quote.order.log2_largest >
+  if (priced.order.log2_largest >
       std::min({std::log2(room) + log2_bag_over_memory, log2_hopeless_bag, spend.log2_largest_of_use}))
-    return quote;
+    return priced;
 
-  Program program = compile(piece, quote.order.sequence, wanted.fates);
+  Program program = compile(subproblem, priced.order.sequence, wanted.roles);
   if (!wanted.marginals.empty()) {
-    const bool maximises = std::ranges::find(wanted.fates, Fate::maximised) != wanted.fates.end();
+    const bool maximises = std::ranges::find(wanted.roles, Role::maximised) != wanted.roles.end();
     add_marginals(program, wanted.marginals, maximises ? Instruction::Kind::max : Instruction::Kind::sum);
   }
   Plan plan(std::move(program));
-  if (plan.cost.peak_entries > room) return quote;
-  quote.seconds = plan.cost.multiply_adds * rates.seconds_per_multiply_add +
-                  plan.cost.peak_entries * rates.bytes_per_entry * seconds_per_fresh_byte +
-                  static_cast<double>(plan.schedule.entries.size()) * seconds_per_instruction;
-  quote.plan = std::move(plan);
-  return quote;
+  if (plan.cost.peak_entries > room) return priced;
+  priced.seconds = plan.cost.multiply_adds * rates.seconds_per_multiply_add +
+                   plan.cost.peak_entries * rates.bytes_per_entry * seconds_per_fresh_byte +
+                   static_cast<double>(plan.schedule.entries.size()) * seconds_per_instruction;
+  priced.plan = std::move(plan);
+  return priced;
 }
 
 WholeModel::WholeModel(const Model& model, std::span<const Var> asked)
-    : piece(PieceBuilder(model).whole()), wanted{std::vector(piece.variables.size(), Fate::summed)} {
+    : subproblem(SubproblemBuilder(model).whole()),
+      wanted{std::vector(subproblem.variables.size(), Role::summed)} {
   for (const Var variable : asked) {
     if (model.states(variable) == 1) continue;
     if (asked.size() == 1) {
-      wanted.fates[position_in(piece, variable)] = Fate::kept;
+      wanted.roles[position_in(subproblem, variable)] = Role::kept;
     } else {
-      wanted.marginals.push_back(position_in(piece, variable));
+      wanted.marginals.push_back(position_in(subproblem, variable));
     }
   }
 }
 
-Quote& WholeModel::plan(Rates rates, const Context& context) {
+PricedPlan& WholeModel::plan(Rates rates, const Context& context) {
   if (!planned) {
     context.budget.report("planning");
-    planned = quote(piece, wanted, rates, first_effort(piece), context);
+    planned = make_plan(subproblem, wanted, rates, first_effort(subproblem), context);
   }
   return *planned;
 }
 
-double first_effort(const Piece& piece) {
-  return std::ranges::all_of(piece.sources, &Source::is_clause) ? first_effort_for_clauses
-                                                                : first_effort_for_tables;
+double first_effort(const Subproblem& subproblem) {
+  return std::ranges::all_of(subproblem.sources, &Source::is_clause) ? first_effort_for_clauses
+                                                                     : first_effort_for_tables;
 }
 
-double rent_seconds(const Piece& piece, const Quote& quote, const Options& options) {
-  if (!quote.plan) return never;
-  const Cost& cost = quote.plan->cost;
+double conditioning_seconds(const Subproblem& subproblem, const PricedPlan& priced, const Options& options) {
+  if (!priced.plan) return never;
+  const Cost& cost = priced.plan->cost;
   if (options.contract_up_to) return cost.multiply_adds <= *options.contract_up_to ? 0 : never;
 
-  const auto steps = static_cast<double>(quote.plan->schedule.entries.size());
+  const auto steps = static_cast<double>(priced.plan->schedule.entries.size());
   if (cost.multiply_adds < small_step_multiply_adds * steps) return 0;
-  if (piece.mostly_tables() && quote.seconds < quick_contraction_seconds) return 0;
-  return quote.seconds * piece.logic() * conditioning_share;
+  if (subproblem.mostly_tables() && priced.seconds < quick_contraction_seconds) return 0;
+  return priced.seconds * subproblem.logic() * conditioning_share;
 }
 
-std::uint32_t best_slice(const Piece& piece, const plan::Order& order,
+std::uint32_t best_slice(const Subproblem& subproblem, const plan::Order& order,
                          const std::function<bool(std::uint32_t)>& allowed) {
-  const std::vector<std::uint32_t>& states = piece.graph.states;
+  const std::vector<std::uint32_t>& states = subproblem.graph.states;
   std::vector<double> share(states.size());
   for (std::size_t i = 0; i < order.sequence.size(); ++i) {
     const std::uint32_t variable = order.sequence[i];

@@ -1,4 +1,4 @@
-// From a piece to a priced plan.
+// From a subproblem to a priced plan.
 #pragma once
 
 #include <functional>
@@ -11,9 +11,9 @@ namespace bayesat::eliminate {
 /// A few minutes of multiply-adds.
 inline constexpr double log2_work_within_reach = 38;
 
-/// What is wanted of a piece, in terms of its own variables.
+/// What is wanted of a subproblem, in terms of its own variables.
 struct Wanted {
-  std::vector<Fate> fates;               ///< Empty: all are summed.
+  std::vector<Role> roles;               ///< Empty: all are summed.
   std::vector<std::uint32_t> marginals;  ///< Each gets an output of its own.
   /// Lets maximised variables go before summed ones, which keeps the plan narrow and gives an upper bound.
   bool relaxed = false;
@@ -26,7 +26,7 @@ struct Wanted {
 void check_order(std::span<const std::uint32_t> sequence, std::size_t variables,
                  std::span<const std::uint32_t> last);
 
-struct Quote {
+struct PricedPlan {
   plan::Order order;
   std::optional<Plan> plan;  ///< Absent if the tables would not fit.
   double seconds = 0;        ///< On one thread; infinite without a plan.
@@ -36,37 +36,40 @@ struct Quote {
 };
 
 /// Searches for up to `effort` seconds, and never for more than a share of what the best plan would take.
-Quote quote(const Piece& piece, const Wanted& wanted, Rates rates, double effort, const Context& context);
+PricedPlan make_plan(const Subproblem& subproblem, const Wanted& wanted, Rates rates, double effort,
+                     const Context& context);
 
-/// All of a model as one piece, with its first plan. A forecast and the work that follows it share that plan.
+/// All of a model as one subproblem, with its first plan. A forecast and the work that follows it share that
+/// plan.
 struct WholeModel {
   /// Wants the sum, and a table for each variable of `asked` that has several states left. A single one is
   /// simply kept to the end, which needs no backward pass.
   explicit WholeModel(const Model& model, std::span<const Var> asked = {});
 
   /// Plans on the first call only.
-  Quote& plan(Rates rates, const Context& context);
+  PricedPlan& plan(Rates rates, const Context& context);
 
-  Piece piece;
+  Subproblem subproblem;
   Wanted wanted;
-  std::optional<Quote> planned;
+  std::optional<PricedPlan> planned;
 };
 
-/// The planning time that a piece deserves before anything else is known about it.
-double first_effort(const Piece& piece);
+/// The planning time that a subproblem deserves before anything else is known about it.
+double first_effort(const Subproblem& subproblem);
 
-/// How long conditioning may run before the quoted contraction takes over. Conditioning has no known cost, so
-/// this is ski rental: it wins where logic prunes much, and adds only a share where it does not.
-double rent_seconds(const Piece& piece, const Quote& quote, const Options& options);
+/// How long conditioning may run before the planned contraction takes over. Its cost is unknown, so
+/// it gets a share of the known one: it wins where logic prunes much, and adds only that share where it does
+/// not.
+double conditioning_seconds(const Subproblem& subproblem, const PricedPlan& priced, const Options& options);
 
 /// The variable whose removal would most shrink the order's large tables, among those that `allowed` admits.
-std::uint32_t best_slice(const Piece& piece, const plan::Order& order,
+std::uint32_t best_slice(const Subproblem& subproblem, const plan::Order& order,
                          const std::function<bool(std::uint32_t)>& allowed);
 
 template <class Algebra>
-Wanted wanted_by(const Algebra& algebra, const Piece& piece) {
+Wanted wanted_by(const Algebra& algebra, const Subproblem& subproblem) {
   Wanted wanted;
-  for (const Var variable : piece.variables) wanted.fates.push_back(algebra.fate(variable));
+  for (const Var variable : subproblem.variables) wanted.roles.push_back(algebra.role(variable));
   return wanted;
 }
 

@@ -24,16 +24,16 @@ double entries_of_union(const Program& program, Axes a, Axes b) {
 
 class Compiler {
  public:
-  Compiler(const Piece& piece, std::span<const std::uint32_t> sequence, std::span<const Fate> fates)
-      : piece_(piece),
-        fates_(sequence.size() + 1, Fate::kept),
+  Compiler(const Subproblem& subproblem, std::span<const std::uint32_t> sequence, std::span<const Role> roles)
+      : subproblem_(subproblem),
+        roles_(sequence.size() + 1, Role::kept),
         uses_(sequence.size()),
         buckets_(sequence.size() + 1, absent) {
     program_.axis_of.resize(sequence.size());
     for (std::uint32_t axis = 0; axis < sequence.size(); ++axis) {
       program_.axis_of[sequence[axis]] = axis;
-      program_.axis_size.push_back(piece.graph.states[sequence[axis]]);
-      fates_[axis] = fates.empty() ? Fate::summed : fates[sequence[axis]];
+      program_.axis_size.push_back(subproblem.graph.states[sequence[axis]]);
+      roles_[axis] = roles.empty() ? Role::summed : roles[sequence[axis]];
     }
   }
 
@@ -44,12 +44,12 @@ class Compiler {
       if (buckets_[axis] == absent) continue;
       TableId table = multiply_bucket(axis);
       const Axes scope = program_.scopes[table];
-      if (!scope.empty() && scope.front() == axis) table = multiply(table, one(), fates_[axis]);
+      if (!scope.empty() && scope.front() == axis) table = multiply(table, one(), roles_[axis]);
       put_in_bucket(table);
     }
     program_.outputs.push_back(buckets_[axes] == absent ? one() : multiply_bucket(axes));
     assert(std::ranges::all_of(program_.scopes[program_.outputs[0]],
-                               [&](std::uint32_t axis) { return fates_[axis] == Fate::kept; }));
+                               [&](std::uint32_t axis) { return roles_[axis] == Role::kept; }));
     return std::move(program_);
   }
 
@@ -62,7 +62,7 @@ class Compiler {
   void put_in_bucket(TableId table) {
     const Axes scope = program_.scopes[table];
     const std::size_t bucket =
-        scope.empty() || fates_[scope.front()] == Fate::kept ? uses_.size() : scope.front();
+        scope.empty() || roles_[scope.front()] == Role::kept ? uses_.size() : scope.front();
     next_in_bucket_.resize(program_.instructions.size());
     next_in_bucket_[table] = std::exchange(buckets_[bucket], table);
   }
@@ -74,7 +74,7 @@ class Compiler {
 
   void add_inputs() {
     Lists<std::uint32_t> scopes;
-    for (const auto edge : piece_.graph.edges) {
+    for (const auto edge : subproblem_.graph.edges) {
       merged_.clear();
       for (const std::uint32_t variable : edge) merged_.push_back(program_.axis_of[variable]);
       std::ranges::sort(merged_);
@@ -82,12 +82,12 @@ class Compiler {
     }
     const auto clauses_by_axis = Lists<std::uint32_t>::grouped(uses_.size(), [&](auto put) {
       for (std::uint32_t edge = 0; edge < scopes.size(); ++edge) {
-        if (piece_.sources[edge].is_clause()) put(scopes[edge].front(), edge);
+        if (subproblem_.sources[edge].is_clause()) put(scopes[edge].front(), edge);
       }
     });
     for (const auto clauses : clauses_by_axis) add_clause_groups(clauses, scopes);
     for (std::uint32_t edge = 0; edge < scopes.size(); ++edge) {
-      if (!piece_.sources[edge].is_clause()) add_input(Kind::potential, scopes[edge], {&edge, 1});
+      if (!subproblem_.sources[edge].is_clause()) add_input(Kind::potential, scopes[edge], {&edge, 1});
     }
     for (std::uint32_t axis = 0; axis < uses_.size(); ++axis) {
       if (uses_[axis] == 0) add_input(Kind::clauses, {&axis, 1}, {});
@@ -110,18 +110,18 @@ class Compiler {
     }
   }
 
-  /// The product, without the axes of that fate which no other table has.
-  TableId multiply(TableId a, TableId b, Fate fate) {
+  /// The product, without the axes of that role which no other table has.
+  TableId multiply(TableId a, TableId b, Role role) {
     const Axes first = program_.scopes[a], second = program_.scopes[b];
     for (const std::uint32_t axis : first) --uses_[axis];
     for (const std::uint32_t axis : second) --uses_[axis];
     merged_.clear();
     std::ranges::set_union(first, second, std::back_inserter(merged_));
     std::erase_if(merged_, [&](std::uint32_t axis) {
-      return uses_[axis] == 0 && fate != Fate::kept && fates_[axis] == fate;
+      return uses_[axis] == 0 && role != Role::kept && roles_[axis] == role;
     });
     for (const std::uint32_t axis : merged_) ++uses_[axis];
-    return program_.add({fate == Fate::maximised ? Kind::max : Kind::sum, a, b}, merged_);
+    return program_.add({role == Role::maximised ? Kind::max : Kind::sum, a, b}, merged_);
   }
 
   /// Takes the smallest table and, of the next few, the one that adds least to it. Older tables go first
@@ -154,14 +154,14 @@ class Compiler {
       for (const TableId other : candidates_) {
         if (other != partner) push(other);
       }
-      push(multiply(smallest, partner, fates_[axis]));
+      push(multiply(smallest, partner, roles_[axis]));
     }
     return pop();
   }
 
-  const Piece& piece_;
+  const Subproblem& subproblem_;
   Program program_;
-  std::vector<Fate> fates_;          ///< By axis, and one more for the final product.
+  std::vector<Role> roles_;          ///< By axis, and one more for the final product.
   std::vector<std::uint32_t> uses_;  ///< By axis: the unused tables that have it.
   std::vector<TableId> buckets_, next_in_bucket_, heap_, candidates_;
   std::vector<std::uint32_t> merged_, group_;
@@ -183,8 +183,9 @@ TableId Program::add(Instruction instruction, Axes scope, std::span<const std::u
   return static_cast<TableId>(instructions.size() - 1);
 }
 
-Program compile(const Piece& piece, std::span<const std::uint32_t> sequence, std::span<const Fate> fates) {
-  return Compiler(piece, sequence, fates).run();
+Program compile(const Subproblem& subproblem, std::span<const std::uint32_t> sequence,
+                std::span<const Role> roles) {
+  return Compiler(subproblem, sequence, roles).run();
 }
 
 void add_marginals(Program& program, std::span<const std::uint32_t> variables, Kind kind) {

@@ -1,11 +1,11 @@
-// A contraction as a value: a list of tables, each loaded from the piece or made from two earlier ones. Its
-// time and memory are known before it runs, and it says nothing of number types.
+// A contraction as a value: a list of tables, each loaded from the subproblem or made from two earlier ones.
+// Its time and memory are known before it runs, and it says nothing of number types.
 //
 // Every table lays out its axes in elimination order, the first to go outermost. So no table is ever
 // transposed, and a step adds long contiguous runs.
 #pragma once
 
-#include "bayesat/eliminate/contract/piece.hpp"
+#include "bayesat/eliminate/contract/subproblem.hpp"
 
 namespace bayesat::eliminate {
 
@@ -26,11 +26,11 @@ struct Instruction {
 };
 
 struct Program {
-  std::vector<std::uint32_t> axis_of;    ///< By the piece's variable: its place in the order.
+  std::vector<std::uint32_t> axis_of;    ///< By the subproblem's variable: its place in the order.
   std::vector<std::uint32_t> axis_size;  ///< By axis.
   std::vector<Instruction> instructions;
   Lists<std::uint32_t> scopes;  ///< By table: its axes, ascending.
-  Lists<std::uint32_t> edges;   ///< By table: the edges of the piece that it loads.
+  Lists<std::uint32_t> edges;   ///< By table: the edges of the subproblem that it loads.
   std::vector<double> entries;  ///< By table.
   std::vector<double> work;     ///< By table: its multiply-adds.
   std::vector<TableId> outputs;
@@ -40,12 +40,12 @@ struct Program {
   std::size_t size(TableId table) const { return static_cast<std::size_t>(entries[table]); }
 };
 
-enum class Fate : std::uint8_t { summed, maximised, kept };
+enum class Role : std::uint8_t { summed, maximised, kept };
 
 /// Bucket elimination along `sequence`, which ends with the kept variables. The one output is over those.
-/// `fates` is by the piece's variable; empty means that all are summed.
-Program compile(const Piece& piece, std::span<const std::uint32_t> sequence,
-                std::span<const Fate> fates = {});
+/// `roles` is by the subproblem's variable; empty means that all are summed.
+Program compile(const Subproblem& subproblem, std::span<const std::uint32_t> sequence,
+                std::span<const Role> roles = {});
 
 /// Adds an output for each of `variables`: the first output's value with that variable held in each state.
 /// It runs the steps of the given kind backwards, as reverse-mode differentiation does, so that all of them

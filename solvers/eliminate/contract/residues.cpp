@@ -63,7 +63,7 @@ class ResiduePass {
     if (found != digits_.end() && found->second.size() > size) return reduce(found->second, size);
     ResidueTable stored{stepper_.allocate(size), {}, true};
     if (found == digits_.end()) {
-      clause_values(region_.piece, region_.program, table, stored.values.span());
+      clause_values(region_.subproblem, region_.program, table, stored.values.span());
     } else {
       std::ranges::copy(found->second, stored.values.data());
     }

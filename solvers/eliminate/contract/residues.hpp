@@ -14,7 +14,7 @@ namespace bayesat::eliminate {
 
 /// A part of a program that is evaluated in one kind of arithmetic.
 struct Region {
-  const Piece& piece;
+  const Subproblem& subproblem;
   const Program& program;
   Schedule schedule;
   std::span<const double> log2_bounds;  ///< By table.

@@ -11,7 +11,8 @@ namespace {
 constexpr std::uint32_t none = ~std::uint32_t{0};
 
 constexpr std::size_t widest_resolvent = 64;
-constexpr std::size_t most_neighbours = 8;
+/// Definitions such as XOR and if-then-else are found by a truth table, within these sizes.
+constexpr std::size_t most_neighbours = 8, widest_defining_clause = 5, most_defining_clauses = 32;
 
 using TruthTable = std::bitset<std::size_t{1} << most_neighbours>;
 
@@ -26,11 +27,11 @@ const TruthTable& column(std::size_t position) {
   return columns[position];
 }
 
-/// If `small` is within `large`: `none`. If it is but for one flipped claim: that claim of `large`.
-std::optional<Claim> nearly_within(std::span<const Claim> small, std::span<const Claim> large) {
-  Claim flipped = none;
+/// If `small` is within `large`: `none`. If it is but for one flipped literal: that literal of `large`.
+std::optional<Lit> nearly_within(std::span<const Lit> small, std::span<const Lit> large) {
+  Lit flipped = none;
   auto next = large.begin();
-  for (const Claim member : small) {
+  for (const Lit member : small) {
     while (next != large.end() && variable_of(*next) < variable_of(member)) ++next;
     if (next == large.end() || variable_of(*next) != variable_of(member)) return std::nullopt;
     if (*next == member) continue;
@@ -58,19 +59,19 @@ void ClauseSet::spend(std::size_t steps) {
 }
 
 void ClauseSet::touch(Id clause) {
-  for (const Claim member : clauses_[clause]) {
+  for (const Lit member : clauses_[clause]) {
     if (queued_[variable_of(member)]) continue;
     queued_[variable_of(member)] = true;
     to_try_.push_back(variable_of(member));
   }
 }
 
-void ClauseSet::add(std::span<const Claim> clause) {
+void ClauseSet::add(std::span<const Lit> clause) {
   const auto id = static_cast<Id>(clauses_.size());
   clauses_.add(clause);
   removed_.push_back(false);
   signatures_.push_back(0);
-  for (const Claim member : clause) {
+  for (const Lit member : clause) {
     signatures_.back() |= std::uint64_t{1} << (variable_of(member) % 64);
     occurrences_[member].push_back(id);
     ++counts_[member];
@@ -81,11 +82,11 @@ void ClauseSet::add(std::span<const Claim> clause) {
 
 void ClauseSet::remove(Id clause) {
   removed_[clause] = changed_ = true;
-  for (const Claim member : clauses_[clause]) --counts_[member];
+  for (const Lit member : clauses_[clause]) --counts_[member];
   touch(clause);
 }
 
-ClauseSet::Ids ClauseSet::with(Claim member) {
+ClauseSet::Ids ClauseSet::with(Lit member) {
   std::vector<Id>& list = occurrences_[member];
   spend(list.size() + 1);
   if (list.size() != counts_[member]) std::erase_if(list, [&](Id clause) { return removed_[clause]; });
@@ -94,14 +95,14 @@ ClauseSet::Ids ClauseSet::with(Claim member) {
 
 void ClauseSet::subsume_with(Id clause) {
   if (removed_[clause] || clauses_[clause].empty()) return;
-  const Claim rarest = std::ranges::min(
-      clauses_[clause], {}, [&](Claim member) { return counts_[member] + counts_[opposite(member)]; });
-  for (const Claim member : {rarest, opposite(rarest)}) {
+  const Lit rarest = std::ranges::min(
+      clauses_[clause], {}, [&](Lit member) { return counts_[member] + counts_[negation(member)]; });
+  for (const Lit member : {rarest, negation(rarest)}) {
     // Strengthening appends to this list, so it is read by position.
     for (std::size_t i = 0, count = with(member).size(); i < count; ++i) {
       const Id other = occurrences_[member][i];
       if ((signatures_[clause] & ~signatures_[other]) != 0 || other == clause || removed_[other]) continue;
-      const std::optional<Claim> flipped = nearly_within(clauses_[clause], clauses_[other]);
+      const std::optional<Lit> flipped = nearly_within(clauses_[clause], clauses_[other]);
       if (!flipped) continue;
       remove(other);
       if (*flipped == none) continue;
@@ -113,24 +114,22 @@ void ClauseSet::subsume_with(Id clause) {
 }
 
 /// Looks for clauses that say: `output` holds exactly when one of some inputs does. Lists them in gate_.
-bool ClauseSet::find_gate(Claim output) {
+bool ClauseSet::find_gate(Lit output) {
   const Ids implications = with(output);
   const auto mark_inputs = [&](bool mark) {
     for (const Id id : implications) {
       const auto pair = clauses_[id];
-      if (pair.size() == 2) pair_with_[opposite(pair[0] ^ pair[1] ^ output)] = mark ? id : none;
+      if (pair.size() == 2) pair_with_[negation(pair[0] ^ pair[1] ^ output)] = mark ? id : none;
     }
   };
   mark_inputs(true);
-  const auto is_input = [&](Claim member) {
-    return member == opposite(output) || pair_with_[member] != none;
-  };
-  const Ids candidates = with(opposite(output));
+  const auto is_input = [&](Lit member) { return member == negation(output) || pair_with_[member] != none; };
+  const Ids candidates = with(negation(output));
   const auto found =
       std::ranges::find_if(candidates, [&](Id id) { return std::ranges::all_of(clauses_[id], is_input); });
   if (found != candidates.end()) {
-    for (const Claim member : clauses_[*found])
-      gate_.push_back(member == opposite(output) ? *found : pair_with_[member]);
+    for (const Lit member : clauses_[*found])
+      gate_.push_back(member == negation(output) ? *found : pair_with_[member]);
     std::ranges::sort(gate_);
   }
   mark_inputs(false);
@@ -143,10 +142,10 @@ bool ClauseSet::never_both(Var variable) {
   rows.set();
   scratch_.clear();
   for (const std::uint32_t state : {0U, 1U}) {
-    for (const Id id : with(claim(variable, state))) {
-      if (clauses_[id].size() > 5) continue;
+    for (const Id id : with(lit(variable, state))) {
+      if (clauses_[id].size() > widest_defining_clause) continue;
       TruthTable holding;
-      for (const Claim member : clauses_[id]) {
+      for (const Lit member : clauses_[id]) {
         if (variable_of(member) == variable) continue;
         const auto position =
             static_cast<std::size_t>(std::ranges::find(scratch_, variable_of(member)) - scratch_.begin());
@@ -161,28 +160,29 @@ bool ClauseSet::never_both(Var variable) {
 }
 
 /// Adds the resolvent unless it always holds. False if it is too wide.
-bool ClauseSet::resolve(Id a, Id b, Var variable, Lists<Claim>& resolvents) {
+bool ClauseSet::resolve(Id a, Id b, Var variable, Lists<Lit>& resolvents) {
   scratch_.clear();
   std::ranges::set_union(clauses_[a], clauses_[b], std::back_inserter(scratch_));
   spend(scratch_.size());
-  std::erase_if(scratch_, [&](Claim member) { return variable_of(member) == variable; });
+  std::erase_if(scratch_, [&](Lit member) { return variable_of(member) == variable; });
   if (std::ranges::adjacent_find(scratch_, {}, variable_of) != scratch_.end()) return true;
   resolvents.add(scratch_);
   return scratch_.size() <= widest_resolvent;
 }
 
 bool ClauseSet::sum_out(Var variable) {
-  const Claim yes = claim(variable, 1), no = claim(variable, 0);
+  const Lit yes = lit(variable, 1), no = lit(variable, 0);
   const std::size_t count = std::size_t{counts_[yes]} + counts_[no];
   if (counts_[yes] == 0 || counts_[no] == 0) return false;
   gate_.clear();
-  if (!find_gate(yes) && !find_gate(no) && !(count <= 32 && never_both(variable))) return false;
+  if (!find_gate(yes) && !find_gate(no) && !(count <= most_defining_clauses && never_both(variable)))
+    return false;
 
   // With a gate, the resolvents of two other clauses follow from the rest.
   const Ids first = with(yes), second = with(no);
   std::vector<Id> second_in_gate;
   std::ranges::set_intersection(second, gate_, std::back_inserter(second_in_gate));
-  Lists<Claim> resolvents;
+  Lists<Lit> resolvents;
   for (const Id a : first) {
     for (const Id b : gate_.empty() || std::ranges::binary_search(gate_, a) ? second : Ids(second_in_gate)) {
       if (!resolve(a, b, variable, resolvents) || resolvents.size() > count) return false;
@@ -212,8 +212,8 @@ std::vector<bool> ClauseSet::reduce(const std::vector<bool>& frozen) {
   return gone;
 }
 
-Lists<Claim> ClauseSet::take() const {
-  Lists<Claim> left;
+Lists<Lit> ClauseSet::take() const {
+  Lists<Lit> left;
   for (Id id = 0; id < clauses_.size(); ++id) {
     if (!removed_[id]) left.add(clauses_[id]);
   }

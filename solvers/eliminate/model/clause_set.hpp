@@ -16,33 +16,33 @@ class ClauseSet {
   /// it was summed out.
   std::vector<bool> reduce(const std::vector<bool>& frozen);
   bool changed() const { return changed_; }
-  Lists<Claim> take() const;
+  Lists<Lit> take() const;
 
  private:
   using Id = std::uint32_t;
   using Ids = std::span<const Id>;
 
-  void add(std::span<const Claim> clause);
+  void add(std::span<const Lit> clause);
   void remove(Id clause);
   void touch(Id clause);
-  /// The clauses that are left with this claim.
-  Ids with(Claim member);
+  /// The clauses that are left with this literal.
+  Ids with(Lit member);
   void subsume_with(Id clause);
   bool sum_out(Var variable);
-  bool find_gate(Claim output);
+  bool find_gate(Lit output);
   bool never_both(Var variable);
-  bool resolve(Id a, Id b, Var variable, Lists<Claim>& resolvents);
+  bool resolve(Id a, Id b, Var variable, Lists<Lit>& resolvents);
   void spend(std::size_t steps);
 
-  Lists<Claim> clauses_;
+  Lists<Lit> clauses_;
   std::vector<bool> removed_;
   std::vector<std::uint64_t> signatures_;  ///< A bit for each variable, to rule subsumption out quickly.
   std::vector<std::vector<Id>> occurrences_;
-  std::vector<std::uint32_t> counts_;  ///< By claim: the clauses left that have it.
+  std::vector<std::uint32_t> counts_;  ///< By literal: the clauses left that have it.
   std::deque<Var> to_try_;
   std::vector<bool> queued_;
   std::vector<Id> gate_, pair_with_;
-  std::vector<Claim> scratch_;
+  std::vector<Lit> scratch_;
   std::size_t steps_left_;
   bool changed_ = false;
   Pacer pacer_;

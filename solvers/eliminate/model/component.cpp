@@ -7,7 +7,7 @@ namespace bayesat::eliminate {
 Model component_of(const Model& model, Var variable) {
   DisjointSets connected(model.size());
   for (const auto clause : model.clauses) {
-    for (const Claim member : clause) connected.unite(variable_of(clause[0]), variable_of(member));
+    for (const Lit member : clause) connected.unite(variable_of(clause[0]), variable_of(member));
   }
   for (const Potential& potential : model.potentials) {
     for (const Var member : potential.scope) connected.unite(potential.scope[0], member);

@@ -7,9 +7,11 @@
 namespace bayesat::eliminate {
 namespace {
 
+constexpr std::size_t widest_inner_gate = 6;
+
 class GateForest {
  public:
-  GateForest(Model& model, const Lists<Claim>& gates, std::span<const Var> needed)
+  GateForest(Model& model, const Lists<Lit>& gates, std::span<const Var> needed)
       : model_(model),
         gates_(gates),
         widest_(128 + 3 * static_cast<std::size_t>(std::sqrt(gates.items().size()))),
@@ -17,12 +19,12 @@ class GateForest {
     std::vector<std::uint32_t> uses(model.size());
     std::vector<bool> is_input(subtree_.size());
     for (const Var variable : needed) uses[variable] = 2;
-    for (const Claim member : model.clauses.items()) uses[variable_of(member)] = 2;
+    for (const Lit member : model.clauses.items()) uses[variable_of(member)] = 2;
     for (const Potential& potential : model.potentials) {
       for (const Var variable : potential.scope) uses[variable] = 2;
     }
     for (std::uint32_t gate = 0; gate < gates.size(); ++gate) {
-      for (const Claim input : inputs(gate)) {
+      for (const Lit input : inputs(gate)) {
         ++uses[variable_of(input)];
         is_input[input] = true;
       }
@@ -43,15 +45,15 @@ class GateForest {
         for (const std::uint32_t gate : inner) merged.push_back({variable_of(output(gate)), 1});
       } else {
         for (const std::uint32_t gate : tree_) add_halved(output(gate), inputs(gate));
-        for (const std::uint32_t gate : inner) model_.joints.push_back(variable_of(output(gate)));
+        for (const std::uint32_t gate : inner) model_.inner_gates.push_back(variable_of(output(gate)));
       }
     }
     return merged;
   }
 
  private:
-  Claim output(std::uint32_t gate) const { return gates_[gate].back(); }
-  std::span<const Claim> inputs(std::uint32_t gate) const {
+  Lit output(std::uint32_t gate) const { return gates_[gate].back(); }
+  std::span<const Lit> inputs(std::uint32_t gate) const {
     return gates_[gate].first(gates_[gate].size() - 1);
   }
 
@@ -59,7 +61,7 @@ class GateForest {
     tree_.assign(1, root);
     leaves_.clear();
     for (std::size_t next = 0; next < tree_.size(); ++next) {
-      for (const Claim input : inputs(tree_[next])) {
+      for (const Lit input : inputs(tree_[next])) {
         if (subtree_[input] == absent) {
           leaves_.push_back(input);
         } else {
@@ -69,25 +71,25 @@ class GateForest {
     }
   }
 
-  void add_flat(Claim result, std::span<const Claim> members) {
+  void add_flat(Lit result, std::span<const Lit> members) {
     clause_.assign(members.begin(), members.end());
-    clause_.push_back(opposite(result));
+    clause_.push_back(negation(result));
     std::ranges::sort(clause_);
     clause_.erase(std::ranges::unique(clause_).begin(), clause_.end());
     if (std::ranges::adjacent_find(clause_, {}, variable_of) != clause_.end())
       return model_.clauses.add({result});
     model_.clauses.add(clause_);
-    for (const Claim member : members) {
-      model_.clauses.add({std::min(opposite(member), result), std::max(opposite(member), result)});
+    for (const Lit member : members) {
+      model_.clauses.add({std::min(negation(member), result), std::max(negation(member), result)});
     }
   }
 
-  void add_halved(Claim result, std::span<const Claim> members) {
-    if (members.size() <= 6) return add_flat(result, members);
-    std::array<Claim, 2> halves{};
-    for (Claim& half : halves) {
-      model_.joints.push_back(model_.size());
-      half = claim(model_.size(), 1);
+  void add_halved(Lit result, std::span<const Lit> members) {
+    if (members.size() <= widest_inner_gate) return add_flat(result, members);
+    std::array<Lit, 2> halves{};
+    for (Lit& half : halves) {
+      model_.inner_gates.push_back(model_.size());
+      half = lit(model_.size(), 1);
       model_.labels.add({0, 1});
     }
     add_halved(halves[0], members.first(members.size() / 2));
@@ -96,16 +98,17 @@ class GateForest {
   }
 
   Model& model_;
-  const Lists<Claim>& gates_;
+  const Lists<Lit>& gates_;
   std::size_t widest_;
-  std::vector<std::uint32_t> subtree_;  ///< By claim: the gate behind it, if one other gate is its only use.
+  std::vector<std::uint32_t>
+      subtree_;  ///< By literal: the gate behind it, if one other gate is its only use.
   std::vector<std::uint32_t> tree_;
-  std::vector<Claim> leaves_, clause_;
+  std::vector<Lit> leaves_, clause_;
 };
 
 }  // namespace
 
-std::vector<Exclusion> add_disjunctions(Model& model, const Lists<Claim>& disjunctions,
+std::vector<Exclusion> add_disjunctions(Model& model, const Lists<Lit>& disjunctions,
                                         std::span<const Var> needed) {
   return GateForest(model, disjunctions, needed).add_all();
 }

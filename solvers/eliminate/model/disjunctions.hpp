@@ -11,7 +11,7 @@ namespace bayesat::eliminate {
 /// Each of `disjunctions` lists some inputs and then an output, which holds exactly when an input does. Adds
 /// them to a model that has all its other factors. No variable in `needed` is merged away. Returns
 /// exclusions that leave each merged variable a single, meaningless state.
-std::vector<Exclusion> add_disjunctions(Model& model, const Lists<Claim>& disjunctions,
+std::vector<Exclusion> add_disjunctions(Model& model, const Lists<Lit>& disjunctions,
                                         std::span<const Var> needed);
 
 }  // namespace bayesat::eliminate

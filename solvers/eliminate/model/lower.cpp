@@ -10,6 +10,9 @@
 namespace bayesat::eliminate {
 namespace {
 
+/// A wider certain table, such as a parity, would take too many clauses.
+constexpr std::size_t widest_table_as_clauses = 5;
+
 std::vector<bool> relevant_vertices(const Network& network, const Evidence& evidence,
                                     std::span<const Vertex> asked) {
   std::vector<Vertex> pending(asked.begin(), asked.end());
@@ -109,23 +112,23 @@ class Lowering {
     model_.potentials.push_back(std::move(potential));
   }
 
-  /// A claim that `variable` is in `state`, by way of an indicator unless it has two states.
-  Claim claim_for(Var variable, State state) {
-    if (model_.states(variable) == 2) return claim(variable, index(state));
+  /// A literal that `variable` is in `state`, by way of an indicator unless it has two states.
+  Lit literal_for(Var variable, State state) {
+    if (model_.states(variable) == 2) return lit(variable, index(state));
     std::vector<State> results(model_.states(variable), false_state);
     results[index(state)] = true_state;
     const Var indicator = add_variable(2);
     add_potential({variable, indicator}, own(certain_table(2, results)));
-    return claim(indicator, 1);
+    return lit(indicator, 1);
   }
 
   void add_gate(Var child, const Gate& gate) {
-    const Claim negate = gate.kind == Gate::Kind::all ? 1 : 0;
-    claims_.clear();
+    const Lit negate = gate.kind == Gate::Kind::all ? 1 : 0;
+    literals_.clear();
     for (std::size_t i = 0; i < scope_.size(); ++i)
-      claims_.push_back(claim_for(scope_[i], gate.inputs[i]) ^ negate);
-    claims_.push_back(claim(child, 1) ^ negate);
-    disjunctions_.add(claims_);
+      literals_.push_back(literal_for(scope_[i], gate.inputs[i]) ^ negate);
+    literals_.push_back(lit(child, 1) ^ negate);
+    disjunctions_.add(literals_);
   }
 
   /// A chain, so that the size is linear in the parents, and an observed weakest state splits it apart.
@@ -169,21 +172,21 @@ class Lowering {
       example[result] = 2 * row + result;
     }
     const auto differ_from = [&](std::size_t cell) {
-      claims_.clear();
+      literals_.clear();
       for (std::size_t i = 0; i < scope_.size(); ++i)
-        claims_.push_back(claim(scope_[i], ~cell >> (scope_.size() - 1 - i) & 1));
+        literals_.push_back(lit(scope_[i], ~cell >> (scope_.size() - 1 - i) & 1));
     };
     if (count[0] == 1 || count[1] == 1) {
       differ_from(example[count[0] == 1 ? 0 : 1]);
-      disjunctions_.add(claims_);
+      disjunctions_.add(literals_);
       return true;
     }
-    if (scope_.size() > 5) return false;
+    if (scope_.size() > widest_table_as_clauses) return false;
     for (std::size_t cell = 0; cell < table.weights.size(); ++cell) {
       if (!table.weights.is_zero(cell)) continue;
       differ_from(cell);
-      std::ranges::sort(claims_);
-      model_.clauses.add(claims_);
+      std::ranges::sort(literals_);
+      model_.clauses.add(literals_);
     }
     return true;
   }
@@ -191,8 +194,8 @@ class Lowering {
   Model model_;
   std::vector<std::uint32_t> all_states_;
   std::vector<Var> scope_;  ///< Of the vertex being added.
-  std::vector<Claim> claims_;
-  Lists<Claim> disjunctions_;  ///< Each one's inputs, and then its output.
+  std::vector<Lit> literals_;
+  Lists<Lit> disjunctions_;  ///< Each one's inputs, and then its output.
 };
 
 }  // namespace

@@ -16,20 +16,20 @@ inline constexpr std::uint32_t absent = ~std::uint32_t{0};
 /// The first variables are the network's vertices; auxiliary ones follow.
 using Var = std::uint32_t;
 
-/// The claim that a two-state variable is in a given state.
-using Claim = std::uint32_t;
+/// A literal: that a two-state variable is in a given state.
+using Lit = std::uint32_t;
 
-constexpr Claim claim(Var variable, std::uint32_t state) {
+constexpr Lit lit(Var variable, std::uint32_t state) {
   return 2 * variable + state;
 }
-constexpr Var variable_of(Claim claim) {
-  return claim / 2;
+constexpr Var variable_of(Lit literal) {
+  return literal / 2;
 }
-constexpr std::uint32_t state_of(Claim claim) {
-  return claim % 2;
+constexpr std::uint32_t state_of(Lit literal) {
+  return literal % 2;
 }
-constexpr Claim opposite(Claim claim) {
-  return claim ^ 1;
+constexpr Lit negation(Lit literal) {
+  return literal ^ 1;
 }
 
 /// What is left of a table. Its entries are probabilities, so they are turned into numbers only once the
@@ -62,13 +62,13 @@ struct Model {
   /// For each variable, the states still possible, by their positions in the network. Everything else in
   /// the model speaks of positions in this list. A variable with one state is in no factor.
   Lists<std::uint32_t> labels;
-  Lists<Claim> clauses;  ///< Sorted, on distinct variables.
+  Lists<Lit> clauses;  ///< Sorted, on distinct variables.
   std::vector<Potential> potentials;
   std::vector<Constant> constants;
   Rational scale = 1;  ///< Zero once the evidence is found impossible.
   std::vector<std::shared_ptr<const Table>> own_tables;
   /// The inner gates of disjunctions too wide for one clause. As a tree they contract in linear time.
-  std::vector<Var> joints;
+  std::vector<Var> inner_gates;
 
   std::uint32_t size() const { return static_cast<std::uint32_t>(labels.size()); }
   std::uint32_t states(Var variable) const { return static_cast<std::uint32_t>(labels[variable].size()); }

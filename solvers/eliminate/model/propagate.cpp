@@ -7,6 +7,8 @@
 namespace bayesat::eliminate {
 namespace {
 
+constexpr std::size_t most_constraint_clauses = 8;
+
 /// A table over two-state variables with a few zeros and one other value is a constant, and a clause for each
 /// zero. Undirected models spell their constraints that way.
 bool add_as_constraint(const Potential& potential, Model& model) {
@@ -15,7 +17,7 @@ bool add_as_constraint(const Potential& potential, Model& model) {
   const std::size_t width = potential.scope.size();
   if (potential.cells.size() != std::size_t{1} << width) return false;
   const auto zeros = static_cast<std::size_t>(std::ranges::count_if(potential.cells, is_zero));
-  if (zeros == 0 || zeros > 8) return false;
+  if (zeros == 0 || zeros > most_constraint_clauses) return false;
   const std::uint32_t first = *std::ranges::find_if_not(potential.cells, is_zero);
   const auto fits = [&](std::uint32_t cell) {
     return is_zero(cell) || (table.weights[cell] == table.weights[first] &&
@@ -23,11 +25,11 @@ bool add_as_constraint(const Potential& potential, Model& model) {
   };
   if (!std::ranges::all_of(potential.cells, fits)) return false;
   model.add_constant(&table, first);
-  std::vector<Claim> clause(width);
+  std::vector<Lit> clause(width);
   for (std::size_t entry = 0; entry < potential.cells.size(); ++entry) {
     if (!is_zero(potential.cells[entry])) continue;
     for (std::size_t i = 0; i < width; ++i)
-      clause[i] = claim(potential.scope[i], ~entry >> (width - 1 - i) & 1);
+      clause[i] = lit(potential.scope[i], ~entry >> (width - 1 - i) & 1);
     std::ranges::sort(clause);
     model.clauses.add(clause);
   }
@@ -41,12 +43,12 @@ class Propagation {
         pacer_(budget),
         alive_(model.labels.items().size(), 1),
         left_(model.size()),
-        open_claims_(model.clauses.size()),
+        open_literals_(model.clauses.size()),
         queued_(model.potentials.size(), true) {
     for (Var variable = 0; variable < model.size(); ++variable) left_[variable] = model.states(variable);
     clauses_with_ = Lists<std::uint32_t>::grouped(2 * std::size_t{model.size()}, [&](auto put) {
       for (std::uint32_t i = 0; i < model.clauses.size(); ++i) {
-        for (const Claim member : model.clauses[i]) put(member, i);
+        for (const Lit member : model.clauses[i]) put(member, i);
       }
     });
     potentials_on_ = Lists<std::uint32_t>::grouped(model.size(), [&](auto put) {
@@ -56,15 +58,15 @@ class Propagation {
     });
     for (std::uint32_t i = 0; i < model.potentials.size(); ++i) to_revise_.push_back(i);
     for (std::uint32_t i = 0; i < model.clauses.size(); ++i) {
-      open_claims_[i] = static_cast<std::uint32_t>(model.clauses[i].size());
-      if (open_claims_[i] < 2) enforce(i);
+      open_literals_[i] = static_cast<std::uint32_t>(model.clauses[i].size());
+      if (open_literals_[i] < 2) enforce(i);
     }
   }
 
   void exclude(Var variable, std::uint32_t state) {
     if (std::exchange(alive_[slot(variable, state)], 0) == 0) return;
     if (--left_[variable] == 0) failed_ = true;
-    if (model_.states(variable) == 2) refuted_.push_back(claim(variable, state));
+    if (model_.states(variable) == 2) refuted_.push_back(lit(variable, state));
     for (const std::uint32_t potential : potentials_on_[variable]) {
       if (queued_[potential]) continue;
       queued_[potential] = true;
@@ -81,10 +83,10 @@ class Propagation {
         queued_[potential] = false;
         continue;
       }
-      const Claim refuted = refuted_.back();
+      const Lit refuted = refuted_.back();
       refuted_.pop_back();
       for (const std::uint32_t clause : clauses_with_[refuted]) {
-        if (--open_claims_[clause] < 2) enforce(clause);
+        if (--open_literals_[clause] < 2) enforce(clause);
       }
       pacer_.spend(1 + clauses_with_[refuted].size());
     }
@@ -96,11 +98,11 @@ class Propagation {
     return static_cast<std::size_t>(model_.labels[variable].data() - model_.labels.items().data()) + state;
   }
   bool alive(Var variable, std::uint32_t state) const { return alive_[slot(variable, state)] != 0; }
-  bool possible(Claim member) const { return alive(variable_of(member), state_of(member)); }
+  bool possible(Lit member) const { return alive(variable_of(member), state_of(member)); }
 
-  /// For a clause with at most one possible claim.
+  /// For a clause with at most one possible literal.
   void enforce(std::uint32_t clause) {
-    for (const Claim member : model_.clauses[clause]) {
+    for (const Lit member : model_.clauses[clause]) {
       if (possible(member)) return exclude(variable_of(member), 1 - state_of(member));
     }
     failed_ = true;
@@ -162,7 +164,7 @@ class Propagation {
     Model result{.constants = model_.constants,
                  .scale = model_.scale,
                  .own_tables = model_.own_tables,
-                 .joints = model_.joints};
+                 .inner_gates = model_.inner_gates};
     std::vector<std::uint32_t> kept;
     for (Var variable = 0; variable < model_.size(); ++variable) {
       kept.clear();
@@ -173,9 +175,9 @@ class Propagation {
     }
     for (const auto clause : model_.clauses) {
       pacer_.spend(clause.size());
-      if (std::ranges::any_of(clause, [&](Claim member) { return !possible(opposite(member)); })) continue;
+      if (std::ranges::any_of(clause, [&](Lit member) { return !possible(negation(member)); })) continue;
       kept.clear();
-      std::ranges::copy_if(clause, std::back_inserter(kept), [&](Claim member) { return possible(member); });
+      std::ranges::copy_if(clause, std::back_inserter(kept), [&](Lit member) { return possible(member); });
       result.clauses.add(kept);
     }
     for (const Potential& potential : model_.potentials) add_compacted(potential, result);
@@ -197,8 +199,8 @@ class Propagation {
   Pacer pacer_;
   Lists<std::uint32_t> clauses_with_, potentials_on_;
   std::vector<std::uint8_t> alive_;
-  std::vector<std::uint32_t> left_, open_claims_;
-  std::vector<Claim> refuted_;
+  std::vector<std::uint32_t> left_, open_literals_;
+  std::vector<Lit> refuted_;
   std::deque<std::uint32_t> to_revise_;
   std::vector<bool> queued_;
   bool failed_ = false;

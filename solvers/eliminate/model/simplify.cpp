@@ -9,13 +9,17 @@
 namespace bayesat::eliminate {
 namespace {
 
+/// Probing is quadratic on long chains of implications, so it stops after about 15 ms.
+constexpr std::size_t most_probing_steps = 3'000'000;
+constexpr int most_rounds = 4;
+
 /// Tries each state in turn, and keeps out those from which propagation alone reaches a zero.
 std::vector<Exclusion> refuted_states(const Model& model, const Budget& budget) {
   Trail trail(model);
   std::vector<Exclusion> refuted;
   std::size_t steps = 0;
   Pacer pacer(budget);
-  for (Var variable = 0; variable < model.size() && steps < 3'000'000; ++variable) {
+  for (Var variable = 0; variable < model.size() && steps < most_probing_steps; ++variable) {
     for (std::uint32_t state = 0; state < 2 && model.states(variable) == 2 && trail.is_open(variable);
          ++state) {
       const std::size_t before = trail.size();
@@ -36,7 +40,7 @@ std::vector<Exclusion> refuted_states(const Model& model, const Budget& budget) 
 bool rewrite_clauses(Model& model, std::span<const Var> kept, const Budget& budget) {
   std::vector<bool> frozen(model.size());
   for (const Var variable : kept) frozen[variable] = true;
-  for (const Var variable : model.joints) frozen[variable] = true;
+  for (const Var variable : model.inner_gates) frozen[variable] = true;
   for (const Potential& potential : model.potentials) {
     for (const Var variable : potential.scope) frozen[variable] = true;
   }
@@ -55,7 +59,7 @@ bool rewrite_clauses(Model& model, std::span<const Var> kept, const Budget& budg
 }  // namespace
 
 Model simplify(Model model, std::span<const Var> kept, const Context& context) {
-  for (int round = 0; round < 4 && context.options.simplify && !model.clauses.empty(); ++round) {
+  for (int round = 0; round < most_rounds && context.options.simplify && !model.clauses.empty(); ++round) {
     const std::vector<Exclusion> refuted = refuted_states(model, context.budget);
     if (!refuted.empty()) {
       model = propagate(model, refuted, context.budget);

@@ -11,7 +11,7 @@ Trail::Trail(const Model& model)
       truths_(2 * std::size_t{model.size()}, open),
       watches_(truths_.size()),
       tables_(model.potentials.size()) {
-  partners_ = Lists<Claim>::grouped(truths_.size(), [&](auto put) {
+  partners_ = Lists<Lit>::grouped(truths_.size(), [&](auto put) {
     for (const auto clause : model.clauses) {
       if (clause.size() != 2) continue;
       put(clause[0], clause[1]);
@@ -42,8 +42,8 @@ void Trail::assign(Var variable, std::uint32_t state) {
   states_[variable] = state;
   assigned_.push_back(variable);
   // Only two-state variables are in clauses, so the others' truths are never read.
-  truths_[claim(variable, state % 2)] = holds;
-  truths_[opposite(claim(variable, state % 2))] = refuted;
+  truths_[lit(variable, state % 2)] = holds;
+  truths_[negation(lit(variable, state % 2))] = refuted;
   for (const auto [potential, stride] : uses_[variable]) {
     --tables_[potential].open;
     tables_[potential].offset += state * stride;
@@ -58,17 +58,17 @@ void Trail::undo_to(std::size_t size) {
       tables_[potential].offset -= states_[variable] * stride;
     }
     states_[variable] = absent;
-    truths_[claim(variable, 0)] = truths_[claim(variable, 1)] = open;
+    truths_[lit(variable, 0)] = truths_[lit(variable, 1)] = open;
   }
 }
 
-bool Trail::require(Claim member) {
+bool Trail::require(Lit member) {
   if (truths_[member] == open) assign(variable_of(member), state_of(member));
   return truths_[member] == holds;
 }
 
-bool Trail::visit_watches(Claim refuted_claim) {
-  std::vector<Watch>& watches = watches_[refuted_claim];
+bool Trail::visit_watches(Lit refuted_literal) {
+  std::vector<Watch>& watches = watches_[refuted_literal];
   steps_ += watches.size();
   for (std::size_t i = 0; i < watches.size();) {
     Watch& watch = watches[i];
@@ -76,13 +76,13 @@ bool Trail::visit_watches(Claim refuted_claim) {
       ++i;
       continue;
     }
-    const std::span<Claim> clause(&members_[watch.start], members_[watch.start - 1]);
-    if (clause[0] == refuted_claim) std::swap(clause[0], clause[1]);
+    const std::span<Lit> clause(&members_[watch.start], members_[watch.start - 1]);
+    if (clause[0] == refuted_literal) std::swap(clause[0], clause[1]);
     watch.blocker = clause[0];
     const auto spare = truths_[clause[0]] == holds
                            ? clause.end()
                            : std::find_if(clause.begin() + 2, clause.end(),
-                                          [&](Claim member) { return truths_[member] != refuted; });
+                                          [&](Lit member) { return truths_[member] != refuted; });
     if (spare != clause.end()) {
       std::swap(clause[1], *spare);
       watches_[clause[1]].push_back(watch);
@@ -121,12 +121,12 @@ bool Trail::assume(Var variable, std::uint32_t state) {
   assign(variable, state);
   for (; next < assigned_.size(); ++next) {
     const Var latest = assigned_[next];
-    const Claim refuted_claim = opposite(claim(latest, states_[latest] % 2));
-    steps_ += 4 + partners_[refuted_claim].size() / 2;
-    for (const Claim partner : partners_[refuted_claim]) {
+    const Lit refuted_literal = negation(lit(latest, states_[latest] % 2));
+    steps_ += 4 + partners_[refuted_literal].size() / 2;
+    for (const Lit partner : partners_[refuted_literal]) {
       if (!require(partner)) return false;
     }
-    if (!visit_watches(refuted_claim)) return false;
+    if (!visit_watches(refuted_literal)) return false;
     for (const Use use : uses_[latest]) {
       if (!check_table(use.potential)) return false;
     }

@@ -1,5 +1,5 @@
-// A partial assignment that can be taken back, and what follows from it: a clause with one open claim forces
-// it, and so does a table with one open variable and one non-zero entry left.
+// A partial assignment that can be taken back, and what follows from it: a clause with one open literal
+// forces it, and so does a table with one open variable and one non-zero entry left.
 #pragma once
 
 #include <utility>
@@ -16,7 +16,7 @@ class Trail {
 
   std::uint32_t states(Var variable) const { return model_.states(variable); }
   bool is_open(Var variable) const { return states_[variable] == absent; }
-  Truth truth(Claim member) const { return truths_[member]; }
+  Truth truth(Lit member) const { return truths_[member]; }
   std::uint32_t open_variables(std::uint32_t potential) const { return tables_[potential].open; }
   /// The potential's first entry under the assignment.
   Source source(std::uint32_t potential) const { return {potential, tables_[potential].offset}; }
@@ -31,7 +31,7 @@ class Trail {
  private:
   struct Watch {
     std::uint32_t start;  ///< Of the clause in members_, where its size precedes it.
-    Claim blocker;
+    Lit blocker;
   };
   struct Use {
     std::uint32_t potential, stride;
@@ -41,16 +41,16 @@ class Trail {
   };
 
   void assign(Var variable, std::uint32_t state);
-  bool require(Claim member);
-  bool visit_watches(Claim refuted_claim);
+  bool require(Lit member);
+  bool visit_watches(Lit refuted_literal);
   bool check_table(std::uint32_t potential);
 
   const Model& model_;
   std::vector<std::uint32_t> states_;
   std::vector<Truth> truths_;
   std::vector<Var> assigned_;
-  Lists<Claim> partners_;  ///< By claim: the other claim of each two-claim clause that has it.
-  std::vector<Claim> members_;
+  Lists<Lit> partners_;  ///< By literal: the other literal of each two-literal clause that has it.
+  std::vector<Lit> members_;
   std::vector<std::vector<Watch>> watches_;
   Lists<Use> uses_;
   std::vector<TableState> tables_;

@@ -1,4 +1,4 @@
-#include "bayesat/eliminate/condition/walker.hpp"
+#include "bayesat/eliminate/condition/conditioner.hpp"
 
 #include <cmath>
 
@@ -11,22 +11,22 @@ constexpr double seconds_per_step = 5e-9;
 constexpr double seconds_between_reviews = 50e-6;
 
 /// Pricing a component costs about as much as splitting it this many times.
-constexpr double splits_per_quote = 60;
-constexpr double quoting_share = 0.1;
+constexpr double splits_per_plan = 60;
+constexpr double planning_share_of_search = 0.1;
 
 }  // namespace
 
 template <class Algebra>
-Walker<Algebra>::Walker(Commons<Algebra>& commons, const Context& context)
-    : commons_(commons),
+Conditioner<Algebra>::Conditioner(SharedSearch<Algebra>& shared, const Context& context)
+    : shared_(shared),
       context_(context),
-      trail_(commons.model),
-      components_(commons.model),
-      brancher_(commons.signposts, components_, trail_),
-      builder_(commons.model) {}
+      trail_(shared.model),
+      components_(shared.model),
+      brancher_(shared.hints, components_, trail_),
+      builder_(shared.model) {}
 
 template <class Algebra>
-std::optional<typename Algebra::Value> Walker<Algebra>::walk(double seconds) {
+std::optional<typename Algebra::Value> Conditioner<Algebra>::walk(double seconds) {
   frames_.resize(1);
   depth_ = 1;
   split();
@@ -46,26 +46,26 @@ std::optional<typename Algebra::Value> Walker<Algebra>::walk(double seconds) {
     if (frame.states_done == 0) {
       std::swap(frame.total, frame.product);
     } else {
-      Algebra::add(frame.total, frame.product, commons_.algebra.fate(frame.variable));
+      Algebra::add(frame.total, frame.product, shared_.algebra.role(frame.variable));
     }
     if (++frame.states_done < frame.states) {
       trail_.undo_to(frame.trail_size);
       components_.pop_to(frame.first_child);
       start_branch();
     } else {
-      commons_.memo.store({frame.key, frame.hash}, frame.total);
+      shared_.cache.store({frame.key, frame.hash}, frame.total);
       leave(depth_ - 1, frame.total);
     }
   }
 }
 
 template <class Algebra>
-void Walker<Algebra>::enter(std::size_t component) {
+void Conditioner<Algebra>::enter(std::size_t component) {
   if (depth_ == frames_.size()) frames_.emplace_back();
   Frame& frame = frames_[depth_];
   components_.write_key(components_[component], frame.key);
   frame.hash = std::hash<std::string>()(frame.key);
-  if (commons_.memo.find({frame.key, frame.hash},
+  if (shared_.cache.find({frame.key, frame.hash},
                          [&](const Value& value) { Algebra::multiply(top().product, value); }))
     return;
   ++depth_;
@@ -77,19 +77,19 @@ void Walker<Algebra>::enter(std::size_t component) {
 
   frame.start = now_;
   frame.next_review =
-      4 * splits_per_quote * seconds_per_step * static_cast<double>(components_[component].size() + 20);
-  if (commons_.eager && consider_contracting(depth_ - 1)) return;
+      4 * splits_per_plan * seconds_per_step * static_cast<double>(components_[component].size() + 20);
+  if (shared_.eager && consider_contracting(depth_ - 1)) return;
   const Branch branch = brancher_.choose(components_[component], frame.hash, frame.variable);
   frame.variable = branch.variable;
   frame.first_state = branch.first_state;
-  frame.states = branch.variable == absent ? 1 : commons_.model.states(branch.variable);
+  frame.states = branch.variable == absent ? 1 : shared_.model.states(branch.variable);
   if (branch.variable != absent) return start_branch();
   if (branch.possible) return split();
   frame.product = Value();
 }
 
 template <class Algebra>
-void Walker<Algebra>::start_branch() {
+void Conditioner<Algebra>::start_branch() {
   Frame& frame = top();
   ++context_.statistics.branches;
   const std::uint32_t state = (frame.first_state + frame.states_done) % frame.states;
@@ -101,19 +101,19 @@ void Walker<Algebra>::start_branch() {
 }
 
 template <class Algebra>
-void Walker<Algebra>::split() {
+void Conditioner<Algebra>::split() {
   Frame& frame = top();
   frame.next_child = components_.count();
   const Components::Remainder& remainder = components_.split(frame.component, trail_);
-  frame.product = commons_.algebra.free_variables(remainder.free);
+  frame.product = shared_.algebra.free_variables(remainder.free);
   for (const Source source : remainder.settled)
-    Algebra::multiply(frame.product, commons_.algebra.entry(source));
+    Algebra::multiply(frame.product, shared_.algebra.entry(source));
   now_ += seconds_per_step * static_cast<double>(60 + 2 * components_[frame.component].size());
 }
 
 /// Ends the frame at `depth`, and all above it, with its value.
 template <class Algebra>
-void Walker<Algebra>::leave(std::size_t depth, const Value& value) {
+void Conditioner<Algebra>::leave(std::size_t depth, const Value& value) {
   trail_.undo_to(frames_[depth].trail_size);
   components_.pop_to(frames_[depth].first_child);
   depth_ = depth;
@@ -121,62 +121,63 @@ void Walker<Algebra>::leave(std::size_t depth, const Value& value) {
 }
 
 template <class Algebra>
-void Walker<Algebra>::review() {
+void Conditioner<Algebra>::review() {
   context_.budget.check();
   if (components_.bytes() > context_.budget.memory() / 2 + (1 << 20)) throw Stopped(StopReason::memory_limit);
   report_progress();
-  for (std::size_t depth = 1; depth < depth_ && quoting_ < quoting_share * now_; ++depth) {
+  for (std::size_t depth = 1; depth < depth_ && planning_ < planning_share_of_search * now_; ++depth) {
     if (now_ - frames_[depth].start >= frames_[depth].next_review && consider_contracting(depth)) return;
   }
 }
 
 template <class Algebra>
-bool Walker<Algebra>::consider_contracting(std::size_t depth) {
+bool Conditioner<Algebra>::consider_contracting(std::size_t depth) {
   Frame& frame = frames_[depth];
   const Key key{frame.key, frame.hash};
-  if (commons_.memo.find(key, [&](const Value& value) { leave(depth, value); })) return true;
+  if (shared_.cache.find(key, [&](const Value& value) { leave(depth, value); })) return true;
 
   const double spent = now_ - frame.start;
-  const Algebra& algebra = commons_.algebra;
-  const Piece piece = components_.piece(components_[frame.component], builder_);
-  Wanted wanted = wanted_by(algebra, piece);
-  wanted.only_if_it_fits = !commons_.eager;
-  const Quote offer =
-      quote(piece, wanted, algebra.rates(piece), commons_.eager ? 0.02 : spent / 32, context_);
+  const Algebra& algebra = shared_.algebra;
+  const Subproblem subproblem = components_.subproblem(components_[frame.component], builder_);
+  Wanted wanted = wanted_by(algebra, subproblem);
+  wanted.only_if_it_fits = !shared_.eager;
+  const PricedPlan priced =
+      make_plan(subproblem, wanted, algebra.rates(subproblem), shared_.eager ? 0.02 : spent / 32, context_);
   // With one branch done, about half of the conditioning is paid for.
-  double rent = rent_seconds(piece, offer, context_.options) * (frame.states_done > 0 ? 4 : 1);
-  if (commons_.eager && std::isfinite(rent)) rent = 0;
-  frame.next_review = std::max(frame.next_review, std::min(rent, 8 * spent));
-  if (!offer.plan && spent == 0) {
-    const Fate fate = std::ranges::max(wanted.fates);
-    frame.variable = piece.variables[best_slice(
-        piece, offer.order, [&](std::uint32_t variable) { return wanted.fates[variable] == fate; })];
+  double allowance =
+      conditioning_seconds(subproblem, priced, context_.options) * (frame.states_done > 0 ? 4 : 1);
+  if (shared_.eager && std::isfinite(allowance)) allowance = 0;
+  frame.next_review = std::max(frame.next_review, std::min(allowance, 8 * spent));
+  if (!priced.plan && spent == 0) {
+    const Role role = std::ranges::max(wanted.roles);
+    frame.variable = subproblem.variables[best_slice(
+        subproblem, priced.order, [&](std::uint32_t variable) { return wanted.roles[variable] == role; })];
   }
-  if (spent < rent) {
-    quoting_ += offer.order.search_seconds +
-                (offer.plan ? 0.3e-6 * static_cast<double>(offer.plan->schedule.entries.size()) : 0);
+  if (spent < allowance) {
+    planning_ += priced.order.search_seconds +
+                 (priced.plan ? 0.3e-6 * static_cast<double>(priced.plan->schedule.entries.size()) : 0);
     return false;
   }
 
   frame.next_review = 2 * spent;
-  if (const std::scoped_lock lock(commons_.mutex); !commons_.being_contracted.insert(frame.hash).second)
+  if (const std::scoped_lock lock(shared_.mutex); !shared_.being_contracted.insert(frame.hash).second)
     return false;
   std::optional<Value> value;
   try {
-    value = std::move(algebra.contract(piece, *offer.plan, context_)[0][0]);
+    value = std::move(algebra.contract(subproblem, *priced.plan, context_)[0][0]);
   } catch (const DoesNotFit&) {
     return false;
   }
-  commons_.memo.store(key, *value);
-  now_ += offer.seconds;
+  shared_.cache.store(key, *value);
+  now_ += priced.seconds;
   leave(depth, *value);
-  const std::scoped_lock lock(commons_.mutex);
-  commons_.being_contracted.erase(frame.hash);
+  const std::scoped_lock lock(shared_.mutex);
+  shared_.being_contracted.erase(frame.hash);
   return true;
 }
 
 template <class Algebra>
-void Walker<Algebra>::report_progress() const {
+void Conditioner<Algebra>::report_progress() const {
   if (now_ < 0.5) return;
   double done = 0, share = 1;
   for (std::size_t depth = 1; depth < depth_ && share > 1e-3; ++depth) {
@@ -186,8 +187,8 @@ void Walker<Algebra>::report_progress() const {
   context_.budget.report("conditioning", done);
 }
 
-template class Walker<Approximate>;
-template class Walker<Exact>;
-template class Walker<Maximal>;
+template class Conditioner<Approximate>;
+template class Conditioner<Exact>;
+template class Conditioner<Maximal>;
 
 }  // namespace bayesat::eliminate

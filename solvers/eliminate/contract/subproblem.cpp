@@ -1,4 +1,4 @@
-#include "bayesat/eliminate/contract/piece.hpp"
+#include "bayesat/eliminate/contract/subproblem.hpp"
 
 #include <algorithm>
 #include <cassert>
@@ -6,7 +6,7 @@
 
 namespace bayesat::eliminate {
 
-double Piece::logic() const {
+double Subproblem::logic() const {
   std::size_t clauses = 0, tables = 0;
   for (std::size_t edge = 0; edge < sources.size(); ++edge) {
     if (graph.edges[edge].size() > 1) ++(sources[edge].is_clause() ? clauses : tables);
@@ -14,12 +14,12 @@ double Piece::logic() const {
   return clauses == 0 ? 0 : static_cast<double>(clauses) / static_cast<double>(clauses + tables);
 }
 
-Piece PieceBuilder::build(std::span<const Var> variables, std::span<const std::uint32_t> clauses,
-                          std::span<const Source> potentials) {
-  Piece piece{{variables.begin(), variables.end()}};
+Subproblem SubproblemBuilder::build(std::span<const Var> variables, std::span<const std::uint32_t> clauses,
+                                    std::span<const Source> potentials) {
+  Subproblem subproblem{{variables.begin(), variables.end()}};
   for (const Var variable : variables) {
-    local_[variable] = static_cast<std::uint32_t>(piece.graph.states.size());
-    piece.graph.states.push_back(model_.states(variable));
+    local_[variable] = static_cast<std::uint32_t>(subproblem.graph.states.size());
+    subproblem.graph.states.push_back(model_.states(variable));
   }
   std::vector<std::uint32_t> edge, details;
   const auto include = [&](Var variable, std::uint32_t detail) {
@@ -28,14 +28,14 @@ Piece PieceBuilder::build(std::span<const Var> variables, std::span<const std::u
     details.push_back(detail);
   };
   const auto finish_edge = [&](Source source) {
-    piece.graph.edges.add(edge);
-    piece.details.add(details);
-    piece.sources.push_back(source);
+    subproblem.graph.edges.add(edge);
+    subproblem.details.add(details);
+    subproblem.sources.push_back(source);
     edge.clear();
     details.clear();
   };
   for (const std::uint32_t clause : clauses) {
-    for (const Claim member : model_.clauses[clause]) include(variable_of(member), 1 - state_of(member));
+    for (const Lit member : model_.clauses[clause]) include(variable_of(member), 1 - state_of(member));
     finish_edge({});
   }
   for (const Source source : potentials) {
@@ -46,10 +46,10 @@ Piece PieceBuilder::build(std::span<const Var> variables, std::span<const std::u
     finish_edge(source);
   }
   for (const Var variable : variables) local_[variable] = absent;
-  return piece;
+  return subproblem;
 }
 
-Piece PieceBuilder::whole() {
+Subproblem SubproblemBuilder::whole() {
   std::vector<Var> variables;
   for (Var variable = 0; variable < model_.size(); ++variable) {
     if (model_.states(variable) > 1) variables.push_back(variable);
@@ -61,10 +61,10 @@ Piece PieceBuilder::whole() {
   return build(variables, clauses, potentials);
 }
 
-std::uint32_t position_in(const Piece& piece, Var variable) {
-  assert(std::ranges::binary_search(piece.variables, variable));
-  return static_cast<std::uint32_t>(std::ranges::lower_bound(piece.variables, variable) -
-                                    piece.variables.begin());
+std::uint32_t position_in(const Subproblem& subproblem, Var variable) {
+  assert(std::ranges::binary_search(subproblem.variables, variable));
+  return static_cast<std::uint32_t>(std::ranges::lower_bound(subproblem.variables, variable) -
+                                    subproblem.variables.begin());
 }
 
 }  // namespace bayesat::eliminate

@@ -6,7 +6,7 @@
 
 namespace bayesat::eliminate {
 
-struct Piece {
+struct Subproblem {
   std::vector<Var> variables;  ///< The model's variable for each of the graph's.
   plan::Hypergraph graph;      ///< An edge for each factor.
   std::vector<Source> sources;
@@ -15,27 +15,28 @@ struct Piece {
 
   /// The share of the factors over several variables that are clauses.
   double logic() const;
-  /// Tables prune little, so conditioning on such a piece saves memory but seldom time. A gate takes several
-  /// clauses, hence the high bar.
+  /// Tables prune little, so conditioning on such a subproblem saves memory but seldom time. A gate takes
+  /// several clauses, hence the high bar.
   bool mostly_tables() const { return logic() < 0.9; }
 };
 
-/// Builds pieces of one model. Clause claims and scope variables outside the piece are taken as assigned.
-class PieceBuilder {
+/// Builds subproblems of one model. Clause literals and scope variables outside the subproblem are taken as
+/// assigned.
+class SubproblemBuilder {
  public:
-  explicit PieceBuilder(const Model& model) : model_(model), local_(model.size(), absent) {}
+  explicit SubproblemBuilder(const Model& model) : model_(model), local_(model.size(), absent) {}
 
-  Piece build(std::span<const Var> variables, std::span<const std::uint32_t> clauses,
-              std::span<const Source> potentials);
+  Subproblem build(std::span<const Var> variables, std::span<const std::uint32_t> clauses,
+                   std::span<const Source> potentials);
   /// Every variable with more than one state, and every factor.
-  Piece whole();
+  Subproblem whole();
 
  private:
   const Model& model_;
   std::vector<std::uint32_t> local_;
 };
 
-/// The position of a model's variable in a piece whose variables ascend.
-std::uint32_t position_in(const Piece& piece, Var variable);
+/// The position of a model's variable in a subproblem whose variables ascend.
+std::uint32_t position_in(const Subproblem& subproblem, Var variable);
 
 }  // namespace bayesat::eliminate

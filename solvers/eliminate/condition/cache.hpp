@@ -20,11 +20,11 @@ struct Key {
 };
 
 template <class Algebra>
-class Memo {
+class ComponentCache {
  public:
   using Value = typename Algebra::Value;
 
-  explicit Memo(std::size_t bytes) : generation_bytes_(bytes / shard_count / 2) {}
+  explicit ComponentCache(std::size_t bytes) : generation_bytes_(bytes / shard_count / 2) {}
 
   /// Calls use(value) if the key is known.
   template <class Use>

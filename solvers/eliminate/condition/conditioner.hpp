@@ -2,38 +2,38 @@
 // component's value. The stack is explicit, so depth costs only memory.
 //
 // Threads never hand each other work. All walk the same tree, each newcomer to a component starts with a
-// different branch, and what one finishes the others find in the memo.
+// different branch, and what one finishes the others find in the cache.
 #pragma once
 
 #include <unordered_set>
 
 #include "bayesat/eliminate/condition/brancher.hpp"
-#include "bayesat/eliminate/condition/memo.hpp"
+#include "bayesat/eliminate/condition/cache.hpp"
 #include "bayesat/eliminate/contract/planner.hpp"
 
 namespace bayesat::eliminate {
 
-/// What the walkers over one model have in common. The hashes here steer work, and decide no value.
+/// What the threads over one model have in common. The hashes here steer work, and decide no value.
 template <class Algebra>
-struct Commons {
-  Commons(const Model& whole, const Algebra& numbers, std::size_t memo_bytes)
-      : model(whole), algebra(numbers), memo(memo_bytes) {}
+struct SharedSearch {
+  SharedSearch(const Model& whole, const Algebra& numbers, std::size_t cache_bytes)
+      : model(whole), algebra(numbers), cache(cache_bytes) {}
 
   const Model& model;
   const Algebra& algebra;
-  Memo<Algebra> memo;
-  Signposts signposts;
+  ComponentCache<Algebra> cache;
+  BranchingHints hints;
   bool eager = false;  ///< Whether each component is priced on sight, and sliced until it fits.
   std::mutex mutex;
   std::unordered_set<std::size_t> being_contracted;
 };
 
 template <class Algebra>
-class Walker {
+class Conditioner {
  public:
   using Value = typename Algebra::Value;
 
-  Walker(Commons<Algebra>& commons, const Context& context);
+  Conditioner(SharedSearch<Algebra>& shared, const Context& context);
 
   /// The model's value, or nothing if that takes more than about `seconds`' worth of steps.
   std::optional<Value> walk(double seconds);
@@ -60,16 +60,16 @@ class Walker {
   bool consider_contracting(std::size_t depth);
   void report_progress() const;
 
-  Commons<Algebra>& commons_;
+  SharedSearch<Algebra>& shared_;
   const Context& context_;
   Trail trail_;
   Components components_;
   Brancher brancher_;
-  PieceBuilder builder_;
+  SubproblemBuilder builder_;
   std::vector<Frame> frames_;  ///< Kept past depth_, for their allocations. The first is the whole model.
   std::size_t depth_ = 0;
-  double now_ = 0;      ///< Counted steps, as seconds.
-  double quoting_ = 0;  ///< The part of that spent on quotes which led to nothing.
+  double now_ = 0;       ///< Counted steps, as seconds.
+  double planning_ = 0;  ///< The part of that spent on plans which led to nothing.
 };
 
 }  // namespace bayesat::eliminate
