@@ -96,7 +96,7 @@ Tables<Estimate> Inference::estimate() {
 Tables<Rational> Inference::exact() {
   // Long numbers repay more planning than doubles do.
   if (state_->forecast && !exact_is_cheap()) state_->forecast.reset();
-  if (state_->known_possible && state_->asked.size() == 1) {
+  if (!state_->forecast && state_->known_possible && state_->asked.size() == 1) {
     return state_->solve<Exact>(component_of(state_->model, state_->asked.front()));
   }
   return state_->solve<Exact>(state_->model);
