@@ -1,7 +1,8 @@
 """Decides what to try and what to split; Dask decides where, and runs again what a lost worker had.
 
 Unless the caller asks for pieces, the whole job gets a short try, since an easy one only loses by splitting.
-After that each piece has a time limit, and one that meets it is split again.
+After that each piece has a time limit, and one that meets it is split again. So is one whose workers keep
+dying, and since the usual cause is memory, all later pieces are then allowed half as much.
 """
 
 import dataclasses
@@ -13,7 +14,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any, Self
 
-from distributed import Client, Future
+from distributed import Client, Future, KilledWorker
 
 from bayesat import _native
 from bayesat._result import Result
@@ -29,6 +30,9 @@ FEWEST_PARTS = 8
 PATIENCE_GROWTH = 1.5
 # Memory cannot grow likewise, so the job is given up when pieces this small still do not fit.
 MOST_MEMORY_RETRIES = 6
+# Each of these costs several workers, and leaves a piece an eighth of the size with half of the memory.
+MOST_DEATHS = 3
+DIED = "worker_died"
 
 
 @dataclasses.dataclass(frozen=True)
@@ -60,6 +64,15 @@ def _stopped(reason: str, message: str) -> Stopped:
     return Stopped.reported(f"stopped: {message}", {"stopped": reason})
 
 
+def _outcome(future: Future[Outcome]) -> Outcome:
+    """Raises the worker's error, unless that is its death."""
+    try:
+        outcome: Outcome = future.result()
+    except KilledWorker:
+        return Outcome(0, stopped=DIED)
+    return outcome
+
+
 class Schedule:
     def __init__(self, client: Client, plugin: JobPlugin, checkpoint: Checkpoint, plan: Plan) -> None:
         self._client = client
@@ -71,6 +84,7 @@ class Schedule:
         self._running: dict[Future[Outcome], Task] = {}
         self._ended: queue.SimpleQueue[Future[Outcome]] = queue.SimpleQueue()
         self._finished = 0
+        self._halvings = 0  # Of the memory that a piece is allowed.
 
     def complete(self) -> None:
         rows = self._checkpoint.rows()
@@ -78,9 +92,9 @@ class Schedule:
         try:
             self._client.register_plugin(self._plugin)
             if self._plan.pieces and not rows[0].piece:
-                self._submit([self._split("", 0, None)])
+                self._submit([self._split(Task(""), None)])
             else:
-                self._submit(self._attempt(row.piece, row.retries) for row in rows if row.sums is None)
+                self._submit(self._attempt(Task(row.piece, row.retries)) for row in rows if row.sums is None)
             while self._running:
                 self._step()
         finally:
@@ -94,13 +108,15 @@ class Schedule:
         while not self._ended.empty():
             ended.append(self._ended.get())
         succeeded = [future for future in ended if future.status not in ("error", "cancelled")]
-        outcomes = list(zip(succeeded, self._client.gather(succeeded), strict=True))
-        for future, outcome in outcomes:
+        try:
+            outcomes = dict(zip(succeeded, self._client.gather(succeeded), strict=True))
+        except KilledWorker:  # A result was lost with its worker, and could not be made again.
+            outcomes = {future: _outcome(future) for future in succeeded}
+        for future, outcome in outcomes.items():
             self._record(self._running[future], outcome)
         self._checkpoint.commit()
-        for future in set(ended).difference(succeeded):
-            future.result()  # Raises the worker's error.
-        for future, outcome in outcomes:
+        for future in ended:
+            outcome = outcomes.get(future) or _outcome(future)
             self._submit(self._sequel(self._running.pop(future), outcome))
         if self._plan.progress:
             self._plan.progress(self._finished, self._finished + len(self._running))
@@ -124,36 +140,48 @@ class Schedule:
             return []
         if outcome.stopped == "cancelled":  # Its worker is closing.
             return [task]
+        if outcome.stopped == DIED:
+            return [self._after_death(dataclasses.replace(task, deaths=task.deaths + 1))]
         if len(outcome.parts) > 1:
-            each = round(task.parts / len(outcome.parts))
+            parts = [Task(part, task.retries, deaths=task.deaths) for part in outcome.parts]
+            each, needed = round(task.parts / len(parts)), round(task.needed / len(parts))
             if each > 1:
-                needed = round(task.needed / len(outcome.parts))
-                return [Task(part, task.retries, parts=each, needed=needed) for part in outcome.parts]
-            return [self._attempt(part, task.retries) for part in outcome.parts]
+                return [dataclasses.replace(part, parts=each, needed=needed) for part in parts]
+            return [self._attempt(part) for part in parts]
         if outcome.parts and task.after != "memory_limit":  # Splitting is no help, so it takes what it takes.
-            return [Task(task.piece, task.retries)]
+            return [Task(task.piece, task.retries, deaths=task.deaths)]
         if task.parts > 1 or (outcome.stopped != "time_limit" and task.retries >= MOST_MEMORY_RETRIES):
             raise _stopped(
                 "memory_limit", "a piece does not fit in a worker's memory, and splitting is no help"
             )
-        retries = task.retries + 1 if task.piece else 0
-        return [self._split(task.piece, retries, outcome.stopped)]
+        return [self._split(task, outcome.stopped)]
 
-    def _attempt(self, piece: str, retries: int) -> Task:
-        patience = float(self._plan.patience) * PATIENCE_GROWTH**retries
-        return Task(piece, retries, seconds=min(patience, 1e9 if piece else FIRST_TRY_SECONDS))
+    def _after_death(self, task: Task) -> Task:
+        if task.deaths > MOST_DEATHS:
+            raise _stopped(
+                "memory_limit",
+                "workers keep dying on one piece, even when it is split and allowed less memory. They may "
+                "need more memory; their logs tell why they died",
+            )
+        self._halvings = max(self._halvings, task.deaths)
+        return task if task.parts > 1 else self._split(task, DIED)
 
-    def _split(self, piece: str, retries: int, after: str | None) -> Task:
+    def _attempt(self, task: Task) -> Task:
+        patience = float(self._plan.patience) * PATIENCE_GROWTH**task.retries
+        return dataclasses.replace(task, seconds=min(patience, 1e9 if task.piece else FIRST_TRY_SECONDS))
+
+    def _split(self, task: Task, after: str | None) -> Task:
         """Parts are needed where threads would otherwise stand idle, or memory ran out."""
         threads: int = sum(self._client.nthreads().values())
-        if piece:
+        if task.piece:
             parts = max(FEWEST_PARTS, threads // (len(self._running) + 1))
             needed = threads - len(self._running)
         else:
             parts = max(2, int(self._plan.pieces or first_pieces(threads)))
             needed = parts if self._plan.pieces else threads
-        needed = parts if after == "memory_limit" else max(1, needed)
-        return Task(piece, retries, parts=parts, needed=needed, after=after)
+        needed = parts if after in ("memory_limit", DIED) else max(1, needed)
+        retries = task.retries + 1 if task.piece else 0
+        return Task(task.piece, retries, parts=parts, needed=needed, after=after, deaths=task.deaths)
 
     def _submit(self, tasks: Iterable[Task]) -> None:
         listed = list(tasks)
@@ -164,6 +192,7 @@ class Schedule:
             perform,
             [self._plugin.name] * len(listed),
             listed,
+            halvings=self._halvings,
             key=[(self._plugin.name, next(self._numbers)) for _ in listed],
             priority=int(listed[0].parts > 1),
         )

@@ -15,8 +15,11 @@ from distributed.system import MEMORY_LIMIT
 from bayesat import _native
 from bayesat._support import Stopped
 
-# Of a worker's memory. Dask pauses a worker at 0.8, and kills it at 0.95.
-MEMORY_SHARE = 0.6
+# Dask pauses a worker at this share of its memory, and kills it at 0.95.
+PAUSING_SHARE = 0.8
+# Of the room below that, what the running pieces may plan to use. Their accounts are not exact.
+MEMORY_SHARE = 0.75
+LEAST_MEMORY = 8 << 20
 # The parts that one task makes, so that a wide split is shared out too.
 WIDEST_SPLIT = 32
 
@@ -29,6 +32,7 @@ class Task:
     needed: int = 1  # How many of those to make even if they repeat much of each other's work.
     seconds: float | None = None
     after: str | None = None  # Why it is split: the limit that it met.
+    deaths: int = 0  # How often Dask gave up on it or an ancestor, because its workers died.
 
 
 @dataclass(frozen=True)
@@ -48,8 +52,7 @@ class JobPlugin(WorkerPlugin):
 
     def setup(self, worker: Worker) -> None:
         self._loading = threading.Lock()
-        memory = worker.memory_manager.memory_limit or MEMORY_LIMIT
-        self._memory = int(memory * MEMORY_SHARE / worker.state.nthreads)
+        self._worker = worker
 
     def teardown(self, worker: Worker) -> None:
         """Stops the pieces that are running, which cancelling their futures does not."""
@@ -57,26 +60,37 @@ class JobPlugin(WorkerPlugin):
         if self._job is not None:
             self._job.cancel()
 
-    def perform(self, task: Task) -> Outcome:
-        # Not in setup, which runs on the worker's event loop.
+    def _load(self) -> _native.Job:
+        """Not part of setup, which runs on the worker's event loop."""
         with self._loading:
             if self._job is None:
                 self._job, self._text = _native.Job.from_text(self._text), ""
-        if self._ended:
-            return Outcome(0, stopped="cancelled")
+                limit = self._worker.memory_manager.memory_limit or MEMORY_LIMIT
+                room = limit * PAUSING_SHARE - self._worker.monitor.get_process_memory()
+                self._memory = room * MEMORY_SHARE / self._worker.state.nthreads
+            return self._job
+
+    def perform(self, task: Task, halvings: int) -> Outcome:
         start = time.perf_counter()
         try:
+            job = self._load()
+            if self._ended:
+                return Outcome(0, stopped="cancelled")
+            memory = max(LEAST_MEMORY, int(self._memory) >> halvings)
+            start = time.perf_counter()
             if task.parts > 1:
-                parts = self._job.split(task.piece, min(task.parts, WIDEST_SPLIT), task.needed, self._memory)
+                parts = job.split(task.piece, min(task.parts, WIDEST_SPLIT), task.needed, memory)
                 return Outcome(time.perf_counter() - start, parts=tuple(parts))
-            sums = self._job.solve(task.piece, task.seconds, self._memory)
+            sums = job.solve(task.piece, task.seconds, memory)
             return Outcome(time.perf_counter() - start, sums=sums)
         except Stopped as stop:
             return Outcome(time.perf_counter() - start, stopped=stop.reason)
+        except MemoryError:
+            return Outcome(time.perf_counter() - start, stopped="memory_limit")
 
 
-def perform(plugin_name: str, task: Task) -> Outcome:
+def perform(plugin_name: str, task: Task, halvings: int) -> Outcome:
     plugin = get_worker().plugins.get(plugin_name)
     if not isinstance(plugin, JobPlugin):
         return Outcome(0, stopped="cancelled")
-    return plugin.perform(task)
+    return plugin.perform(task, halvings)
