@@ -9,25 +9,9 @@ from fractions import Fraction
 import bayesat
 import pytest
 
-dask = pytest.importorskip("distributed")
+pytest.importorskip("distributed")
 
 from bayesat import distributed  # noqa: E402
-
-
-@pytest.fixture(scope="module")
-def client(tmp_path_factory):
-    with (
-        dask.LocalCluster(
-            n_workers=2,
-            threads_per_worker=1,
-            host="127.0.0.1",
-            scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
-            dashboard_address=None,
-            local_directory=str(tmp_path_factory.mktemp("dask")),
-        ) as cluster,
-        dask.Client(cluster) as connected,
-    ):
-        yield connected
 
 
 @pytest.fixture(autouse=True)
@@ -173,9 +157,28 @@ def test_a_checkpoint_serves_only_its_own_job(client, hard, tmp_path):
     refused("damaged")
     edit(path, "PRAGMA user_version = 2")
     refused("format 2")
-    (tmp_path / "notes").write_text("my own notes\n" * 100)
-    refused("not a database", where=tmp_path / "notes")
-    assert (tmp_path / "notes").read_text() == "my own notes\n" * 100
+
+
+@pytest.mark.parametrize("content", [b"x", b"p cnf 2 1\n1 2 0\n", b"my own notes\n" * 100, bytes(4096)])
+def test_another_file_is_never_taken_for_a_checkpoint(client, tmp_path, content):
+    (tmp_path / "mine").write_bytes(content)
+    (tmp_path / "link").symlink_to("mine")
+    source = tmp_path / "mine" if content.startswith(b"p cnf") else [[1, 2]]
+    for name in ("mine", "link", "."):
+        with pytest.raises(bayesat.InputError, match="not a checkpoint"):
+            distributed.count(source, client, checkpoint=tmp_path / name)
+    assert (tmp_path / "mine").read_bytes() == content
+
+
+def test_a_database_without_tables_is_kept_and_an_empty_file_is_used(client, tmp_path):
+    edit(tmp_path / "mine", "PRAGMA user_version = 7")
+    content = (tmp_path / "mine").read_bytes()
+    with pytest.raises(bayesat.InputError, match="not a checkpoint"):
+        distributed.count([[1, 2]], client, checkpoint=tmp_path / "mine")
+    assert (tmp_path / "mine").read_bytes() == content
+    (tmp_path / "empty?").touch()
+    for resumed in (0, 1):
+        assert distributed.count([[1, 2]], client, checkpoint=tmp_path / "empty?").resumed == resumed
 
 
 def test_a_time_limit_frees_the_workers(client, pigeons):
@@ -195,3 +198,39 @@ def test_a_worker_is_killed(client, hard):
 
     assert distributed.count(formula, client, pieces=64, progress=kill_one).count == count
     assert not victims
+
+
+def die_on(monkeypatch, is_fatal):
+    """Makes a worker end its own process on each task that `is_fatal(task, halvings)` picks."""
+    perform = distributed._schedule.perform
+
+    def fatal(name, task, halvings):
+        if is_fatal(task, halvings):
+            os._exit(1)
+        return perform(name, task, halvings)
+
+    monkeypatch.setattr(distributed._schedule, "perform", fatal)
+
+
+def test_a_piece_that_kills_its_worker_is_split_and_gets_less_memory(client, hard, monkeypatch):
+    formula, count = hard
+    die_on(monkeypatch, lambda task, halvings: halvings == 0 or (task.parts == 1 and not task.piece))
+    result = distributed.count(formula, client)
+    assert result.count == count
+    assert result.pieces > 1
+
+
+def test_a_job_whose_workers_keep_dying_stops_and_resumes(client, hard, tmp_path, monkeypatch):
+    formula, count = hard
+    path = tmp_path / "job"
+    with pytest.raises(KeyboardInterrupt):
+        distributed.count(formula, client, checkpoint=path, pieces=32, progress=interrupt_after(3))
+    finished = sum(sums is not None for _, _, sums in rows(path))
+    with monkeypatch.context() as patch:
+        patch.setattr(distributed._schedule, "MOST_DEATHS", 1)
+        die_on(patch, lambda *_: True)
+        with pytest.raises(bayesat.Stopped, match="workers keep dying") as stop:
+            distributed.count(formula, client, checkpoint=path)
+    assert stop.value.reason == "memory_limit"
+    result = distributed.count(formula, client, checkpoint=path)
+    assert (result.count, result.resumed) == (count, finished)

@@ -29,7 +29,22 @@ class Row(NamedTuple):
 
 
 class Taken(InputError):
-    """The file serves another job, or another run of this one."""
+    """The file holds something else, or serves another job or another run of this one."""
+
+
+def _holds_other_data(path: Path) -> bool:
+    """Looks without writing. Opened for writing, SQLite takes over any file that it considers empty, such
+    as one of a single byte. It does the looking too, since closing a file of our own would drop its locks.
+    """
+    if not path.exists() or (path.is_file() and path.stat().st_size == 0):
+        return False
+    if not path.is_file():
+        return True
+    with closing(sqlite3.connect(f"{path.absolute().as_uri()}?immutable=1", uri=True)) as database:
+        try:
+            return bool(database.execute("PRAGMA application_id").fetchone() != (APPLICATION,))
+        except sqlite3.DatabaseError as error:  # A write that was cut short is mended by opening the file.
+            return error.sqlite_errorcode == sqlite3.SQLITE_NOTADB
 
 
 class Checkpoint:
@@ -37,14 +52,16 @@ class Checkpoint:
 
     def __init__(self, path: Path | None, job: str) -> None:
         self.path = path
+        if path and _holds_other_data(path):
+            raise Taken(f"{path}: this file is not a checkpoint, and would be overwritten; choose another")
         self._db = sqlite3.connect(path.absolute() if path else ":memory:", timeout=0)
         try:
-            self._claim(job.encode())
+            self._lock_for(job.encode())
         except BaseException:
             self.close()
             raise
 
-    def _claim(self, job: bytes) -> None:
+    def _lock_for(self, job: bytes) -> None:
         self._db.execute("PRAGMA locking_mode = EXCLUSIVE")
         try:
             self._db.execute("BEGIN EXCLUSIVE")
@@ -58,7 +75,7 @@ class Checkpoint:
         if application == tables == 0:
             self._create(job)
         elif application != APPLICATION:
-            raise Taken(f"{self.path}: this database is no checkpoint")
+            raise Taken(f"{self.path}: this database is not a checkpoint")
         elif version != VERSION:
             raise Taken(f"{self.path}: this checkpoint has format {version}, which needs a later bayesat")
         elif job != b"".join(
