@@ -4,6 +4,7 @@
 #include "bayesat/commands/command.hpp"
 #include "calls.hpp"
 #include "formulas.hpp"
+#include "gmp_memory.hpp"
 #include "jobs.hpp"
 #include "models.hpp"
 
@@ -33,6 +34,7 @@ nb::dict describe_commands() {
 void bind(nb::module_& module) {
   // Models that the interpreter still holds at its exit are no leak.
   nb::set_leak_warnings(false);
+  make_gmp_throw();
   translate_errors();
   bind_models(module);
   bind_formulas(module);

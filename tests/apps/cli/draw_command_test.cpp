@@ -7,12 +7,6 @@
 namespace bayesat::testing {
 namespace {
 
-bool is_installed(const std::string& program) {
-  if (shell("command -v " + program).exit == 0) return true;
-  fmt::print(stderr, "SKIPPED: tests that need {}\n", program);
-  return false;
-}
-
 /// Every name is markup in some format.
 constexpr const char* awkward_network = R"(<BIF VERSION="0.3"><NETWORK><NAME>n</NAME>
 <VARIABLE><NAME>&lt;b&gt;</NAME><OUTCOME>a_b%</OUTCOME><OUTCOME>"</OUTCOME></VARIABLE>

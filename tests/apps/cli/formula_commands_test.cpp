@@ -117,12 +117,13 @@ TEST_CASE("the program reads standard input, compressed or not") {
   CHECK(blocked.out == "s UNKNOWN\n");
 }
 
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)  // They cannot start under a cap.
 TEST_CASE("a header that claims two billion variables is refused under a 1 GB cap") {
-  if (!can_cap_address_space()) return;
   const Outcome outcome =
       shell("ulimit -v 1000000; echo 'p cnf 2000000000 0' >huge.cnf; $bayesat verify huge.cnf");
   CHECK(outcome.exit == 2);
   CHECK_THAT(outcome.err, Mentions("huge.cnf:1"));
 }
+#endif
 
 }  // namespace bayesat::testing

@@ -5,6 +5,8 @@
 
 #include <cstdlib>
 
+#include "bayesat/support/paths.hpp"
+
 namespace bayesat::testing {
 
 Outcome shell(const std::string& script) {
@@ -17,13 +19,10 @@ Outcome shell(const std::string& script) {
           content_of(scratch.path(".err"))};
 }
 
-bool can_cap_address_space() {
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-  fmt::print(stderr, "SKIPPED: tests under ulimit -v, which sanitizers cannot run\n");
+bool is_installed(const std::string& program) {
+  if (shell("command -v " + program).exit == 0) return true;
+  skip(program + " is not installed");
   return false;
-#else
-  return true;
-#endif
 }
 
 }  // namespace bayesat::testing

@@ -8,7 +8,7 @@ namespace bayesat::testing {
 /// Runs in an empty folder. A script that hangs is killed, and has exit code 137.
 Outcome shell(const std::string& script);
 
-/// AddressSanitizer reserves terabytes of address space, and so cannot start under `ulimit -v`.
-bool can_cap_address_space();
+/// If it is not, the test is skipped.
+bool is_installed(const std::string& program);
 
 }  // namespace bayesat::testing

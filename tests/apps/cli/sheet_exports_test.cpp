@@ -19,14 +19,6 @@ namespace {
 
 const std::string odd_name = R"(<b>a_b% "x" =1+1 & $y$ \z #{} </script> ]]>)";
 
-bool installed(const std::string& program) {
-  if (shell("command -v " + program).exit == 0) return true;
-  const char* ci = std::getenv("CI");
-  if (ci != nullptr && std::string_view(ci) == "true") FAIL(program << " is not installed");
-  fmt::print(stderr, "SKIPPED: {} is not installed\n", program);
-  return false;
-}
-
 /// Every kind at every level, with odd text in the title and in the one student's name.
 Json write_sheet(const Scratch& scratch, const std::string& file, const Words& more = {}) {
   Words words{"exercise",
@@ -146,7 +138,7 @@ void check_moodle_answers(const pugi::xml_node& question, const std::string& typ
 }  // namespace
 
 TEST_CASE("in Chromium, the page marks as grade does, opens hints and keeps names as text") {
-  if (!installed("chromium")) return;
+  if (!is_installed("chromium")) return;
   const Scratch scratch;
   const Json::Array exercises = write_sheet(scratch, "sheet.html")["exercises"].as<Json::Array>();
   Random random(1);
@@ -183,7 +175,7 @@ TEST_CASE("in Chromium, the page marks as grade does, opens hints and keeps name
 }
 
 TEST_CASE("the LaTeX compiles, with the solutions on pages of their own") {
-  if (!installed("pdflatex") || !installed("pdftotext")) return;
+  if (!is_installed("pdflatex") || !is_installed("pdftotext")) return;
   const Scratch scratch;
   write_sheet(scratch, "sheet.tex");
   const std::string pdf = pdf_text(scratch);

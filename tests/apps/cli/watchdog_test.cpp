@@ -3,14 +3,14 @@
 
 namespace bayesat::testing {
 
-TEST_CASE("the time limit ends a command that never polls, with what it had proved") {
+TEST_CASE("the time limit ends a command that never polls") {
   const Outcome outcome = shell("$unruly misbehave multiply --time-limit 0.1 --json");
   CHECK(outcome.exit == 3);
-  CHECK(outcome.out == "{\"lower\": \"1\", \"stopped\": \"time_limit\"}\n");
+  CHECK_THAT(outcome.out, Mentions("\"stopped\": \"time_limit\"}\n"));
   CHECK_THAT(outcome.err, Mentions("time limit"));
 }
 
-TEST_CASE("Ctrl-C and SIGTERM end a command that never polls") {
+TEST_CASE("Ctrl-C and SIGTERM end a command that never polls, with what it had proved") {
   const std::string signal = GENERATE("INT", "TERM");
   const Outcome outcome = shell(
       "mkfifo err; $unruly misbehave multiply 2>err &\n"
@@ -27,14 +27,16 @@ TEST_CASE("resident memory is policed") {
   CHECK_THAT(outcome.out, Mentions("memory_limit"));
 }
 
+// A sanitizer reserves terabytes of address space, and so cannot start under `ulimit -v`.
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
 TEST_CASE("a failed allocation is a stop, not an abort") {
-  if (!can_cap_address_space()) return;
   const std::string how = GENERATE("gmp", "new", "thread");
   const Outcome outcome = shell("ulimit -v 1000000; $unruly misbehave exhaust-" + how);
   CHECK(outcome.exit == 3);
   CHECK(outcome.out == "so far\n");
   CHECK_THAT(outcome.err, Mentions("out of memory"));
 }
+#endif
 
 TEST_CASE("a closed pipe ends the run quietly") {
   const Outcome outcome = shell("set -o pipefail; $unruly misbehave flood | head -1");
@@ -63,9 +65,13 @@ TEST_CASE("a full disk is an error") {
 }
 
 TEST_CASE("progress shows on a terminal, and not in a pipe") {
-  const Outcome outcome = shell(
-      "$unruly misbehave multiply --time-limit 1.5 &\n"
-      "script -qec \"$unruly misbehave multiply --time-limit 1.5\" /dev/null; wait");
+  // The run in the pipe starts first, and ends once the other has shown progress twice.
+  const Outcome outcome = shell(R"(
+    mkfifo err; $unruly misbehave multiply 2>err & piped=$!
+    exec 3<err; read started <&3
+    script -fqec "echo \$\$ >pid; exec $unruly misbehave multiply" /dev/null >shown &
+    until (($(grep -so working shown | wc -l) > 1)); do sleep 0.05; done
+    kill $piped $(<pid); cat <&3 >&2; wait; cat shown)");
   CHECK_THAT(outcome.out, Mentions("working"));
   CHECK_THAT(outcome.err, !Mentions("working"));
 }

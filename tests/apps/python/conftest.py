@@ -1,9 +1,18 @@
+import os
 from pathlib import Path
 
 import bayesat
 import pytest
 
 ROOT = Path(__file__).resolve().parents[3]
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    for report in reporter.stats.get("skipped", []):
+        reporter.write_line(f"\nSKIPPED: {report.nodeid}")
+        if os.environ.get("CI") == "true":
+            session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
 
 @pytest.fixture(autouse=True)
