@@ -3,15 +3,14 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
+#include <stdexcept>
 
 #include "bayesat/formula/nesting.hpp"
+#include "bayesat/formula/wide_clause.hpp"
 #include "bayesat/reductions/gate_builder.hpp"
 
 namespace bayesat::reductions {
 namespace {
-
-/// Wider clauses would be too wide side by side, so they share their ORs.
-constexpr std::size_t widest_unshared = 24;
 
 EliminationForest path_over(std::uint32_t variables) {
   EliminationForest forest{std::vector<std::uint32_t>(variables), std::vector<std::uint32_t>(variables)};
@@ -80,6 +79,8 @@ class Construction {
     for (std::uint32_t i = 0; i < network.size(); ++i) vertices_[i] = Vertex{i};
     if (options.shape != Shape::ordered) return;
     forest_ = options.forest.sequence.empty() ? path_over(formula.variables) : options.forest;
+    if (!forest_.orders(formula.variables))
+      throw std::logic_error("the order for Cooper's network is no elimination order of the variables");
     ranks_ = depth_first_ranks(forest_);
   }
 
@@ -135,7 +136,8 @@ class Construction {
   bool is_chained(Clause list) const {
     return options_.shape == Shape::ordered && list.size() > options_.widest_gate;
   }
-  bool is_shared(Clause list) const { return is_chained(list) && list.size() > widest_unshared; }
+  /// Wide clauses would be too wide side by side, so they share their ORs.
+  bool is_shared(Clause list) const { return is_chained(list) && list.size() > widest_narrow_clause; }
 
   Vertex join(Gate::Kind kind, Clause literals, std::string name) {
     if (literals.size() == 2 && literals[0] == ~literals[1])
@@ -195,6 +197,17 @@ class Construction {
 };
 
 }  // namespace
+
+bool EliminationForest::orders(std::uint32_t variables) const {
+  if (sequence.size() != variables || parent.size() != variables) return false;
+  std::vector<bool> eliminated(variables);
+  for (const std::uint32_t variable : sequence) {
+    if (variable >= variables || eliminated[variable]) return false;
+    eliminated[variable] = true;
+    if (parent[variable] < variables && eliminated[parent[variable]]) return false;
+  }
+  return true;
+}
 
 CooperNetwork cooper_network(const Formula& formula, const CooperOptions& options) {
   const Vocabulary plain;

@@ -21,6 +21,9 @@ struct EliminationForest {
   std::vector<std::uint32_t> sequence;  ///< The first to be eliminated first.
   /// For each variable, one that comes later in the sequence; at a root, any number that is no variable.
   std::vector<std::uint32_t> parent;
+
+  /// Whether the sequence lists each of so many variables exactly once, and each before its parent.
+  bool orders(std::uint32_t variables) const;
 };
 
 struct CooperOptions {
@@ -45,7 +48,8 @@ struct CooperNetwork {
   Evidence evidence() const { return {{{output, true_state}}, {}}; }
 };
 
-/// Linear in the formula's size, but for sorting each clause.
+/// Linear in the formula's size, but for sorting each clause. Throws std::logic_error if the forest is no
+/// order of the variables, since the network would then lack clauses.
 CooperNetwork cooper_network(const Formula& formula, const CooperOptions& options = {});
 
 }  // namespace bayesat::reductions

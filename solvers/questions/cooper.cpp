@@ -1,18 +1,15 @@
 #include "bayesat/questions/cooper.hpp"
 
+#include "bayesat/formula/wide_clause.hpp"
 #include "bayesat/plan/hypergraph.hpp"
 
 namespace bayesat::questions {
-namespace {
-
-/// A wider clause would decide the whole order, though as a chain of ORs it can follow any order cheaply.
-constexpr std::size_t widest_edge = 24;
-
-}  // namespace
 
 reductions::EliminationForest elimination_forest(const Formula& formula, const Vocabulary* vocabulary,
                                                  const Budget& budget) {
-  plan::Order order = plan::find_order(plan::hypergraph_of(formula, vocabulary, widest_edge), {}, budget);
+  // A wide clause would decide the whole order, though as a chain of ORs it can follow any order cheaply.
+  plan::Order order =
+      plan::find_order(plan::hypergraph_of(formula, vocabulary, widest_narrow_clause), {}, budget);
   return {std::move(order.sequence), std::move(order.parent)};
 }
 
