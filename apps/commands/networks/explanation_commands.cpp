@@ -1,6 +1,8 @@
 // `mpe` and `map`, which differ only in the variables that they maximise over.
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "bayesat/commands/command.hpp"
 #include "bayesat/commands/networks/infer_command.hpp"
 #include "bayesat/questions/explanation.hpp"
@@ -40,9 +42,9 @@ Report run_mpe(Call& call) {
   const NetworkFile& file = load_network(call);
   Question question = read_question(call, file);
   std::vector<Vertex> all = file.variables();
-  // A carried threshold that is about some other number does not apply.
-  const bool same_maximum = question.over && question.over->size() >= all.size();
-  if (!same_maximum && !call.arguments().has(threshold_option.name)) question.threshold.reset();
+  if (question.over) std::ranges::sort(*question.over);
+  if (!question.over || !std::ranges::includes(*question.over, all))
+    drop_carried_threshold(call.arguments(), question);
   question.over = std::move(all);
   return answer_explanation(call, file, question);
 }

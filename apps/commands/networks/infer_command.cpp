@@ -94,7 +94,7 @@ Report answer_one(Call& call, const NetworkFile& file, const Question& question,
 }
 
 questions::InferOptions read_infer_options(const Arguments& arguments) {
-  arguments.exclude("marginals", {"query", "threshold", "cases"});
+  arguments.exclude("marginals", {"query", "threshold", "or-equal", "cases"});
   arguments.exclude(unnormalised_option.name, {"query", "threshold", "cases", "marginals"});
   arguments.exclude(explain_option.name, {"marginals", "cases"});
   const auto engine = arguments.choice("engine", {"auto", "eliminate", "search"}).value_or(0);
@@ -105,16 +105,28 @@ Report run_infer(Call& call) {
   const Arguments& arguments = call.arguments();
   const questions::InferOptions options = read_infer_options(arguments);
   const NetworkFile& file = load_network(call);
-  const Question question = read_question(call, file);
+  Question question = read_question(call, file);
   if (arguments.has("marginals")) return answer_marginals(call, file, question, options);
-  if (arguments.has("cases")) return answer_cases(call, file, question, options);
+  if (arguments.has("cases")) {
+    if (question.over) drop_carried_threshold(arguments, question);
+    return answer_cases(call, file, question, options);
+  }
   if (arguments.has(explain_option.name) && (question.over || (file.undirected && question.query.empty())))
     arguments.refuse("--explain needs a --query for this file");
-  if (question.over) return answer_explanation(call, file, question);
+  if (question.over) {
+    if (options.check || options.engine == questions::InferEngine::search)
+      arguments.refuse(
+          "the file asks for a maximum, which only one engine finds: leave out --check and --engine");
+    return answer_explanation(call, file, question);
+  }
+  if (file.undirected && (question.threshold || !question.query.empty()))
+    arguments.forbid({unnormalised_option.name}, "does not apply to the question that this file carries");
   const bool at_most_one = !question.query.empty() || (question.evidence.likelihoods.empty() &&
                                                        !arguments.has(unnormalised_option.name));
-  call.if_stopped({.json = Json::Object{{"lower", Json::Decimal{"0"}},
-                                        {"upper", at_most_one ? Json::Decimal{"1e0"} : Json()}}});
+  Json unknown =
+      Json::Object{{"lower", Json::Decimal{"0"}}, {"upper", at_most_one ? Json::Decimal{"1e0"} : Json()}};
+  if (question.threshold) unknown.add("above", nullptr).add("tie", nullptr);
+  call.if_stopped({.json = std::move(unknown)});
   return explained(call, answer_one(call, file, question, options), [&] {
     const Question complete{question.query, complete_evidence(question.evidence, file), question.threshold};
     return teaching::explain_inference(file.network, complete, call.budget());

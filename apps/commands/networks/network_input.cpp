@@ -6,6 +6,7 @@
 #include <array>
 
 #include "bayesat/commands/model.hpp"
+#include "bayesat/commands/networks/probability_report.hpp"
 #include "bayesat/network/names.hpp"
 #include "bayesat/number/decimal.hpp"
 
@@ -64,6 +65,19 @@ const Names& names_in(Call& call, const NetworkFile& file) {
   return is_given ? *model->names : call.keep(Names(file.network));
 }
 
+/// --query or --over alone looks like a change to the file's question, but sets aside its evidence too.
+void mention_unused_evidence(Call& call, const NetworkFile& file, const Question& typed) {
+  const auto has_evidence = [](const Question& question) {
+    return !question.evidence.findings.empty() || !question.evidence.likelihoods.empty();
+  };
+  if (!file.question || has_evidence(typed) || !has_evidence(*file.question)) return;
+  // Without a query or a maximum, the file's evidence is the event that it asks about, and no condition.
+  if (file.question->query.empty() && !file.question->over && !typed.over) return;
+  call.warn(call.arguments().message(
+      "the options replace the file's whole question, so its evidence ({}) is not given; --evidence gives it",
+      evidence_text(file.network, file.question->evidence)));
+}
+
 Question typed_question(Call& call, const NetworkFile& file) {
   const Arguments& arguments = call.arguments();
   const Names& names = names_in(call, file);
@@ -78,6 +92,7 @@ Question typed_question(Call& call, const NetworkFile& file) {
     question.evidence.likelihoods.push_back(
         read_likelihood(arguments, file.network, names.vertex(name), weights));
   if (arguments.has(over_option.name)) question.over = read_over(arguments, names);
+  mention_unused_evidence(call, file, question);
   return question;
 }
 
@@ -117,6 +132,11 @@ Question read_question(Call& call, const NetworkFile& file) {
   if (!question.threshold) arguments.need(or_equal_option.name, threshold_option.name);
   if (arguments.has(or_equal_option.name)) question.threshold->or_equal = true;
   return question;
+}
+
+void drop_carried_threshold(const Arguments& arguments, Question& question) {
+  arguments.need(or_equal_option.name, threshold_option.name);
+  if (!arguments.has(threshold_option.name)) question.threshold.reset();
 }
 
 Evidence complete_evidence(Evidence evidence, const NetworkFile& file) {

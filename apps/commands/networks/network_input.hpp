@@ -30,6 +30,9 @@ bool types_a_question(const Arguments& arguments);
 /// an undirected model are not part of it.
 Question read_question(Call& call, const NetworkFile& file);
 
+/// For a command that finds another number than the one that the file's threshold is about.
+void drop_carried_threshold(const Arguments& arguments, Question& question);
+
 /// The evidence with the findings that an undirected model always has.
 Evidence complete_evidence(Evidence evidence, const NetworkFile& file);
 
