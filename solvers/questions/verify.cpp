@@ -154,6 +154,15 @@ Verifiers::Count Verifiers::counting_with(search::Options options) {
   };
 }
 
+std::string_view Verification::method() const {
+  if (fallback) return "search on the network's weighted encoding";
+  const bool conditioned = inference.branches > 0;
+  if (inference.contractions == 0)
+    return conditioned ? "conditioning on the network" : "simplification of the network alone";
+  return conditioned ? "conditioning and variable elimination on the network"
+                     : "variable elimination on the network";
+}
+
 Verification verify(const Formula& formula, const VerifyOptions& options, const Budget& budget) {
   return Check(formula, options, budget.part()).run();
 }

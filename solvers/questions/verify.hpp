@@ -61,6 +61,8 @@ struct Verification {
   bool probability_matches() const { return *probability * assignments == models.lower; }
   bool minisat_objects() const { return satisfiable && *satisfiable != (models.lower > 0); }
   bool agree() const { return probability_matches() && !minisat_objects(); }
+  /// What found the probability, such as "conditioning and variable elimination on the network".
+  std::string_view method() const;
   bool independent() const { return !fallback; }
   /// The models less half of the assignments. MAJSAT holds when it is positive.
   Rational margin() const { return models.lower - ratio(assignments, 2); }

@@ -44,8 +44,7 @@ void add_inference(Rows& rows, const Extent& formula, const Verification& check)
                                 counted(check.vertices, "vertex", "vertices"), counted(check.edges, "edge")));
   if (!check.probability) return;
   rows.emplace_back("Inference", "Pr(formula = true) = " + with_decimal(*check.probability));
-  rows.emplace_back("", check.independent() ? "by variable elimination on the network"
-                                            : "by search on the network's weighted encoding");
+  rows.emplace_back("", fmt::format("by {}", check.method()));
 }
 
 void add_count(Rows& rows, const Extent& formula, const Verification& check) {
@@ -71,9 +70,8 @@ void add_check(Rows& rows, const Extent& formula, const Verification& check) {
                                       shortened(*check.probability * check.assignments)));
   rows.emplace_back("", minisat_line(check));
   if (check.independent()) return;
-  rows.emplace_back("",
-                    fmt::format("not independent: variable elimination needed more {}, so search gave both",
-                                check.fallback == StopReason::memory_limit ? "memory" : "time"));
+  rows.emplace_back("", fmt::format("not independent: the network engine needed more {}, so search gave both",
+                                    check.fallback == StopReason::memory_limit ? "memory" : "time"));
   rows.emplace_back("", "numbers. The two reductions were checked; the counter itself was not");
 }
 

@@ -42,13 +42,13 @@ Section inference_summary(const Verification& check) {
   if (check.independent()) {
     section.say(fmt::format("Following the zeros in the tables leaves {} open, and {}.",
                             counted(work.variables, "vertex", "vertices"), counted(work.factors, "factor")));
-    section.say(fmt::format("Variable elimination took {}, after conditioning {}.",
-                            counted(work.contractions, "contraction"), counted(work.branches, "time")));
+    section.say(fmt::format("The network engine conditioned {}, and ran variable elimination {}.",
+                            counted(work.branches, "time"), counted(work.contractions, "time")));
   } else {
-    section.say(
-        "The network was too wide for variable elimination, so the counter answered its weighted encoding.");
+    section.say(fmt::format("The network engine needed more {}, so the counter gave both numbers.",
+                            check.fallback == StopReason::memory_limit ? "memory" : "time"));
   }
-  section.say("Pr(formula=true) = " + shortened(*check.probability));
+  section.say(fmt::format("Pr(formula=true) = {}, by {}.", shortened(*check.probability), check.method()));
   return section;
 }
 
@@ -89,7 +89,10 @@ Explanation explain_verification(const Verified& verified, const Budget& budget)
     return {question, reduction, inference_summary(check), count, comparison(check)};
   }
   write_out(reduction, cooper->network);
-  const ExplainedProbability inference = explain_probability(cooper->network, cooper->evidence(), budget);
+  ExplainedProbability inference = explain_probability(cooper->network, cooper->evidence(), budget);
+  inference.section.say(
+      fmt::format("These steps were worked out for the reader. The check itself found the probability by {}.",
+                  check.method()));
   return {question, reduction, inference.value ? inference.section : inference_summary(check),
           explain_search({to_cnf(formula, vocabulary.gates)}, vocabulary, budget), comparison(check)};
 }
