@@ -36,7 +36,8 @@ bayesat_folder(solvers/search USES formula plan sat LIBRARIES highway)
 bayesat_folder(solvers/independence USES network)
 bayesat_folder(solvers/sample USES program LIBRARIES highway)
 bayesat_folder(solvers/choose USES search)
-bayesat_folder(solvers/questions USES sample generate reductions eliminate search enumerate independence)
+bayesat_folder(solvers/engines USES eliminate search)
+bayesat_folder(solvers/questions USES sample generate reductions engines enumerate independence)
 
 # These build on the public calls.
 bayesat_folder(solvers/audit USES questions choose)

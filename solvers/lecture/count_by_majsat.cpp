@@ -10,27 +10,27 @@ MajsatCount count_by_majsat(const Circuit& circuit, const questions::CountOption
   using namespace reductions;
   Integer least = 0;
   Integer most = power_of_two(circuit.inputs());
-  MajsatCount result;
-  while (least < most && !(result.stopped = budget.stop_reason())) {
-    const Integer middle = (least + most) / 2;
-    const Reduced reduced = count_above_to_majsat(
-        {Problem::count_above, FormulaInstance{.circuit = circuit, .more_than = middle}});
-    const Formula& question = std::get<FormulaInstance>(reduced.target.body).circuit.formula;
-    const questions::MajsatAnswer answer = majsat(question, ratio(1, 2), options, budget);
-    if (!answer.majority) {
-      result.stopped = answer.stopped;
-      break;
+  std::size_t asked = 0;
+  try {
+    while (least < most) {
+      budget.check();
+      const Integer middle = (least + most) / 2;
+      const Reduced reduced = count_above_to_majsat(
+          {Problem::count_above, FormulaInstance{.circuit = circuit, .more_than = middle}});
+      const Formula& question = std::get<FormulaInstance>(reduced.target.body).circuit.formula;
+      const bool more = majsat(question, ratio(1, 2), options, budget).majority;
+      ++asked;
+      if (answered) answered(middle, more);
+      if (more) {
+        least = middle + 1;
+      } else {
+        most = middle;
+      }
     }
-    ++result.questions;
-    if (answered) answered(middle, *answer.majority);
-    if (*answer.majority) {
-      least = middle + 1;
-    } else {
-      most = middle;
-    }
+  } catch (const Stopped& stop) {
+    throw stop.with(MajsatCount{{least, most}, asked});
   }
-  result.models = {least, most};
-  return result;
+  return {{least, most}, asked};
 }
 
 }  // namespace bayesat::lecture

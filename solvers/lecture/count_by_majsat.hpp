@@ -10,13 +10,12 @@
 namespace bayesat::lecture {
 
 struct MajsatCount {
-  /// Both are the count, unless a limit stopped the search.
+  /// Both are the count, once the search has ended.
   Bounds models;
   std::size_t questions = 0;
-  std::optional<StopReason> stopped;
 };
 
-/// `answered` hears each k, and whether there are more models than that.
+/// `answered` hears each k, and whether there are more models than that. A stop carries a MajsatCount.
 MajsatCount count_by_majsat(const Circuit& circuit, const questions::CountOptions& options = {},
                             const Budget& budget = Budget(),
                             const std::function<void(const Integer&, bool)>& answered = {});

@@ -1,16 +1,23 @@
+// count() and majsat(), which is a count that ends as soon as its bounds clear the threshold.
 #include "bayesat/questions/count.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <string>
 
 #include "bayesat/base/suggest.hpp"
 #include "bayesat/eliminate/eliminate.hpp"
+#include "bayesat/engines/options.hpp"
 #include "bayesat/enumerate/models.hpp"
+#include "bayesat/formula/validate.hpp"
+#include "bayesat/number/validate.hpp"
 #include "bayesat/questions/cooper.hpp"
+#include "bayesat/questions/majsat.hpp"
 #include "bayesat/sat/sat.hpp"
+#include "bayesat/search/search.hpp"
 
 namespace bayesat::questions {
 namespace {
@@ -31,13 +38,14 @@ reductions::CooperNetwork network_to_count(const CountingProblem& problem, const
   return cooper_network(problem.formula, options, budget);
 }
 
-Rational count_through(const reductions::CooperNetwork& cooper, const Budget& budget) {
-  return eliminate::probability(cooper.network, cooper.evidence(), {}, budget) * cooper.scale;
+Rational count_through(const reductions::CooperNetwork& cooper, const eliminate::Options& options,
+                       const Budget& budget) {
+  return eliminate::probability(cooper.network, cooper.evidence(), options, budget) * cooper.scale;
 }
 
 /// The search's delegate. A forecast can be wrong, so the attempt has a time limit of its own.
-std::optional<Rational> eliminate_if_cheap(const CountingProblem& part, double seconds,
-                                           const Budget& budget) {
+std::optional<Rational> eliminate_if_cheap(const eliminate::Options& options, const CountingProblem& part,
+                                           double seconds, const Budget& budget) {
   if (obstacle_to_network(part)) return std::nullopt;
   // The search keeps its cache meanwhile.
   const Budget attempt = budget.part({.seconds = 0.1 + 4 * seconds, .memory = budget.memory() / 3});
@@ -45,30 +53,94 @@ std::optional<Rational> eliminate_if_cheap(const CountingProblem& part, double s
     const reductions::CooperNetwork cooper = network_to_count(part, attempt);
     if (eliminate::price(cooper.network, cooper.evidence(), attempt).exact_seconds > seconds)
       return std::nullopt;
-    return count_through(cooper, attempt);
+    return count_through(cooper, options, attempt);
   } catch (const Stopped&) {
     budget.check();
     return std::nullopt;
   }
 }
 
-CountAnswer count_by_search(const CountingProblem& problem, const CountOptions& options,
-                            const Budget& budget) {
-  search::Options search_options = options.search;
-  if (options.engine == CountEngine::automatic) search_options.delegate = eliminate_if_cheap;
-  CountAnswer answer{search::count(problem, search_options, budget), CountEngine::search};
-  if (answer.statistics.delegated > 0) answer.engine = CountEngine::automatic;
-  return answer;
+/// With a threshold, the search ends once its bounds show whether the count is greater.
+search::Result run_engine(const CountingProblem& problem, const CountOptions& chosen,
+                          const std::optional<Rational>& threshold, const Budget& budget) {
+  engines::Options options = engines::options_without(chosen.without);
+  options.search.threshold = threshold;
+  if (chosen.engine == CountEngine::automatic)
+    options.search.delegate = std::bind_front(eliminate_if_cheap, options.eliminate);
+  if (chosen.engine == CountEngine::automatic || chosen.engine == CountEngine::search)
+    return search::count(problem, options.search, budget);
+  const bool eliminates = chosen.engine == CountEngine::eliminate;
+  if (const auto obstacle = obstacle_to_network(problem); eliminates && obstacle)
+    throw Stopped(StopReason::declined, fmt::format("eliminate cannot count with {}; search can", *obstacle));
+  try {
+    if (!eliminates) {
+      const enumerate::ModelCount found = enumerate::count(problem, budget);
+      return {{found.count, found.count}, found.satisfiable};
+    }
+    const Rational count = count_through(network_to_count(problem, budget), options.eliminate, budget);
+    return {{count, count}, count != 0 || (problem.weights && sat::solve(problem.formula, budget))};
+  } catch (const Stopped& stop) {
+    return {search::trivial_bounds(problem), std::nullopt, stop.reason()};
+  }
 }
 
-search::Result count_by_elimination(const CountingProblem& problem, const Budget& budget) {
-  const Rational count = count_through(network_to_count(problem, budget), budget);
-  return {{count, count}, count != 0 || (problem.weights && sat::solve(problem.formula, budget))};
+/// Enumerating the CNF would try every value of every gate as well.
+search::Result enumerate_inputs(const Circuit& circuit, const Budget& budget) {
+  Assignment inputs(circuit.inputs());
+  Integer models;
+  for (Integer untried = power_of_two(circuit.inputs()); untried > 0; --untried) {
+    if (const auto reason = budget.stop_reason()) return {{models, models + untried}, std::nullopt, reason};
+    models += circuit.satisfied_by(inputs) ? 1 : 0;
+    for (auto digit : inputs) {
+      digit.flip();
+      if (digit) break;
+    }
+  }
+  return {{models, models}, models > 0};
 }
 
-search::Result count_by_enumeration(const CountingProblem& problem, const Budget& budget) {
-  const enumerate::ModelCount found = enumerate::count(problem, budget);
-  return {{found.count, found.count}, found.satisfiable};
+search::Result run_engine(const Circuit& circuit, const CountOptions& chosen,
+                          const std::optional<Rational>& threshold, const Budget& budget) {
+  if (chosen.engine == CountEngine::enumerate) return enumerate_inputs(circuit, budget);
+  search::Result result = run_engine(CountingProblem{to_cnf(circuit)}, chosen, threshold, budget);
+  result.bounds.upper = std::min(result.bounds.upper, Rational(power_of_two(circuit.inputs())));
+  return result;
+}
+
+PartialCount proved_by(const search::Result& result, CountEngine engine) {
+  const search::Statistics& work = result.statistics;
+  PartialCount proved{result.bounds, result.satisfiable, engine};
+  if (engine == CountEngine::automatic && work.delegated == 0) proved.engine = CountEngine::search;
+  proved.statistics.entries = {{"open_variables", work.variables},
+                               {"open_clauses", work.clauses},
+                               {"width", work.width},
+                               {"decisions", work.decisions},
+                               {"conflicts", work.conflicts},
+                               {"components", work.components},
+                               {"cache_hits", work.cache_hits},
+                               {"cache_evictions", work.cache_evictions},
+                               {"truth_tables", work.truth_tables},
+                               {"delegated", work.delegated}};
+  return proved;
+}
+
+CountAnswer count_answer(const search::Result& result, CountEngine engine) {
+  if (result.stopped) throw Stopped(*result.stopped).with(proved_by(result, engine));
+  assert(result.bounds.is_exact() && result.satisfiable.has_value());
+  return {proved_by(result, engine)};
+}
+
+/// `model` is a counting problem or a circuit, whose assignments range over so many variables.
+template <class Model>
+MajsatAnswer decide_majority(const Model& model, std::uint32_t variables, const Rational& threshold,
+                             const CountOptions& options, const Budget& budget) {
+  validate_threshold(threshold);
+  const search::Result result = run_engine(model, options, Rational(threshold << variables), budget);
+  const Bounds fraction{result.bounds.lower >> variables, result.bounds.upper >> variables};
+  const bool majority = fraction.lower > threshold;
+  if (!majority && fraction.upper > threshold) throw Stopped(result.stopped.value()).with(fraction);
+  PartialCount proved = proved_by(result, options.engine);
+  return {majority, fraction, proved.engine, std::move(proved.statistics)};
 }
 
 }  // namespace
@@ -86,18 +158,25 @@ CountEngine count_engine_named(std::string_view name) {
 }
 
 CountAnswer count(const CountingProblem& problem, const CountOptions& options, const Budget& budget) {
-  if (options.engine == CountEngine::automatic || options.engine == CountEngine::search) {
-    return count_by_search(problem, options, budget);
-  }
-  const bool eliminates = options.engine == CountEngine::eliminate;
-  if (const auto obstacle = obstacle_to_network(problem); eliminates && obstacle) {
-    throw Stopped(StopReason::declined, fmt::format("eliminate cannot count with {}; search can", *obstacle));
-  }
-  try {
-    return {(eliminates ? count_by_elimination : count_by_enumeration)(problem, budget), options.engine};
-  } catch (const Stopped& stopped) {
-    return {{search::trivial_bounds(problem), std::nullopt, stopped.reason()}, options.engine};
-  }
+  validate(problem);
+  return count_answer(run_engine(problem, options, std::nullopt, budget), options.engine);
+}
+
+CountAnswer count_circuit(const Circuit& circuit, const CountOptions& options, const Budget& budget) {
+  validate(circuit.formula, &circuit.vocabulary);
+  return count_answer(run_engine(circuit, options, std::nullopt, budget), options.engine);
+}
+
+MajsatAnswer majsat(const Formula& formula, const Rational& threshold, const CountOptions& options,
+                    const Budget& budget) {
+  validate(formula);
+  return decide_majority(CountingProblem{formula}, formula.variables, threshold, options, budget);
+}
+
+MajsatAnswer majsat_circuit(const Circuit& circuit, const Rational& threshold, const CountOptions& options,
+                            const Budget& budget) {
+  validate(circuit.formula, &circuit.vocabulary);
+  return decide_majority(circuit, circuit.inputs(), threshold, options, budget);
 }
 
 }  // namespace bayesat::questions

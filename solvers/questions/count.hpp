@@ -5,8 +5,9 @@
 #include <string_view>
 
 #include "bayesat/base/budget.hpp"
+#include "bayesat/formula/circuit.hpp"
 #include "bayesat/formula/counting_problem.hpp"
-#include "bayesat/search/search.hpp"
+#include "bayesat/questions/techniques.hpp"
 
 namespace bayesat::questions {
 
@@ -24,17 +25,30 @@ CountEngine count_engine_named(std::string_view name);
 
 struct CountOptions {
   CountEngine engine = CountEngine::automatic;
-  search::Options search;
+  Techniques without;
 };
 
-/// `bounds`, `satisfiable`, `stopped`, `statistics` and value() are as in search::Result.
-struct CountAnswer : search::Result {
+/// What a count has proved so far.
+struct PartialCount {
+  Bounds bounds;
+  /// Of the clauses, if that is known: weights can bring the count of a satisfiable formula to 0.
+  std::optional<bool> satisfiable;
   /// The engine that did the work: `automatic` only if search and eliminate each did a part.
   CountEngine engine = CountEngine::search;
+  Statistics statistics;  ///< Of the search.
 };
 
-/// A limit is an outcome, with bounds. Throws Stopped only when the chosen engine declines the problem.
+/// A finished count: the bounds are equal, and `satisfiable` is known.
+struct CountAnswer : PartialCount {
+  const Rational& value() const { return bounds.lower; }
+};
+
+/// A stop carries a PartialCount, unless the chosen engine declined the problem.
 CountAnswer count(const CountingProblem& problem, const CountOptions& options = {},
                   const Budget& budget = Budget());
+
+/// The same for a formula with nested parts, over its author's own variables.
+CountAnswer count_circuit(const Circuit& circuit, const CountOptions& options = {},
+                          const Budget& budget = Budget());
 
 }  // namespace bayesat::questions

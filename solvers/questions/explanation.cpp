@@ -1,14 +1,21 @@
 #include "bayesat/questions/explanation.hpp"
 
-#include "bayesat/questions/infer.hpp"
+#include <algorithm>
+
+#include "bayesat/eliminate/maximise.hpp"
+#include "bayesat/network/validate.hpp"
 
 namespace bayesat::questions {
 
 Explanation map(const Network& network, const Evidence& evidence, std::span<const Vertex> over,
                 const Budget& budget) {
-  Explanation best = eliminate::maximise(network, evidence, over, {}, budget);
+  validate(network, evidence, over);
+  std::vector<Vertex> distinct(over.begin(), over.end());
+  std::ranges::sort(distinct);
+  distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
+  eliminate::Maximum best = eliminate::maximise(network, evidence, distinct, {}, budget);
   if (best.joint == 0) throw ImpossibleEvidence();
-  return best;
+  return {std::move(best.states), std::move(best.joint)};
 }
 
 Explanation mpe(const Network& network, const Evidence& evidence, const Budget& budget) {

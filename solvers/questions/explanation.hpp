@@ -1,12 +1,14 @@
 // The most probable explanation of some evidence, exactly.
 #pragma once
 
-#include "bayesat/eliminate/maximise.hpp"
+#include "bayesat/questions/infer.hpp"
 
 namespace bayesat::questions {
 
-/// `states` by ascending vertex, and `joint` = Pr(states, evidence).
-using Explanation = eliminate::Maximum;
+struct Explanation {
+  Findings states;  ///< By ascending vertex.
+  Rational joint;   ///< Pr(states, evidence).
+};
 
 /// MAP: the most probable states of `over`, the other vertices being summed out. Of equally probable answers,
 /// the one with the earlier state at the first vertex where they differ. Throws ImpossibleEvidence.

@@ -7,6 +7,7 @@
 #include "bayesat/base/random.hpp"
 #include "bayesat/eliminate/eliminate.hpp"
 #include "bayesat/eliminate/joint_table.hpp"
+#include "bayesat/network/validate.hpp"
 
 namespace bayesat::questions {
 namespace {
@@ -14,7 +15,8 @@ namespace {
 using independence::Triple;
 
 /// Beyond this, guessing a witness is cheaper than a table, and Z is gone through in parts.
-constexpr double comfortable_cells = 4096;
+constexpr double most_cells_at_once = 4096;
+/// A dependence usually shows at almost any outcome, so a few guesses find it.
 constexpr int guesses = 4;
 
 template <class Item>
@@ -29,9 +31,9 @@ Vertices distinct(Vertices vertices) {
   return vertices;
 }
 
-class Decider {
+class WitnessSearch {
  public:
-  Decider(const Network& network, const Triple& triple, const Findings& always, const Budget& budget)
+  WitnessSearch(const Network& network, const Triple& triple, const Findings& always, const Budget& budget)
       : network_(network),
         triple_{distinct(triple.x), distinct(triple.given), distinct(triple.y)},
         always_(always),
@@ -40,7 +42,7 @@ class Decider {
   std::optional<Dependence> witness() const {
     const double pairs = cells(triple_.x) * cells(triple_.y);
     Random random(1);
-    for (int guess = 0; guess < guesses && pairs * cells(triple_.given) > comfortable_cells; ++guess) {
+    for (int guess = 0; guess < guesses && pairs * cells(triple_.given) > most_cells_at_once; ++guess) {
       if (auto found = witness_at(possible_outcome(random))) return found;
     }
     if (pairs > max_independence_table) {
@@ -51,7 +53,7 @@ class Decider {
     }
     Vertices outer = triple_.given;
     Vertices inner;
-    for (double size = pairs; !outer.empty() && (size *= cells({outer.back()})) <= comfortable_cells;
+    for (double size = pairs; !outer.empty() && (size *= cells({outer.back()})) <= most_cells_at_once;
          outer.pop_back())
       inner.insert(inner.begin(), outer.back());
     return witness_among(outer, inner);
@@ -167,10 +169,14 @@ class Decider {
 
 Independence independent(const Network& network, const Triple& triple, const Findings& always,
                          const Budget& budget) {
+  validate(network);
+  validate(network, {always}, triple.x + triple.given + triple.y);
   Triple whole = triple;
   for (const Finding& finding : always) whole.given.push_back(finding.vertex);
-  if (independence::separated(Dag(network), whole)) return {true};
-  return {false, Decider(network, triple, always, budget).witness()};
+  const Dag graph(network);
+  independence::check_disjoint(graph, whole);
+  if (independence::separated(graph, whole)) return {true};
+  return {false, WitnessSearch(network, triple, always, budget).witness()};
 }
 
 }  // namespace bayesat::questions

@@ -5,7 +5,9 @@
 #include "bayesat/base/workers.hpp"
 #include "bayesat/eliminate/cases.hpp"
 #include "bayesat/eliminate/inference.hpp"
-#include "bayesat/number/decimal.hpp"
+#include "bayesat/engines/options.hpp"
+#include "bayesat/network/validate.hpp"
+#include "bayesat/number/validate.hpp"
 #include "bayesat/reductions/weighted_encoding.hpp"
 #include "bayesat/search/search.hpp"
 
@@ -33,10 +35,8 @@ bool at_most_one(const Question& question) {
   return !question.query.empty() || question.evidence.likelihoods.empty();
 }
 
-void check_threshold(const Question& question) {
-  if (question.threshold && (question.threshold->value < 0 || question.threshold->value > 1)) {
-    throw InputError("the threshold " + shortened(question.threshold->value) + " is outside [0, 1]");
-  }
+eliminate::Options eliminate_options(const InferOptions& options) {
+  return engines::options_without(options.without).eliminate;
 }
 
 /// Nothing if the bounds leave the verdict open.
@@ -54,12 +54,12 @@ void require_possible(const std::vector<Number>& posterior) {
   if (std::ranges::all_of(posterior, is_zero)) throw ImpossibleEvidence();
 }
 
-/// A query about one vertex takes one run. A wider one takes two, since keeping all its vertices to the end
-/// of one plan would widen the plan.
-class Ladder {
+/// The probability that a question asks for, as an estimate or exactly. A query about one vertex takes one
+/// run. A wider one takes two, since keeping all its vertices to the end of one plan would widen the plan.
+class Posterior {
  public:
-  Ladder(const Network& network, const Question& question, const eliminate::Options& options,
-         const Budget& budget)
+  Posterior(const Network& network, const Question& question, const eliminate::Options& options,
+            const Budget& budget)
       : query_(question.query),
         main_(network, query_.size() > 1 ? with(question.evidence, query_) : question.evidence,
               query_.size() == 1 ? std::span(&query_[0].vertex, 1) : std::span<const Vertex>(), options,
@@ -71,15 +71,15 @@ class Ladder {
   bool exact_is_cheap() const {
     return main_.exact_is_cheap() && (!evidence_ || evidence_->exact_is_cheap());
   }
-  Estimate estimate() { return climb(&eliminate::Inference::estimate); }
-  Rational exact() { return climb(&eliminate::Inference::exact); }
+  Estimate estimate() { return evaluate(&eliminate::Inference::estimate); }
+  Rational exact() { return evaluate(&eliminate::Inference::exact); }
 
  private:
   template <class Number>
-  Number climb(std::vector<std::vector<Number>> (eliminate::Inference::*rung)()) {
+  Number evaluate(std::vector<std::vector<Number>> (eliminate::Inference::*method)()) {
     std::vector<Number> divisor{Number(1)};
-    if (evidence_) require_possible(divisor = (*evidence_.*rung)().front());
-    std::vector<Number> values = (main_.*rung)().front();
+    if (evidence_) require_possible(divisor = (*evidence_.*method)().front());
+    std::vector<Number> values = (main_.*method)().front();
     if (query_.size() != 1) return values[0] /= divisor[0];
     require_possible(values);
     return values[index(query_[0].state)];
@@ -92,25 +92,27 @@ class Ladder {
 
 Inferred by_elimination(const Network& network, const Question& question, const InferOptions& options,
                         const Budget& budget) {
-  Ladder ladder(network, question, options.eliminate, budget);
+  Posterior posterior(network, question, eliminate_options(options), budget);
   Bounds known{0, 1};
   try {
-    if (!ladder.exact_is_cheap()) {
-      known = bounds_of(ladder.estimate(), at_most_one(question));
-      const bool wants_fraction = options.exact || options.check || ladder.exact_is_cheap();
+    if (!posterior.exact_is_cheap()) {
+      known = bounds_of(posterior.estimate(), at_most_one(question));
+      const bool wants_fraction = options.exact || options.check || posterior.exact_is_cheap();
       std::optional<Inferred> answer = answer_from(known, question.threshold);
       if (answer && (!wants_fraction || known.is_exact())) return std::move(*answer);
     }
-    const Rational exact = ladder.exact();
+    const Rational exact = posterior.exact();
     return *answer_from({exact, exact}, question.threshold);
-  } catch (const Stopped& stopped) {
+  } catch (const Stopped& stop) {
     if (known.lower == 0 && !at_most_one(question)) throw;
-    throw StoppedWithBounds(stopped, known);
+    throw stop.with(known);
   }
 }
 
-Rational by_search(const Network& network, const Evidence& evidence, const Budget& budget) {
-  return search::count(reductions::weighted_encoding(network, evidence).problem, {}, budget).value();
+Rational by_search(const Network& network, const Evidence& evidence, const InferOptions& options,
+                   const Budget& budget) {
+  const CountingProblem problem = reductions::weighted_encoding(network, evidence).problem;
+  return search::count(problem, engines::options_without(options.without).search, budget).value();
 }
 
 /// Puts the counter's answer in the place that the options give it.
@@ -132,6 +134,30 @@ bool uses_search(const InferOptions& options) {
   return options.check || options.engine == InferEngine::search;
 }
 
+void validate_question(const Network& network, const Question& question, const InferOptions& options) {
+  if (question.over) throw InputError("this question asks for a maximum, which map() finds");
+  if (question.threshold) validate_threshold(question.threshold->value);
+  validate(network, with(question.evidence, question.query));
+  if (uses_search(options)) validate(network);  // The weighted encoding reads every vertex.
+}
+
+Inferred infer_validated(const Network& network, const Question& question, const InferOptions& options,
+                         const Budget& budget) {
+  std::optional<Inferred> eliminated;
+  if (uses_elimination(options)) eliminated = by_elimination(network, question, options, budget);
+  if (!uses_search(options)) return std::move(*eliminated);
+  try {
+    Rational counted = by_search(network, question.evidence, options, budget);
+    if (!question.query.empty())
+      counted =
+          conditional(by_search(network, with(question.evidence, question.query), options, budget), counted);
+    return with_search(counted, question.threshold, options, eliminated);
+  } catch (const Stopped& stop) {
+    if (!eliminated) throw;
+    throw stop.with(eliminated->probability);
+  }
+}
+
 /// Estimates for all cases at once; nothing for a case whose query has impossible evidence.
 std::optional<std::vector<std::optional<Estimate>>> on_one_plan(const Network& network,
                                                                 const Question& question,
@@ -140,12 +166,12 @@ std::optional<std::vector<std::optional<Estimate>>> on_one_plan(const Network& n
                                                                 const Budget& budget) {
   if (options.exact || uses_search(options) || cases.size() < 2) return std::nullopt;
   const auto evidence =
-      eliminate::estimate_cases(network, question.evidence, cases, options.eliminate, budget);
+      eliminate::estimate_cases(network, question.evidence, cases, eliminate_options(options), budget);
   if (!evidence) return std::nullopt;
   std::vector<std::optional<Estimate>> estimates(evidence->begin(), evidence->end());
   if (question.query.empty()) return estimates;
   auto joint = eliminate::estimate_cases(network, with(question.evidence, question.query), cases,
-                                         options.eliminate, budget);
+                                         eliminate_options(options), budget);
   if (!joint) return std::nullopt;
   for (std::size_t row = 0; row < cases.size(); ++row) {
     estimates[row] =
@@ -158,7 +184,7 @@ std::vector<std::vector<Inferred>> marginals_by_elimination(const Network& netwo
                                                             std::span<const Vertex> vertices,
                                                             const InferOptions& options,
                                                             const Budget& budget) {
-  eliminate::Inference inference(network, evidence, vertices, options.eliminate, budget);
+  eliminate::Inference inference(network, evidence, vertices, eliminate_options(options), budget);
   std::vector<std::vector<Inferred>> answers(vertices.size());
   const auto record = [&](const auto& posteriors, auto to_bounds) {
     for (std::size_t i = 0; i < vertices.size(); ++i) {
@@ -191,20 +217,17 @@ std::string_view name(InferEngine engine) {
 
 Inferred infer(const Network& network, const Question& question, const InferOptions& options,
                const Budget& budget) {
-  check_threshold(question);
-  std::optional<Inferred> eliminated;
-  if (uses_elimination(options)) eliminated = by_elimination(network, question, options, budget);
-  if (!uses_search(options)) return std::move(*eliminated);
-  Rational counted = by_search(network, question.evidence, budget);
-  if (!question.query.empty())
-    counted = conditional(by_search(network, with(question.evidence, question.query), budget), counted);
-  return with_search(counted, question.threshold, options, eliminated);
+  validate_question(network, question, options);
+  return infer_validated(network, question, options, budget);
 }
 
 std::vector<std::optional<Inferred>> infer_cases(const Network& network, const Question& question,
                                                  std::span<const Findings> cases, const InferOptions& options,
                                                  const Budget& budget) {
-  check_threshold(question);
+  Question with_every_case = question;
+  for (const Findings& findings : cases)
+    with_every_case.evidence = with(std::move(with_every_case.evidence), findings);
+  validate_question(network, with_every_case, options);
   const auto estimates = on_one_plan(network, question, cases, options, budget);
   const Budget share = budget.part({.memory = budget.memory() / budget.threads(), .threads = 1});
   std::vector<std::optional<Inferred>> answers(cases.size());
@@ -216,12 +239,12 @@ std::vector<std::optional<Inferred>> infer_cases(const Network& network, const Q
     }
     try {
       budget.check();
-      answers[row] = infer(network, {question.query, with(question.evidence, cases[row]), question.threshold},
-                           options, share);
+      answers[row] = infer_validated(
+          network, {question.query, with(question.evidence, cases[row]), question.threshold}, options, share);
     } catch (const ImpossibleEvidence&) {
       answers[row].reset();
-    } catch (const StoppedWithBounds& stopped) {
-      throw Stopped(stopped.reason());  // Those are one case's bounds.
+    } catch (const Stopped& stop) {
+      throw stop.without_partial();  // Its bounds are on one case.
     }
   });
   return answers;
@@ -230,16 +253,19 @@ std::vector<std::optional<Inferred>> infer_cases(const Network& network, const Q
 std::vector<std::vector<Inferred>> marginals(const Network& network, const Evidence& evidence,
                                              std::span<const Vertex> vertices, const InferOptions& options,
                                              const Budget& budget) {
+  validate(network, evidence, vertices);
+  if (uses_search(options)) validate(network);
   std::vector<std::vector<Inferred>> answers(vertices.size());
   if (vertices.empty()) return answers;
   if (uses_elimination(options))
     answers = marginals_by_elimination(network, evidence, vertices, options, budget);
   if (!uses_search(options)) return answers;
-  const Rational total = by_search(network, evidence, budget);
+  const Rational total = by_search(network, evidence, options, budget);
   for (std::size_t i = 0; i < vertices.size(); ++i) {
     answers[i].resize(network[vertices[i]].state_count());
     for (std::uint32_t state = 0; state < answers[i].size(); ++state) {
-      const Rational joint = by_search(network, with(evidence, {{vertices[i], State{state}}}), budget);
+      const Rational joint =
+          by_search(network, with(evidence, {{vertices[i], State{state}}}), options, budget);
       answers[i][state] = with_search(conditional(joint, total), std::nullopt, options, answers[i][state]);
     }
   }

@@ -6,8 +6,8 @@
 #include <string_view>
 
 #include "bayesat/base/budget.hpp"
-#include "bayesat/eliminate/options.hpp"
 #include "bayesat/network/question.hpp"
+#include "bayesat/questions/techniques.hpp"
 
 namespace bayesat::questions {
 
@@ -24,7 +24,7 @@ struct InferOptions {
   InferEngine engine = InferEngine::automatic;
   bool exact = false;  ///< Find the fraction, whatever it costs.
   bool check = false;  ///< Find the fraction with both engines.
-  eliminate::Options eliminate;
+  Techniques without;
 };
 
 struct Verdict {
@@ -50,18 +50,8 @@ class ImpossibleEvidence : public InputError {
   ImpossibleEvidence() : InputError("the evidence has probability 0, so nothing can be concluded from it") {}
 };
 
-/// A limit stopped the exact rung after the first had given bounds.
-class StoppedWithBounds : public Stopped {
- public:
-  StoppedWithBounds(const Stopped& cause, Bounds proved)
-      : Stopped(cause), bounds_(std::make_shared<Bounds>(std::move(proved))) {}
-  const Bounds& bounds() const { return *bounds_; }
-
- private:
-  std::shared_ptr<const Bounds> bounds_;
-};
-
-/// Pr(query given evidence), or with no query Pr(evidence), and the verdict on any threshold.
+/// Pr(query given evidence), or with no query Pr(evidence), and the verdict on any threshold. A stop
+/// carries the Bounds on that probability, if any were proved. A question with `over` is for map().
 Inferred infer(const Network& network, const Question& question, const InferOptions& options = {},
                const Budget& budget = Budget());
 

@@ -3,11 +3,15 @@
 #include <algorithm>
 #include <utility>
 
+#include "bayesat/eliminate/eliminate.hpp"
+#include "bayesat/formula/validate.hpp"
+#include "bayesat/network/validate.hpp"
 #include "bayesat/plan/hypergraph.hpp"
 
 namespace bayesat::questions {
 namespace {
 
+/// Enough to try many orders on a published model, and short enough for a command that only describes.
 constexpr double planning_seconds = 0.3;
 
 /// Each vertex with its parents, sorted.
@@ -54,6 +58,7 @@ std::size_t total_blanket_size(const Network& network, const Budget& budget) {
 }  // namespace
 
 FormulaSizes sizes(const Formula& formula) {
+  validate(formula);
   FormulaSizes result{.variables = formula.variables,
                       .clauses = formula.clauses.size(),
                       .literals = formula.clauses.items().size()};
@@ -66,6 +71,7 @@ FormulaSizes sizes(const Formula& formula) {
 }
 
 NetworkSizes sizes(const Network& network, const Budget& budget) {
+  validate(network);
   NetworkSizes result{.vertices = network.size()};
   for (const Node& node : network.nodes) {
     result.edges += node.parents.size();
@@ -76,12 +82,17 @@ NetworkSizes sizes(const Network& network, const Budget& budget) {
   return result;
 }
 
-plan::Order best_plan(const Formula& formula, const Budget& budget) {
-  return plan::find_order(plan::hypergraph_of(formula), {.seconds = planning_seconds}, budget);
+PlanCost best_plan(const Formula& formula, const Budget& budget) {
+  validate(formula);
+  const plan::Order order =
+      plan::find_order(plan::hypergraph_of(formula), {.seconds = planning_seconds}, budget);
+  return {order.width, order.log2_largest, order.log2_work};
 }
 
-eliminate::Price best_plan(const Network& network, const Budget& budget) {
-  return eliminate::price_whole(network, budget);
+PlanCost best_plan(const Network& network, const Budget& budget) {
+  validate(network);
+  const eliminate::Price price = eliminate::price_whole(network, budget);
+  return {price.width, price.log2_largest_table, price.log2_multiply_adds};
 }
 
 }  // namespace bayesat::questions

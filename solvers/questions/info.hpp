@@ -1,9 +1,9 @@
 // The size of a model, and the cost of the best plan found for it.
 #pragma once
 
-#include "bayesat/eliminate/eliminate.hpp"
+#include "bayesat/base/budget.hpp"
 #include "bayesat/formula/formula.hpp"
-#include "bayesat/plan/order.hpp"
+#include "bayesat/network/network.hpp"
 
 namespace bayesat::questions {
 
@@ -24,12 +24,19 @@ struct NetworkSizes {
   Rational average_blanket;
 };
 
+/// Of variable elimination in the best order found.
+struct PlanCost {
+  std::uint32_t width = 0;  ///< The most variables in one table, less one.
+  double log2_largest_table = 0;
+  double log2_operations = 0;
+};
+
 FormulaSizes sizes(const Formula& formula);
 NetworkSizes sizes(const Network& network, const Budget& budget = Budget());
 
 /// For the formula's own graph, with nothing propagated.
-plan::Order best_plan(const Formula& formula, const Budget& budget = Budget());
+PlanCost best_plan(const Formula& formula, const Budget& budget = Budget());
 /// For the whole network, as all marginals need it.
-eliminate::Price best_plan(const Network& network, const Budget& budget = Budget());
+PlanCost best_plan(const Network& network, const Budget& budget = Budget());
 
 }  // namespace bayesat::questions

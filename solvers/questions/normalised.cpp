@@ -1,5 +1,7 @@
 #include "bayesat/questions/normalised.hpp"
 
+#include "bayesat/number/validate.hpp"
+
 namespace bayesat::questions {
 namespace {
 
@@ -24,6 +26,10 @@ Normalised divide(const Network& network, const Evidence& evidence, const Findin
 
 Normalised infer_normalised(const Network& network, const Question& question, const Findings& always,
                             InferOptions options, const Budget& budget) {
+  if (!question.query.empty() || question.over)
+    throw InputError(
+        "infer_normalised finds Pr(evidence); for any other question, add `always` to the evidence");
+  if (question.threshold) validate_threshold(question.threshold->value);
   try {
     while (true) {
       Normalised result = divide(network, question.evidence, always, options, budget);
@@ -32,8 +38,8 @@ Normalised infer_normalised(const Network& network, const Question& question, co
       if (result.answer.verdict) return result;
       options.exact = true;
     }
-  } catch (const StoppedWithBounds& stop) {
-    throw Stopped(stop.reason(), stop.what());  // Those bounds are on one part of the quotient.
+  } catch (const Stopped& stop) {
+    throw stop.without_partial();  // Its bounds are on one part of the quotient.
   }
 }
 

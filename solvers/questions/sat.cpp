@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "bayesat/formula/validate.hpp"
 #include "bayesat/sat/sat.hpp"
 
 namespace bayesat::questions {
@@ -14,6 +15,7 @@ void confirm(const Formula& formula, const Assignment& model) {
 }  // namespace
 
 std::optional<Assignment> find_model(const Formula& formula, const Budget& budget) {
+  validate(formula);
   std::optional<Assignment> model = sat::solve(formula, budget);
   if (model) confirm(formula, *model);
   return model;
@@ -21,6 +23,8 @@ std::optional<Assignment> find_model(const Formula& formula, const Budget& budge
 
 ModelListing list_models(const Formula& formula, std::optional<std::uint64_t> limit,
                          const std::function<void(const Assignment&)>& visit, const Budget& budget) {
+  validate(formula);
+  if (!visit) throw InputError("list_models needs a function to give the models to");
   ModelListing listing;
   const auto pass_on = [&](const Assignment& model) {
     confirm(formula, model);

@@ -1,5 +1,4 @@
-// Satisfiability. Each model is checked against the formula before it is handed out. Both calls throw Stopped
-// when the budget runs out.
+// Satisfiability. Each model is checked against the formula before it is handed out.
 #pragma once
 
 #include <cstdint>
@@ -19,7 +18,7 @@ struct ModelListing {
   bool complete = true;  ///< False if there is a model beyond the limit.
 };
 
-/// Visits the models as they are found, at most `limit` of them.
+/// Visits the models as they are found, at most `limit` of them. Those visited before a stop are models too.
 ModelListing list_models(const Formula& formula, std::optional<std::uint64_t> limit,
                          const std::function<void(const Assignment&)>& visit,
                          const Budget& budget = Budget());

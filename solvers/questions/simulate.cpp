@@ -1,6 +1,7 @@
 #include "bayesat/questions/simulate.hpp"
 
 #include "bayesat/generate/draw.hpp"
+#include "bayesat/network/validate.hpp"
 #include "bayesat/reductions/noisy_max.hpp"
 
 namespace bayesat::questions {
@@ -79,6 +80,8 @@ class Simulation {
 
 std::uint64_t simulate(const Network& network, Finding finding, std::uint64_t runs, Random& random,
                        const Budget& budget) {
+  validate(network);
+  validate(network, {{finding}});
   const auto expanded = reductions::expand_noisy_max(network);
   Simulation simulation(expanded ? *expanded : network, random, budget);
   std::uint64_t hits = 0;

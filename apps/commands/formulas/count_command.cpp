@@ -9,27 +9,13 @@
 #include "bayesat/commands/numbers.hpp"
 #include "bayesat/lecture/count_by_majsat.hpp"
 #include "bayesat/number/decimal.hpp"
-#include "bayesat/questions/circuits.hpp"
 #include "bayesat/teaching/explain/counting.hpp"
 
 namespace bayesat::commands {
 namespace {
 
-Json::Object statistics_of(const search::Statistics& statistics) {
-  return {{"open_variables", statistics.variables},
-          {"open_clauses", statistics.clauses},
-          {"width", statistics.width},
-          {"decisions", statistics.decisions},
-          {"conflicts", statistics.conflicts},
-          {"components", statistics.components},
-          {"cache_hits", statistics.cache_hits},
-          {"cache_evictions", statistics.cache_evictions},
-          {"truth_tables", statistics.truth_tables},
-          {"delegated", statistics.delegated}};
-}
-
-std::string solved_lines(const CountingProblem& problem, const questions::CountAnswer& answer) {
-  const Rational& count = answer.value();
+std::string solved_lines(const CountingProblem& problem, const questions::PartialCount& answer) {
+  const Rational& count = answer.bounds.lower;
   const std::string exact =
       problem.weights ? fmt::format("frac {}/{}", count.get_num().get_str(), count.get_den().get_str())
                       : "int " + count.get_str();
@@ -38,29 +24,31 @@ std::string solved_lines(const CountingProblem& problem, const questions::CountA
                      count < 0 ? "neg" : "", log10_text(count), exact);
 }
 
-Report count_report(const Call& call, const CountingProblem& problem, const questions::CountAnswer& answer) {
+/// With a stop, it gives the bounds in place of the count.
+Report count_report(const Call& call, const CountingProblem& problem, const questions::PartialCount& answer,
+                    const Stopped* stop = nullptr) {
   const Bounds& bounds = answer.bounds;
-  const bool with_statistics = call.arguments().has("statistics");
   Report result;
+  Json::Object statistics;
+  if (call.arguments().has("statistics")) {
+    for (const auto& [key, value] : answer.statistics.entries) statistics.emplace_back(key, value);
+  }
   if (call.wants_json()) {
     const auto number = [&](const Rational& value) { return problem.weights ? value : count_json(value); };
-    result.json.add("count", answer.stopped ? Json() : number(bounds.lower));
-    if (answer.stopped) result.json.add("lower", number(bounds.lower)).add("upper", number(bounds.upper));
+    result.json.add("count", stop != nullptr ? Json() : number(bounds.lower));
+    if (stop != nullptr) result.json.add("lower", number(bounds.lower)).add("upper", number(bounds.upper));
     result.json.add("type", competition_type(problem)).add("satisfiable", answer.satisfiable);
     result.json.add("engine", name(answer.engine));
-    if (with_statistics) result.json.add("statistics", statistics_of(answer.statistics));
-    return result;
+    if (!statistics.empty()) result.json.add("statistics", std::move(statistics));
+  } else {
+    for (const auto& [key, value] : statistics) result.text += fmt::format("c o {} {}\n", key, value.dump());
+    result.text +=
+        stop == nullptr
+            ? solved_lines(problem, answer)
+            : fmt::format("s UNKNOWN\nc s type {}\nc o lower bound {}\nc o upper bound {}\n",
+                          competition_type(problem), bounds.lower.get_str(), bounds.upper.get_str());
   }
-  if (with_statistics) {
-    for (const auto& [key, value] : statistics_of(answer.statistics)) {
-      result.text += fmt::format("c o {} {}\n", key, value.dump());
-    }
-  }
-  result.text += !answer.stopped
-                     ? solved_lines(problem, answer)
-                     : fmt::format("s UNKNOWN\nc s type {}\nc o lower bound {}\nc o upper bound {}\n",
-                                   competition_type(problem), bounds.lower.get_str(), bounds.upper.get_str());
-  return result;
+  return stop != nullptr ? stopped(std::move(result), *stop) : result;
 }
 
 Report report_by_majsat(Call& call, const FormulaFile& file, const questions::CountOptions& options) {
@@ -72,14 +60,19 @@ Report report_by_majsat(Call& call, const FormulaFile& file, const questions::Co
   const auto note = [&](const Integer& bound, bool more) {
     asked += fmt::format("c o more than {} models? MAJSAT says {}\n", shortened(bound), more ? "yes" : "no");
   };
-  const lecture::MajsatCount found =
-      lecture::count_by_majsat(plain_circuit(call, file), options, call.budget(), note);
-  const auto satisfiable = found.stopped ? std::nullopt : std::optional(found.models.lower > 0);
-  Report result =
-      count_report(call, file.problem, {{found.models, satisfiable, found.stopped}, options.engine});
-  result.text.insert(0, asked);
-  result.json.add("questions", found.questions);
-  return found.stopped ? stopped(std::move(result), Stopped(*found.stopped)) : result;
+  const auto report = [&](const lecture::MajsatCount& found, const Stopped* stop) {
+    const auto satisfiable = stop != nullptr ? std::nullopt : std::optional(found.models.lower > 0);
+    Report result = count_report(call, file.problem, {found.models, satisfiable, options.engine}, stop);
+    result.text.insert(0, asked);
+    result.json.add("questions", found.questions);
+    return result;
+  };
+  try {
+    return report(lecture::count_by_majsat(plain_circuit(call, file), options, call.budget(), note), nullptr);
+  } catch (const Stopped& stop) {
+    if (const auto* so_far = stop.partial<lecture::MajsatCount>()) return report(*so_far, &stop);
+    throw;
+  }
 }
 
 Report run_count(Call& call) {
@@ -87,13 +80,17 @@ Report run_count(Call& call) {
   call.if_stopped({"s UNKNOWN\n"});
   const FormulaFile& file = load_formula(call);
   if (call.arguments().has(by_majsat_option.name)) return report_by_majsat(call, file, options);
-  const questions::CountAnswer answer = file.gates() > 0
-                                            ? questions::count_circuit(*file.typed, options, call.budget())
-                                            : questions::count(file.problem, options, call.budget());
-  Report result = count_report(call, file.problem, answer);
-  if (answer.stopped) return stopped(std::move(result), Stopped(*answer.stopped));
+  questions::CountAnswer answer;
+  try {
+    answer = file.gates() > 0 ? questions::count_circuit(*file.typed, options, call.budget())
+                              : questions::count(file.problem, options, call.budget());
+  } catch (const Stopped& stop) {
+    if (const auto* so_far = stop.partial<questions::PartialCount>())
+      return count_report(call, file.problem, *so_far, &stop);
+    throw;
+  }
   return explained(
-      call, std::move(result),
+      call, count_report(call, file.problem, answer),
       [&] { return teaching::explain_count(file.problem, vocabulary_of(file), answer, call.budget()); },
       "c o ");
 }
@@ -101,27 +98,29 @@ Report run_count(Call& call) {
 }  // namespace
 
 Command count_command() {
-  return {
-      .name = "count",
-      .operands = "F.cnf",
-      .summary = "Count a formula's models: plain, weighted or projected",
-      .description =
-          "Counts exactly, and prints the Model Counting Competition's output lines. The file's "
-          "'c t', 'c p weight' and 'c p show' lines choose the problem. A stopped count prints the bounds "
-          "proved so far.",
-      .options = {count_engine_option,
-                  without_option(),
-                  {"statistics", "", "Also report what the search took"},
-                  by_majsat_option,
-                  formula_option,
-                  explain_option,
-                  ignore_header_option},
-      .examples = {"instances/formulas/yes.cnf", "hard.cnf.xz --time-limit 60 --json"},
-      .run = run_count,
-      .keys = {{"count lower upper type satisfiable engine"},
-               {"statistics", "statistics"},
-               {"questions", "by-majsat"}},
-      .columns = {"type", "count"}};
+  return {.name = "count",
+          .operands = "F.cnf",
+          .summary = "Count a formula's models: plain, weighted or projected",
+          .description =
+              "Counts the assignments that satisfy the formula, exactly, and prints the Model Counting "
+              "Competition's "
+              "output lines. If the file has 'c p weight' lines, each model counts with its weight. If it "
+              "has 'c p show' lines, "
+              "models that agree on the shown variables count once. A count that is stopped prints the "
+              "bounds that it has proved.",
+          .options = {count_engine_option,
+                      without_option(),
+                      {"statistics", "", "Also report the work done, such as decisions and cache hits"},
+                      by_majsat_option,
+                      formula_option,
+                      explain_option,
+                      ignore_header_option},
+          .examples = {"instances/formulas/yes.cnf", "hard.cnf.xz --time-limit 60 --json"},
+          .run = run_count,
+          .keys = {{"count lower upper type satisfiable engine"},
+                   {"statistics", "statistics"},
+                   {"questions", "by-majsat"}},
+          .columns = {"type", "count"}};
 }
 
 }  // namespace bayesat::commands

@@ -12,6 +12,7 @@ inline constexpr Option count_engine_option{"engine", "ENGINE",
 /// --without, whose help lists the techniques.
 Option without_option();
 
+questions::Techniques read_without(const Arguments& arguments);
 questions::CountOptions read_count_options(const Arguments& arguments);
 
 }  // namespace bayesat::commands

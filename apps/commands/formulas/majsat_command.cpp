@@ -8,35 +8,34 @@
 #include "bayesat/commands/formulas/variable_input.hpp"
 #include "bayesat/commands/numbers.hpp"
 #include "bayesat/number/decimal.hpp"
-#include "bayesat/questions/circuits.hpp"
+#include "bayesat/questions/majsat.hpp"
 #include "bayesat/teaching/explain/counting.hpp"
 
 namespace bayesat::commands {
 namespace {
 
-Json majsat_json(const questions::MajsatAnswer& answer, const Rational& threshold) {
-  const DecimalBounds decimals = rounded_outward(answer.fraction, threshold);
-  return Json::Object{{"majority", answer.majority},
-                      {"lower", decimals.lower},
-                      {"upper", decimals.upper},
-                      {"exact", answer.fraction.is_exact() ? Json(answer.fraction.lower) : Json()},
-                      {"threshold", threshold}};
-}
-
-std::string majsat_verdict(const questions::MajsatAnswer& answer, const Rational& threshold) {
-  if (!answer.majority) return fmt::format("open: the bounds do not yet clear {}", shortened(threshold));
-  const bool tie = answer.fraction.is_exact() && answer.fraction.lower == threshold;
+std::string majsat_verdict(std::optional<bool> majority, const Bounds& fraction, const Rational& threshold) {
+  if (!majority) return fmt::format("open: the bounds do not yet clear {}", shortened(threshold));
+  const bool tie = fraction.is_exact() && fraction.lower == threshold;
   return fmt::format("{} {} of the assignments satisfy the formula",
-                     *answer.majority ? "yes: more than"
-                     : tie            ? "no, a tie: exactly"
-                                      : "no: at most",
+                     *majority ? "yes: more than"
+                     : tie     ? "no, a tie: exactly"
+                               : "no: at most",
                      shortened(threshold));
 }
 
-Report majsat_report(const Call& call, const questions::MajsatAnswer& answer, const Rational& threshold) {
-  if (call.wants_json()) return {.json = majsat_json(answer, threshold)};
-  return {aligned(
-      {{"Fraction", describe(answer.fraction, threshold)}, {"MAJSAT", majsat_verdict(answer, threshold)}})};
+Report majsat_report(const Call& call, std::optional<bool> majority, const Bounds& fraction,
+                     const Rational& threshold) {
+  if (!call.wants_json()) {
+    return {aligned({{"Fraction", describe(fraction, threshold)},
+                     {"MAJSAT", majsat_verdict(majority, fraction, threshold)}})};
+  }
+  const DecimalBounds decimals = rounded_outward(fraction, threshold);
+  return {.json = Json::Object{{"majority", majority},
+                               {"lower", decimals.lower},
+                               {"upper", decimals.upper},
+                               {"exact", fraction.is_exact() ? Json(fraction.lower) : Json()},
+                               {"threshold", threshold}}};
 }
 
 Report run_majsat(Call& call) {
@@ -44,14 +43,19 @@ Report run_majsat(Call& call) {
   if (call.arguments().has(chosen_option.name)) return decide_e_majsat(call);
   const Rational threshold = call.arguments().probability("threshold").value_or(ratio(1, 2));
   const questions::CountOptions options = read_count_options(call.arguments());
-  call.if_stopped(majsat_report(call, {.fraction = {0, 1}}, threshold));
+  call.if_stopped(majsat_report(call, std::nullopt, {0, 1}, threshold));
   const FormulaFile& file = load_formula(call);
-  const questions::MajsatAnswer answer =
-      file.gates() > 0 ? questions::majsat_circuit(*file.typed, threshold, options, call.budget())
-                       : questions::majsat(plain_formula(call, file), threshold, options, call.budget());
-  Report result = majsat_report(call, answer, threshold);
-  if (answer.stopped) return stopped(std::move(result), Stopped(*answer.stopped));
-  return explained(call, std::move(result), [&] {
+  questions::MajsatAnswer answer;
+  try {
+    answer = file.gates() > 0
+                 ? questions::majsat_circuit(*file.typed, threshold, options, call.budget())
+                 : questions::majsat(plain_formula(call, file), threshold, options, call.budget());
+  } catch (const Stopped& stop) {
+    if (const auto* fraction = stop.partial<Bounds>())
+      call.if_stopped(majsat_report(call, std::nullopt, *fraction, threshold));
+    throw;
+  }
+  return explained(call, majsat_report(call, answer.majority, answer.fraction, threshold), [&] {
     return teaching::explain_majsat(file.problem.formula, vocabulary_of(file), threshold, answer,
                                     call.budget());
   });

@@ -6,6 +6,7 @@
 #include "bayesat/commands/formulas/proof_modes.hpp"
 #include "bayesat/commands/formulas/variable_input.hpp"
 #include "bayesat/commands/numbers.hpp"
+#include "bayesat/engines/options.hpp"
 #include "bayesat/number/decimal.hpp"
 
 namespace bayesat::commands {
@@ -14,7 +15,7 @@ Report decide_e_majsat(Call& call) {
   const Arguments& arguments = call.arguments();
   arguments.exclude(chosen_option.name, {count_engine_option.name});
   const Rational threshold = arguments.probability("threshold").value_or(ratio(1, 2));
-  const search::Options options = read_count_options(arguments).search;
+  const search::Options options = engines::options_without(read_without(arguments)).search;
   call.if_stopped(
       {.json = Json::Object{
            {"lower", Json::Decimal{"0"}}, {"upper", Json::Decimal{"1e0"}}, {"threshold", threshold}}});

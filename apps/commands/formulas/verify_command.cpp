@@ -4,6 +4,7 @@
 
 #include "bayesat/commands/command.hpp"
 #include "bayesat/commands/explain_option.hpp"
+#include "bayesat/commands/formulas/count_options.hpp"
 #include "bayesat/commands/formulas/formula_input.hpp"
 #include "bayesat/commands/formulas/proof_modes.hpp"
 #include "bayesat/commands/numbers.hpp"
@@ -14,40 +15,44 @@
 namespace bayesat::commands {
 namespace {
 
+using questions::PartialVerification;
 using questions::Verification;
 
 /// Of the formula as the user wrote it.
-struct Extent {
+struct FormulaSize {
   std::uint32_t variables = 0;
   std::size_t clauses = 0;
 };
 
-Json verification_json(const Extent& formula, const Verification& check) {
-  const auto if_finished = [&](bool value) { return check.stopped ? Json() : value; };
-  const bool agree = !check.stopped && check.agree();
+/// `check` is null after a stop.
+Json verification_json(const FormulaSize& formula, const PartialVerification& found,
+                       const Verification* check) {
+  const bool finished = check != nullptr;
+  const bool agree = finished && check->agree();
   Json json = Json::Object{{"variables", formula.variables}, {"clauses", formula.clauses}};
-  json.add("models", check.models.is_exact() ? count_json(check.models.lower) : Json());
-  if (check.stopped)
-    json.add("lower", count_json(check.models.lower)).add("upper", count_json(check.models.upper));
-  json.add("probability", check.probability);
-  json.add("majority", agree ? check.margin() > 0 : Json()).add("tie", agree ? check.margin() == 0 : Json());
-  json.add("agree", if_finished(agree)).add("independent", if_finished(check.independent()));
-  json.add("satisfiable", check.satisfiable);
-  if (check.vertices > 0) json.add("vertices", check.vertices).add("edges", check.edges);
+  json.add("models", found.models.is_exact() ? count_json(found.models.lower) : Json());
+  if (!finished)
+    json.add("lower", count_json(found.models.lower)).add("upper", count_json(found.models.upper));
+  json.add("probability", found.probability);
+  json.add("majority", agree ? check->margin() > 0 : Json())
+      .add("tie", agree ? check->margin() == 0 : Json());
+  json.add("agree", finished ? agree : Json()).add("independent", finished ? check->independent() : Json());
+  json.add("satisfiable", found.satisfiable);
+  if (found.vertices > 0) json.add("vertices", found.vertices).add("edges", found.edges);
   return json;
 }
 
-void add_inference(Rows& rows, const Extent& formula, const Verification& check) {
+void add_inference(Rows& rows, const FormulaSize& formula, const PartialVerification& check) {
   if (check.vertices == 0) return;
   rows.emplace_back("Network",
                     fmt::format("Cooper's, with {}: {}, {}", counted(formula.variables, "fair root"),
                                 counted(check.vertices, "vertex", "vertices"), counted(check.edges, "edge")));
   if (!check.probability) return;
   rows.emplace_back("Inference", "Pr(formula = true) = " + with_decimal(*check.probability));
-  rows.emplace_back("", fmt::format("by {}", check.method()));
+  rows.emplace_back("", fmt::format("by {}", inference_method(check)));
 }
 
-void add_count(Rows& rows, const Extent& formula, const Verification& check) {
+void add_count(Rows& rows, const FormulaSize& formula, const PartialVerification& check) {
   const std::string models =
       check.models.is_exact()
           ? shortened(check.models.lower)
@@ -62,7 +67,7 @@ std::string minisat_line(const Verification& check) {
                      *check.satisfiable ? "a" : "no");
 }
 
-void add_check(Rows& rows, const Extent& formula, const Verification& check) {
+void add_check(Rows& rows, const FormulaSize& formula, const Verification& check) {
   rows.emplace_back("Check",
                     check.probability_matches()
                         ? fmt::format("Pr(formula = true) * 2^{} is exactly that count", formula.variables)
@@ -87,40 +92,51 @@ void add_verdict(Rows& rows, const Verification& check) {
   rows.emplace_back("MAJSAT", margin > 0 ? "yes: Pr(formula = true) > 1/2" : "no: Pr(formula = true) < 1/2");
 }
 
-std::string as_proof(const Extent& formula, const Verification& check) {
+/// `check` is null after a stop.
+Report verification_report(const Call& call, const FormulaSize& formula, const PartialVerification& found,
+                           const Verification* check) {
+  if (call.wants_json()) return {.json = verification_json(formula, found, check)};
   Rows rows{{"Formula", counted(formula.variables, "variable") + ", " + counted(formula.clauses, "clause")}};
-  add_inference(rows, formula, check);
-  add_count(rows, formula, check);
-  if (check.stopped) {
+  add_inference(rows, formula, found);
+  add_count(rows, formula, found);
+  if (check == nullptr) {
     rows.emplace_back("Check", "unfinished: no number above has been confirmed");
   } else {
-    add_check(rows, formula, check);
-    if (check.agree()) add_verdict(rows, check);
+    add_check(rows, formula, *check);
+    if (check->agree()) add_verdict(rows, *check);
   }
-  return aligned(rows);
+  return {aligned(rows)};
 }
 
 }  // namespace
 
-Report run_verify(Call& call, const questions::Verifiers& verifiers) {
-  call.arguments().exclude(network_option.name, {explain_option.name, "report"});
+Report run_verify(Call& call, Verify& verify) {
+  call.arguments().exclude(network_option.name, {explain_option.name, "report", "without"});
   if (call.arguments().has(network_option.name)) return check_network(call);
   for (const Option& option : {claim_option, roots_option, true_state_option}) {
     call.arguments().need(option.name, network_option.name);
   }
   questions::VerifyOptions options{read_shape(call.arguments()), call.arguments().seconds("patience"),
-                                   verifiers};
+                                   read_without(call.arguments())};
   const Source input = model_input(call);
-  if (is_story(input)) return verify_program(call, input);
+  if (is_story(input)) {
+    call.arguments().forbid({"without"}, "does not apply to a program");
+    return verify_program(call, input);
+  }
   refuse_data(call);
   const FormulaFile& file = load_formula(call, input);
   const Formula& formula = file.typed ? file.typed->formula : plain_formula(call, file);
   if (file.typed) options.vocabulary = &file.typed->vocabulary;
-  const Extent extent{file.inputs(), formula.clauses.size()};
-  const Verification check = questions::verify(formula, options, call.budget());
-  Report report =
-      call.wants_json() ? Report{.json = verification_json(extent, check)} : Report{as_proof(extent, check)};
-  if (check.stopped) return stopped(std::move(report), Stopped(*check.stopped));
+  const FormulaSize size{file.inputs(), formula.clauses.size()};
+  Verification check;
+  try {
+    check = verify(formula, options, call.budget());
+  } catch (const Stopped& stop) {
+    if (const auto* found = stop.partial<PartialVerification>())
+      call.if_stopped(verification_report(call, size, *found, nullptr));
+    throw;
+  }
+  Report report = verification_report(call, size, check, &check);
   if (!check.agree()) mark_disagreement(report);
   const teaching::Verified verified{formula, vocabulary_of(file), options.shape, check};
   if (const auto path = call.arguments().text("report")) {
@@ -137,27 +153,33 @@ Command verify_command() {
       .operands = "F.cnf",
       .summary = "Reduce MAJSAT to inference, and check it against a count",
       .description =
-          "Builds Cooper's network for the formula and infers Pr(formula = true). A second engine counts "
-          "the formula's models. The two must agree exactly, or the exit code is 1; together they decide "
-          "MAJSAT. A finite program is answered by both engines.",
-      .options = {shape_option,
-                  {"patience", "SECONDS",
-                   "How long to wait for inference, once the count is known, before answering the network "
-                   "by the counter too (default: 10, or four times as long as the count took)"},
-                  network_option,
-                  claim_option,
-                  roots_option,
-                  true_state_option,
-                  formula_option,
-                  data_option,
-                  explain_option,
-                  {.name = "report",
-                   .value = "FILE.html",
-                   .help = "Also write one page with the formula, the network and the proof",
-                   .is_output = true},
-                  ignore_header_option},
+          "Decides whether more than half of all assignments satisfy the formula (MAJSAT), in two ways. One "
+          "engine "
+          "infers Pr(formula = true) on Cooper's network for the formula, and another counts the formula's "
+          "models. "
+          "If the two do not agree exactly, the exit code is 1. Given a program with finitely many outcomes, "
+          "it compares both engines on that.",
+      .options =
+          {shape_option,
+           {"patience", "SECONDS",
+            "How long to wait for inference once the count is known. After that, the counter answers the "
+            "network too, "
+            "and the check is no longer independent (default: 10, or four times as long as the count took)"},
+           without_option(),
+           network_option,
+           claim_option,
+           roots_option,
+           true_state_option,
+           formula_option,
+           data_option,
+           explain_option,
+           {.name = "report",
+            .value = "FILE.html",
+            .help = "Also write one page with the formula, the network and the proof",
+            .is_output = true},
+           ignore_header_option},
       .examples = {"instances/formulas/one-above.cnf", "formula.cnf.xz --shape chain --json"},
-      .run = [](Call& call) { return run_verify(call, {}); },
+      .run = [](Call& call) { return run_verify(call, questions::verify); },
       .keys = {{.names = "variables clauses models lower upper probability majority tie agree independent "
                          "satisfiable vertices edges",
                 .without = "network"},

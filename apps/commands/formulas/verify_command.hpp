@@ -5,7 +5,9 @@
 
 namespace bayesat::commands {
 
-/// The `verify` command, with these parties to the check.
-Report run_verify(Call& call, const questions::Verifiers& verifiers);
+using Verify = decltype(questions::verify);
+
+/// The `verify` command. Its tests pass a `verify` that errs, to see what it reports then.
+Report run_verify(Call& call, Verify& verify);
 
 }  // namespace bayesat::commands

@@ -19,12 +19,13 @@ struct Facts {
 
   Report report() const { return {aligned(rows), json}; }
 
-  void add_plan(std::uint32_t width, double log2_largest_table, double log2_work) {
+  void add_plan(const questions::PlanCost& plan) {
     const auto rounded = [](double log2) { return std::isfinite(log2) ? std::round(log2 * 10) / 10 : 0; };
-    rows.emplace_back("Best plan", fmt::format("width {}, largest table 2^{} entries, about 2^{} operations",
-                                               width, rounded(log2_largest_table), rounded(log2_work)));
-    json.add("width", width).add("log2_largest_table", rounded(log2_largest_table));
-    json.add("log2_cost", rounded(log2_work));
+    rows.emplace_back("Best plan",
+                      fmt::format("width {}, largest table 2^{} entries, about 2^{} operations", plan.width,
+                                  rounded(plan.log2_largest_table), rounded(plan.log2_operations)));
+    json.add("width", plan.width).add("log2_largest_table", rounded(plan.log2_largest_table));
+    json.add("log2_cost", rounded(plan.log2_operations));
   }
 };
 
@@ -49,8 +50,7 @@ Report formula_info(Call& call, const FormulaFile& file, Facts facts) {
   facts.json.add("unused_variables", sizes.unused_variables).add("clauses", sizes.clauses);
   facts.json.add("literals", sizes.literals).add("longest_clause", sizes.longest_clause);
   call.if_stopped(facts.report());
-  const plan::Order order = questions::best_plan(problem.formula, call.budget());
-  facts.add_plan(order.width, order.log2_largest, order.log2_work);
+  facts.add_plan(questions::best_plan(problem.formula, call.budget()));
   return facts.report();
 }
 
@@ -84,8 +84,7 @@ Report network_info(Call& call, const NetworkFile& file, Facts facts) {
       .add("average_blanket", sizes.average_blanket);
   facts.json.add("most_parents", sizes.most_parents).add("most_states", sizes.most_states);
   call.if_stopped(facts.report());
-  const eliminate::Price price = questions::best_plan(file.network, call.budget());
-  facts.add_plan(price.width, price.log2_largest_table, price.log2_multiply_adds);
+  facts.add_plan(questions::best_plan(file.network, call.budget()));
   if (call.arguments().has("states")) add_states(facts, file);
   return facts.report();
 }
@@ -103,23 +102,24 @@ Report run_info(Call& call) {
 }  // namespace
 
 Command info_command() {
-  return {
-      .name = "info",
-      .operands = "FILE",
-      .summary = "Show a model's size, and the cost of the best plan found",
-      .description =
-          "Shows the sizes of a formula or a network, and the width and cost of the best elimination plan "
-          "found for all of it. Evidence, zeros and conditioning often make a question far cheaper.",
-      .options = {{"states", "", "List a network's variables with their states"},
-                  formula_option,
-                  data_option,
-                  ignore_header_option},
-      .examples = {"instances/formulas/wide-clauses.cnf", "student.bif --states"},
-      .run = run_info,
-      .keys = {{"format width log2_largest_table log2_cost"},
-               {"type variables unused_variables clauses literals longest_clause"},
-               {.names = "vertices edges average_blanket most_parents most_states", .without = "formula"},
-               {"states", "states"}}};
+  return {.name = "info",
+          .operands = "FILE",
+          .summary = "Show a model's size, and the cost of the best plan found",
+          .description =
+              "Shows the size of a formula or a network, and what variable elimination would cost on all of "
+              "it, in the best order found. "
+              "The width is the most variables in one table, less one. A real question is often far cheaper, "
+              "since evidence and zeros rule much out.",
+          .options = {{"states", "", "List a network's variables with their states"},
+                      formula_option,
+                      data_option,
+                      ignore_header_option},
+          .examples = {"instances/formulas/wide-clauses.cnf", "student.bif --states"},
+          .run = run_info,
+          .keys = {{"format width log2_largest_table log2_cost"},
+                   {"type variables unused_variables clauses literals longest_clause"},
+                   {.names = "vertices edges average_blanket most_parents most_states", .without = "formula"},
+                   {"states", "states"}}};
 }
 
 }  // namespace bayesat::commands

@@ -95,34 +95,36 @@ Report answer_explanation(Call& call, const NetworkFile& file, const Question& q
 }
 
 Command mpe_command() {
-  return {
-      .name = "mpe",
-      .operands = "NETWORK",
-      .summary = "Find the most probable completion of the evidence",
-      .description =
-          "Finds the most probable state of all variables together, given the evidence, with its exact joint "
-          "probability. Of equally probable answers it takes the one with the earlier state at the first "
-          "variable where they differ.",
-      .options = shared_options(),
-      .examples = {"student.bif --evidence M=1"},
-      .run = run_mpe,
-      .keys = shared_keys()};
+  return {.name = "mpe",
+          .operands = "NETWORK",
+          .summary = "Find the most probable completion of the evidence",
+          .description =
+              "Finds the most probable explanation (MPE): one state for every variable, so that together "
+              "they are as probable as possible "
+              "and agree with the evidence. It also prints their exact joint probability. If two answers are "
+              "equally probable, it takes the one with the earlier state at the first "
+              "variable where they differ.",
+          .options = shared_options(),
+          .examples = {"student.bif --evidence M=1"},
+          .run = run_mpe,
+          .keys = shared_keys()};
 }
 
 Command map_command() {
   std::vector<Option> options = shared_options();
   options.insert(options.begin(), over_option);
-  return {
-      .name = "map",
-      .operands = "NETWORK",
-      .summary = "Find the most probable states of some variables",
-      .description =
-          "Finds the most probable state of the chosen variables, with the others summed out, and its exact "
-          "joint probability with the evidence. Ties are broken as in mpe.",
-      .options = options,
-      .examples = {"student.bif --over D,P --evidence M=1"},
-      .run = run_map,
-      .keys = shared_keys()};
+  return {.name = "map",
+          .operands = "NETWORK",
+          .summary = "Find the most probable states of some variables",
+          .description =
+              "Finds the most probable states of the variables after --over, taken together, whatever the "
+              "states of the others (MAP). "
+              "It also prints the exact probability that those states and the evidence all hold. Ties are "
+              "broken as in mpe.",
+          .options = options,
+          .examples = {"student.bif --over D,P --evidence M=1"},
+          .run = run_map,
+          .keys = shared_keys()};
 }
 
 }  // namespace bayesat::commands

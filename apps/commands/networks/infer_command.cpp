@@ -83,12 +83,13 @@ Report answer_one(Call& call, const NetworkFile& file, const Question& question,
     Report result = inference_report(call, file, question, answer);
     timings.add_to(result, call);
     return result;
-  } catch (const questions::StoppedWithBounds& stop) {
-    if (file.undirected && question.query.empty()) throw;
-    questions::Inferred so_far{stop.bounds()};
-    if (question.threshold) so_far.verdict = questions::decide(stop.bounds(), *question.threshold);
-    const bool says_nothing = stop.bounds().lower == 0 && stop.bounds().upper == 1;
-    if (says_nothing) throw;
+  } catch (const Stopped& stop) {
+    const Bounds* bounds = stop.partial<Bounds>();
+    // For an undirected model's sum, they are bounds on some other number.
+    if (bounds == nullptr || (file.undirected && question.query.empty())) throw;
+    if (bounds->lower == 0 && bounds->upper == 1) throw;
+    questions::Inferred so_far{*bounds};
+    if (question.threshold) so_far.verdict = questions::decide(*bounds, *question.threshold);
     return stopped(inference_report(call, file, question, {so_far}), stop);
   }
 }
@@ -109,6 +110,7 @@ Report run_infer(Call& call) {
   if (arguments.has("marginals")) return answer_marginals(call, file, question, options);
   if (arguments.has("cases")) {
     if (question.over) drop_carried_threshold(arguments, question);
+    question.over.reset();
     return answer_cases(call, file, question, options);
   }
   if (arguments.has(explain_option.name) && (question.over || (file.undirected && question.query.empty())))
@@ -136,35 +138,37 @@ Report run_infer(Call& call) {
 }  // namespace
 
 Command infer_command() {
-  return {
-      .name = "infer",
-      .operands = "NETWORK",
-      .summary = "Find a probability, or decide whether it exceeds a threshold",
-      .description =
-          "Answers Pr(query given evidence), or Pr(evidence) if there is no query, within proved bounds. The "
-          "exact fraction comes too when it is cheap, and a verdict on a threshold is always proved. Asked "
-          "nothing, a network written by 'reduce' answers the question that it carries.",
-      .options = with_question_options(
-          {{"exact", "", "Find the exact fraction, whatever it costs"},
-           {"marginals", "", "Find the posterior of every variable"},
-           {"cases", "FILE.csv", "Answer for each row of evidence, under a header of variable names"},
-           {"engine", "ENGINE", "auto (default), eliminate or search"},
-           {"check", "", "Find the fraction with both engines, and exit with 1 if they disagree"},
-           unnormalised_option,
-           explain_option,
-           timings_option}),
-      .examples = {"student.bif --query D=0,G=0,M=0 --evidence P=1",
-                   "student.bif --evidence D=1,G=0 --threshold 0.174",
-                   "student.bif --marginals --likelihood M=0.8:0.2"},
-      .run = run_infer,
-      .keys = {{.names = "approx lower upper exact", .without = "marginals cases"},
-               {"above tie", "threshold", "cases"},
-               {"agree", "check", "cases"},
-               {.names = "log10_pr", .without = "query marginals cases"},
-               {.names = "engine", .without = "cases"},
-               {"marginals", "marginals"},
-               {"cases", "cases"},
-               {"timings", "timings"}}};
+  return {.name = "infer",
+          .operands = "NETWORK",
+          .summary = "Find a probability, or decide whether it exceeds a threshold",
+          .description =
+              "Finds Pr(query given evidence), or Pr(evidence) if there is no query. The answer is the exact "
+              "fraction when that is "
+              "cheap, and otherwise a decimal with proved bounds. A verdict on a threshold is always proved. "
+              "A network written by 'reduce' "
+              "carries a question, which is answered if the options name no variable. --marginals and "
+              "--cases then use its evidence.",
+          .options = with_question_options(
+              {{"exact", "", "Find the exact fraction, whatever it costs"},
+               {"marginals", "", "Find the posterior of every variable"},
+               {"cases", "FILE.csv", "Answer for each row of evidence, under a header of variable names"},
+               {"engine", "ENGINE", "auto (default), eliminate or search"},
+               {"check", "", "Find the fraction with both engines, and exit with 1 if they disagree"},
+               unnormalised_option,
+               explain_option,
+               timings_option}),
+          .examples = {"student.bif --query D=0,G=0,M=0 --evidence P=1",
+                       "student.bif --evidence D=1,G=0 --threshold 0.174",
+                       "student.bif --marginals --likelihood M=0.8:0.2"},
+          .run = run_infer,
+          .keys = {{.names = "approx lower upper exact", .without = "marginals cases"},
+                   {"above tie", "threshold", "cases"},
+                   {"agree", "check", "cases"},
+                   {.names = "log10_pr", .without = "query marginals cases"},
+                   {.names = "engine", .without = "cases"},
+                   {"marginals", "marginals"},
+                   {"cases", "cases"},
+                   {"timings", "timings"}}};
 }
 
 }  // namespace bayesat::commands

@@ -147,22 +147,22 @@ Section the_formula(const CountingProblem& problem, const Vocabulary& vocabulary
   return section;
 }
 
-Section search_summary(questions::CountEngine engine, const search::Statistics& work) {
+Section search_summary(questions::CountEngine engine, const questions::Statistics& work) {
   Section section{"The work, which is too long to show"};
   if (engine == questions::CountEngine::enumerate) return {section.title, {{"Every assignment was tried."}}};
   if (engine == questions::CountEngine::eliminate)
     return {section.title, {{"Variable elimination answered Cooper's network for the formula."}}};
-  section.say(fmt::format("Simplification left {} and {}.", counted(work.variables, "variable"),
-                          counted(work.clauses, "clause")));
-  if (work.width)
-    section.say(fmt::format("The branching followed a tree decomposition of width {}.", *work.width));
+  section.say(fmt::format("Simplification left {} and {}.", counted(work["open_variables"], "variable"),
+                          counted(work["open_clauses"], "clause")));
+  if (work["width"] > 0)
+    section.say(fmt::format("The branching followed a tree decomposition of width {}.", work["width"]));
   section.say(fmt::format("The search made {}, met {}, and split off {}.",
-                          counted(work.decisions, "decision"), counted(work.conflicts, "conflict"),
-                          counted(work.components, "part")));
+                          counted(work["decisions"], "decision"), counted(work["conflicts"], "conflict"),
+                          counted(work["components"], "part")));
   section.say(
       fmt::format("Of those parts, {} had been counted before, {} were counted by truth table, and {} by "
                   "variable elimination.",
-                  work.cache_hits, work.truth_tables, work.delegated));
+                  work["cache_hits"], work["truth_tables"], work["delegated"]));
   return section;
 }
 

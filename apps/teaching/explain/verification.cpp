@@ -38,17 +38,19 @@ std::optional<reductions::CooperNetwork> small_network(const Verified& verified,
 
 Section inference_summary(const Verification& check) {
   Section section{"Find Pr(formula=true)"};
-  const eliminate::Statistics& work = check.inference;
+  const questions::Statistics& work = check.inference;
   if (check.independent()) {
     section.say(fmt::format("Following the zeros in the tables leaves {} open, and {}.",
-                            counted(work.variables, "vertex", "vertices"), counted(work.factors, "factor")));
+                            counted(work["open_variables"], "vertex", "vertices"),
+                            counted(work["open_factors"], "factor")));
     section.say(fmt::format("The network engine conditioned {}, and ran variable elimination {}.",
-                            counted(work.branches, "time"), counted(work.contractions, "time")));
+                            counted(work["branches"], "time"), counted(work["eliminations"], "time")));
   } else {
     section.say(fmt::format("The network engine needed more {}, so the counter gave both numbers.",
                             check.fallback == StopReason::memory_limit ? "memory" : "time"));
   }
-  section.say(fmt::format("Pr(formula=true) = {}, by {}.", shortened(*check.probability), check.method()));
+  section.say(
+      fmt::format("Pr(formula=true) = {}, by {}.", shortened(*check.probability), inference_method(check)));
   return section;
 }
 
@@ -92,7 +94,7 @@ Explanation explain_verification(const Verified& verified, const Budget& budget)
   ExplainedProbability inference = explain_probability(cooper->network, cooper->evidence(), budget);
   inference.section.say(
       fmt::format("These steps were worked out for the reader. The check itself found the probability by {}.",
-                  check.method()));
+                  inference_method(check)));
   return {question, reduction, inference.value ? inference.section : inference_summary(check),
           explain_search({to_cnf(formula, vocabulary.gates)}, vocabulary, budget), comparison(check)};
 }

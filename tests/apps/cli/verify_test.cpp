@@ -9,7 +9,7 @@ namespace bayesat::testing {
 namespace {
 
 using namespace cli;
-using questions::Verifiers;
+using questions::Verification;
 
 /// What follows "c KEY: " in a formula's comments.
 std::string stated(const std::string& path, const std::string& key) {
@@ -18,38 +18,37 @@ std::string stated(const std::string& path, const std::string& key) {
   return content.substr(start, content.find('\n', start) - start);
 }
 
-template <void (*tamper)(Verifiers&)>
+template <void (*tamper)(Verification&)>
+Verification tampered(const Formula& formula, const questions::VerifyOptions& options, const Budget& budget) {
+  Verification check = questions::verify(formula, options, budget);
+  tamper(check);
+  return check;
+}
+
+template <void (*tamper)(Verification&)>
 Outcome verify_with(const Words& options) {
   const std::vector<Command> table{{.name = "verify", .operands = "F", .run = [](Call& call) {
-                                      Verifiers verifiers;
-                                      tamper(verifiers);
-                                      return run_verify(call, verifiers);
+                                      return run_verify(call, tampered<tamper>);
                                     }}};
   Words words{"verify", source_path("instances/formulas/one-above.cnf")};
   words.insert(words.end(), options.begin(), options.end());
   return run(words, table);
 }
 
-void round_the_probability(Verifiers& verifiers) {
-  verifiers.infer = [honest = verifiers.infer](auto&&... arguments) {
-    return Rational(honest(arguments...).get_d());
-  };
+void round_the_probability(Verification& check) {
+  check.probability = Rational(check.probability->get_d());
 }
 
-void lose_a_model(Verifiers& verifiers) {
-  verifiers.count = [honest = verifiers.count](auto&&... arguments) {
-    search::Result result = honest(arguments...);
-    result.bounds.upper = --result.bounds.lower;
-    return result;
-  };
+void lose_a_model(Verification& check) {
+  check.models.upper = --check.models.lower;
 }
 
-void deny_any_model(Verifiers& verifiers) {
-  verifiers.solve = [](auto&&...) { return std::nullopt; };
+void deny_any_model(Verification& check) {
+  check.satisfiable = false;
 }
 
-void starve_inference(Verifiers& verifiers) {
-  verifiers.infer = [](auto&&...) -> Rational { throw std::bad_alloc(); };
+void starve_inference(Verification& check) {
+  check.fallback = StopReason::memory_limit;
 }
 
 }  // namespace
@@ -94,6 +93,12 @@ TEST_CASE("an engine that is wrong by one model in 2^200 gives exit code 1, and 
     CHECK(json["agree"] == Json(false));
     CHECK(json["majority"].is_null());
   }
+}
+
+TEST_CASE("verify takes the techniques to turn off") {
+  const std::string file = source_path("instances/formulas/one-above.cnf");
+  CHECK(answer({"verify", file, "--without", "cache,residues"})["agree"] == Json(true));
+  CHECK_THAT(refusal({"verify", file, "--without", "cach"}), Mentions("did you mean 'cache'"));
 }
 
 TEST_CASE("a check that is not independent says so") {

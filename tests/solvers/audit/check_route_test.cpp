@@ -44,7 +44,7 @@ TEST_CASE("wide nested clauses behind a switch are counted, bounded and inferred
   for (const int margin : {-1, 0, 1}) {
     const auto [formula, models] = generate::near_tie(random, 60, margin);
     REQUIRE(search::count(formula).value() == *models);
-    REQUIRE(*majsat(formula, ratio(1, 2)).majority == (margin > 0));
+    REQUIRE(majsat(formula, ratio(1, 2)).majority == (margin > 0));
     const Instance source{Problem::majsat, FormulaInstance{{formula, {}}}};
     REQUIRE(check_route(source, formula_to_sti(source, {})).agree());
   }

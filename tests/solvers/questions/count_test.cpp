@@ -9,6 +9,7 @@
 #include "bayesat/support/catch.hpp"
 #include "bayesat/support/paths.hpp"
 #include "bayesat/support/random_models.hpp"
+#include "stop_of.hpp"
 
 namespace bayesat::questions {
 namespace {
@@ -62,18 +63,27 @@ TEST_CASE("the automatic engine hands a narrow formula to eliminate, and search 
   const CountingProblem problem{independent_sets_on_board(15)};
   const CountAnswer automatic = count(problem);
   const CountAnswer searched = count(problem, {CountEngine::search});
-  CHECK(automatic.statistics.delegated == 1);
-  CHECK(searched.statistics.delegated == 0);
+  CHECK(automatic.statistics["delegated"] == 1);
+  CHECK(searched.statistics["delegated"] == 0);
   CHECK(automatic.value() == searched.value());
 }
 
-TEST_CASE("every engine ends at a limit with bounds") {
+TEST_CASE("every engine's stop carries bounds") {
   const CountingProblem problem{independent_sets_on_board(60)};
+  const Budget spent({.seconds = 0});
   for (const CountEngine engine : every_count_engine) {
-    const CountAnswer answer = count(problem, {engine}, Budget({.seconds = 0.02}));
-    CHECK(answer.stopped == StopReason::time_limit);
-    CHECK(answer.bounds.lower < answer.bounds.upper);
-    CHECK(answer.bounds.upper >= power_of_two(1800));
+    const Stopped stop = stop_of([&] { count(problem, {engine}, spent); });
+    CHECK(stop.reason() == StopReason::time_limit);
+    CHECK(stop.partial<Bounds>() == nullptr);
+    CHECK(stop.without_partial().partial<PartialCount>() == nullptr);
+    REQUIRE(stop.partial<PartialCount>() != nullptr);
+    const Bounds& bounds = stop.partial<PartialCount>()->bounds;
+    CHECK((bounds.lower < bounds.upper && bounds.upper >= power_of_two(1800)));
+
+    const Rational threshold = ratio(1, power_of_two(1500));
+    const Stopped open = stop_of([&] { majsat(problem.formula, threshold, {engine}, spent); });
+    REQUIRE(open.partial<Bounds>() != nullptr);
+    CHECK((open.partial<Bounds>()->lower <= threshold && threshold < open.partial<Bounds>()->upper));
   }
 }
 

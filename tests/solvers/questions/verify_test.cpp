@@ -1,119 +1,175 @@
 #include "bayesat/questions/verify.hpp"
 
-#include <thread>
+#include <cstdlib>
 
 #include "bayesat/enumerate/models.hpp"
 #include "bayesat/support/catch.hpp"
 #include "bayesat/support/random_models.hpp"
+#include "stop_of.hpp"
 
 namespace bayesat::questions {
 namespace {
 
-/// (x1 or x2)(x1 or x3)..., which is long enough for the two sides to run at once.
-Formula star() {
-  Formula formula{80, {}};
-  for (std::uint32_t i = 1; i < formula.variables; ++i) {
-    formula.clauses.add({positive(Variable{0}), positive(Variable{i})});
+/// Long enough that no test falls back because its machine is slow.
+constexpr double endless_patience = 1e30;
+
+Techniques random_techniques(Random& random) {
+  Techniques names = techniques();
+  const std::uint32_t one_in = 1U << random.below(4U);
+  std::erase_if(names, [&](const std::string&) { return random.below(one_in) != 0; });
+  return names;
+}
+
+/// A formula over a small core, whose wide clauses also hold long runs of further variables. The runs of a
+/// family share their beginning, so the clauses nest. Up to two core variables are switches: they occur in
+/// every clause.
+class WideFormula {
+ public:
+  explicit WideFormula(Random& random) : core_(3 + random.below(5U)), switches_(random.below(3U)) {
+    formula.variables = core_;
+    for (std::uint32_t i = random.below(6U); i > 0; --i) add(random_part(random), {});
+    for (std::uint32_t families = 1 + random.below(2U); families > 0; --families) {
+      std::vector<Literal> run;
+      auto& members = families_.emplace_back();
+      for (std::uint32_t i = 1 + random.below(8U); i > 0; --i) {
+        for (std::uint32_t more = run.empty() ? 22 + random.below(6U) : random.below(4U); more > 0; --more)
+          run.emplace_back(formula.add_variable(), random.coin());
+        members.push_back({random_part(random), run.size()});
+        std::vector<Literal> shuffled = run;
+        for (std::size_t k = shuffled.size(); k > 1; --k)
+          std::swap(shuffled[k - 1], shuffled[random.below(k)]);
+        add(members.back().part, shuffled);
+      }
+    }
   }
-  return formula;
-}
 
-Integer star_models() {
-  return power_of_two(79) + 1;
-}
-
-[[noreturn]] void work_until_stopped(const Budget& budget) {
-  while (true) {
-    budget.check();
-    std::this_thread::yield();
+  /// By trying the core's assignments. In a family, only the shortest clause that the core leaves open
+  /// matters.
+  Integer models() const {
+    Integer total;
+    for (std::uint32_t bits = 0; bits < 1U << core_; ++bits) {
+      const auto fails = [&](const std::vector<Literal>& part) {
+        return std::ranges::none_of(part, [&](Literal each) {
+          return ((bits >> index(each.variable()) & 1) != 0) == each.is_positive();
+        });
+      };
+      Integer ways = std::ranges::any_of(narrow_, fails) ? 0 : 1;
+      for (const auto& members : families_) {
+        const std::size_t all = members.back().run;
+        const auto open = std::ranges::find_if(members, fails, &Member::part);
+        ways *= power_of_two(all) - (open == members.end() ? Integer(0) : power_of_two(all - open->run));
+      }
+      total += ways;
+    }
+    return total;
   }
+
+  Formula formula;
+
+ private:
+  struct Member {
+    std::vector<Literal> part;  ///< Its literals of the core.
+    std::size_t run;
+  };
+
+  std::vector<Literal> random_part(Random& random) const {
+    std::vector<Literal> part;
+    for (std::uint32_t i = 0; i < core_; ++i) {
+      if (i < switches_ || random.below(3U) == 0) part.emplace_back(Variable{i}, random.coin());
+    }
+    return part;
+  }
+
+  void add(std::vector<Literal> part, const std::vector<Literal>& run) {
+    if (run.empty()) narrow_.push_back(part);
+    part.insert(part.end(), run.begin(), run.end());
+    formula.clauses.add(part);
+  }
+
+  std::uint32_t core_, switches_;
+  std::vector<std::vector<Literal>> narrow_;
+  std::vector<std::vector<Member>> families_;
+};
+
+void require_verified(const Formula& formula, const Integer& models, const Techniques& without,
+                      Random& random) {
+  const VerifyOptions options{static_cast<reductions::Shape>(random.below(3U)), endless_patience, without};
+  CAPTURE(without, options.shape);
+  const Verification check = verify(formula, options, Budget({.threads = 1U << random.below(3U)}));
+  REQUIRE(check.models.lower == models);
+  REQUIRE(check.probability == ratio(models, power_of_two(formula.variables)));
+  REQUIRE((check.agree() && check.independent()));
 }
 
-Rational never_infer(const Network&, const Evidence&, const Budget& budget, eliminate::Statistics*) {
-  work_until_stopped(budget);
+/// BAYESAT_FUZZ multiplies it, for a long run.
+std::uint64_t verify_seeds(std::uint64_t usual) {
+  const char* factor = std::getenv("BAYESAT_FUZZ");
+  return factor == nullptr ? usual : usual * std::stoull(factor);
 }
 
 }  // namespace
 
-TEST_CASE("eliminate, search and enumeration agree under every shape, thread count and instruction set") {
-  using reductions::Shape;
-  using Arithmetic = eliminate::Options::Arithmetic;
-  const Shape shape = GENERATE(Shape::ordered, Shape::chain, Shape::balanced);
-  const unsigned threads = GENERATE(1U, 2U, 4U);
-  const std::vector<InstructionSet> sets = supported_instruction_sets();
-  constexpr std::uint64_t formulas = 350;
-  for (std::uint64_t i = 0; i < formulas; ++i) {
-    const std::uint64_t seed = (index(shape) * 5 + threads) * formulas + i;
+TEST_CASE("verify agrees with enumeration under any shape, techniques and threads") {
+  for (std::uint64_t seed = 0; seed < verify_seeds(2000); ++seed) {
+    CAPTURE(seed);
     Random random(seed);
     const Formula formula = testing::random_formula(random, 12);
-    eliminate::Options inferring{static_cast<Arithmetic>(random.below(3)), sets[i % sets.size()]};
-    if (random.coin()) inferring.contract_up_to = 1 << random.below(14);
-    const VerifyOptions options{
-        .shape = shape,
-        .verifiers = {Verifiers::inferring_with(inferring),
-                      Verifiers::counting_with({.instructions = inferring.instructions})}};
-    const Verification check = verify(formula, options, Budget({.threads = threads}));
-    const Integer models = enumerate::count(formula);
-    CAPTURE(seed);
-    REQUIRE_FALSE(check.stopped);
-    REQUIRE(check.models.lower == models);
-    REQUIRE(*check.probability == ratio(models, power_of_two(formula.variables)));
-    REQUIRE(check.satisfiable == (models > 0));
-    REQUIRE((check.agree() && check.independent()));
+    require_verified(formula, enumerate::count(formula), random_techniques(random), random);
   }
+}
+
+TEST_CASE("verify finds the count of formulas with switches and with wide, nested clauses") {
+  for (std::uint64_t seed = 0; seed < verify_seeds(400); ++seed) {
+    CAPTURE(seed);
+    Random random(seed);
+    const WideFormula wide(random);
+    Techniques without = random_techniques(random);
+    std::erase(without, "variable-elimination");  // Conditioning alone can need 2^24 branches here.
+    require_verified(wide.formula, wide.models(), without, random);
+  }
+}
+
+TEST_CASE("verify names the method that it used") {
+  Formula ring{40, {}};
+  for (std::uint32_t i = 0; i < 40; ++i)
+    ring.clauses.add(
+        {positive(Variable{i}), negative(Variable{(i + 1) % 40}), positive(Variable{(i + 3) % 40})});
+  const auto method = [](const Formula& formula, double patience, const Techniques& without) {
+    return std::string(inference_method(
+        verify(formula, {.patience = patience, .without = without}, Budget({.threads = 1}))));
+  };
+  CHECK(method(ring, endless_patience, {"variable-elimination"}) == "conditioning on the network");
+  CHECK(method(ring, 0, {}) == "search on the network's weighted encoding");
+  Formula unit{1, {}};
+  unit.clauses.add({positive(Variable{0})});
+  CHECK(method(unit, endless_patience, {}) == "simplification of the network alone");
+  CHECK(inference_method({.inference = {{{"eliminations", 1}}}}) == "variable elimination on the network");
 }
 
 TEST_CASE("the way back through the weighted encoding gives the same probability") {
-  VerifyOptions options;
-  options.verifiers.infer = [](auto&&...) -> Rational { throw Stopped(StopReason::memory_limit); };
   for (std::uint64_t seed = 0; seed < 300; ++seed) {
     Random random(seed);
     const Formula formula = testing::random_formula(random, 10);
-    options.shape = static_cast<reductions::Shape>(seed % 3);
-    const Verification check = verify(formula, options);
+    const Verification check =
+        verify(formula, {static_cast<reductions::Shape>(seed % 3), 0, random_techniques(random)},
+               Budget({.threads = 1}));
     CAPTURE(seed);
-    REQUIRE(check.fallback == StopReason::memory_limit);
-    REQUIRE(*check.probability == ratio(enumerate::count(formula), power_of_two(formula.variables)));
+    REQUIRE(check.fallback == StopReason::time_limit);
+    REQUIRE(check.probability == ratio(enumerate::count(formula), power_of_two(formula.variables)));
   }
 }
 
-TEST_CASE("inference that outlasts the caller's patience gives way to search") {
+TEST_CASE("a stopped verification carries true bounds, and no verdict") {
+  Random random(1);
+  const WideFormula wide(random);
   const Budget budget({.threads = GENERATE(1U, 2U)});
-  const Verification check = verify(star(), {.patience = 0.01, .verifiers = {.infer = never_infer}}, budget);
-  CHECK(check.agree());
-  CHECK_FALSE(check.independent());
-  CHECK(check.models.lower == star_models());
-}
-
-TEST_CASE("a stopped count ends inference too, and leaves its bounds") {
-  VerifyOptions options{.verifiers = {.infer = never_infer}};
-  options.verifiers.count = [](const Formula&, const Budget&) {
-    return search::Result{.bounds = {5, 9}, .stopped = StopReason::memory_limit};
-  };
-  const Verification check = verify(star(), options, Budget({.threads = GENERATE(1U, 2U)}));
-  CHECK(check.stopped == StopReason::memory_limit);
-  CHECK(check.models.upper == 9);
-  CHECK_FALSE(check.probability);
-}
-
-TEST_CASE("an interrupt is not taken for a reason to fall back") {
-  const Budget budget({.threads = GENERATE(1U, 2U)});
-  VerifyOptions options;
-  options.verifiers.infer = [&](const Network&, const Evidence&, const Budget& share, auto*) -> Rational {
-    budget.stop(StopReason::interrupt);
-    work_until_stopped(share);
-  };
-  CHECK(verify(star(), options, budget).stopped == StopReason::interrupt);
-}
-
-TEST_CASE("MiniSat does not hold up a finished answer") {
-  VerifyOptions options;
-  options.verifiers.solve = [](const Formula&, const Budget& budget) -> std::optional<Assignment> {
-    work_until_stopped(budget);
-  };
-  const Verification check = verify(star(), options);
-  CHECK((check.agree() && check.independent()));
-  CHECK_FALSE(check.satisfiable.has_value());
+  budget.stop(StopReason::interrupt);
+  const Stopped stop = stop_of([&] { verify(wide.formula, {}, budget); });
+  CHECK(stop.reason() == StopReason::interrupt);
+  const auto* found = stop.partial<PartialVerification>();
+  REQUIRE(found != nullptr);
+  CHECK((found->models.lower <= wide.models() && wide.models() <= found->models.upper));
+  CHECK_FALSE(Verification{*found}.agree());
 }
 
 }  // namespace bayesat::questions
