@@ -193,7 +193,7 @@ std::vector<std::vector<Inferred>> marginals_by_elimination(const Network& netwo
       for (const auto& number : posteriors[i]) answers[i].push_back({to_bounds(number)});
     }
   };
-  const bool exact = options.exact || options.check;
+  const bool exact = options.exact || options.check || inference.exact_is_cheap();
   if (!exact)
     record(inference.estimate(), [](const Estimate& estimate) { return bounds_of(estimate, true); });
   if (exact || inference.exact_is_cheap())
