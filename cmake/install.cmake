@@ -15,7 +15,7 @@ install(FILES ${page} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT program
 install(FILES ${completion} DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME bayesat COMPONENT program)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright COMPONENT program)
 
-# bayesat::bayesat is every folder but the command line.
+# bayesat::bayesat is the public calls, the file formats, and the folders that those use.
 add_library(bayesat_library INTERFACE)
 set_target_properties(bayesat_library PROPERTIES EXPORT_NAME bayesat)
 target_include_directories(bayesat_library INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
@@ -23,17 +23,21 @@ target_compile_features(bayesat_library INTERFACE cxx_std_20)
 target_compile_options(bayesat_library INTERFACE -ffp-contract=off)
 install(TARGETS bayesat_library EXPORT bayesat)
 get_property(folders GLOBAL PROPERTY BAYESAT_FOLDERS)
-list(REMOVE_ITEM folders apps/commands apps/cli)
+list(FILTER folders EXCLUDE REGEX "^apps/|^solvers/(audit|choose|cluster|lecture)$")
 foreach(path IN LISTS folders)
   get_filename_component(name ${path} NAME)
   target_link_libraries(bayesat_library INTERFACE bayesat_${name})
   install(TARGETS bayesat_${name} EXPORT bayesat COMPONENT library)
-  install(DIRECTORY ${path} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/bayesat COMPONENT library FILES_MATCHING PATTERN *.hpp)
 endforeach()
+install(CODE "
+  set(roots [[${PROJECT_BINARY_DIR}/include]])
+  set(destination [[${CMAKE_INSTALL_INCLUDEDIR}/bayesat]])
+  cmake_path(ABSOLUTE_PATH destination BASE_DIRECTORY \"\${CMAKE_INSTALL_PREFIX}\")
+  include([[${CMAKE_CURRENT_LIST_DIR}/install_headers.cmake]])" COMPONENT library)
 
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/bayesat)
 set(config_version ${PROJECT_BINARY_DIR}/bayesat-config-version.cmake)
-write_basic_package_version_file(${config_version} COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(${config_version} COMPATIBILITY SameMajorVersion)
 install(EXPORT bayesat NAMESPACE bayesat:: FILE targets.cmake DESTINATION ${config_folder} COMPONENT library)
 install(FILES cmake/bayesat-config.cmake cmake/libraries.cmake ${config_version} DESTINATION ${config_folder} COMPONENT library)
 

@@ -48,11 +48,13 @@ add_dependencies(test_cli bayesat unruly)
 set_source_files_properties(apps/cli/process.cpp PROPERTIES COMPILE_DEFINITIONS
   "BAYESAT_PROGRAM=\"$<TARGET_FILE:bayesat>\";BAYESAT_UNRULY=\"$<TARGET_FILE:unruly>\"")
 
-# Sanitizers cannot start under a cap on address space.
+# Sanitizers cannot start under a cap on address space, and an outside project is built without them.
 if(NOT BAYESAT_SANITIZE)
   foreach(script limits outputs)
     add_test(NAME ${script} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/apps/${script} $<TARGET_FILE:bayesat>)
   endforeach()
+  add_test(NAME installation COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/installation/check ${PROJECT_BINARY_DIR})
+  set_tests_properties(installation PROPERTIES ENVIRONMENT CXX=${CMAKE_CXX_COMPILER})
 endif()
 
 # A check that has never failed proves nothing.
