@@ -87,7 +87,8 @@ class VerifySteps {
 std::string_view inference_method(const PartialVerification& check) {
   if (check.fallback) return "search on the network's weighted encoding";
   const bool conditioned = check.inference["branches"] > 0;
-  if (check.inference["eliminations"] == 0)
+  // With no variable left open, the engine still "eliminates" once, to multiply the constants.
+  if (check.inference["eliminations"] == 0 || check.inference["open_variables"] == 0)
     return conditioned ? "conditioning on the network" : "simplification of the network alone";
   return conditioned ? "conditioning and variable elimination on the network"
                      : "variable elimination on the network";

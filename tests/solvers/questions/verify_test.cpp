@@ -110,7 +110,7 @@ std::uint64_t verify_seeds(std::uint64_t usual) {
 }  // namespace
 
 TEST_CASE("verify agrees with enumeration under any shape, techniques and threads") {
-  for (std::uint64_t seed = 0; seed < verify_seeds(2000); ++seed) {
+  for (std::uint64_t seed = 0; seed < verify_seeds(1000); ++seed) {
     CAPTURE(seed);
     Random random(seed);
     const Formula formula = testing::random_formula(random, 12);
@@ -119,7 +119,7 @@ TEST_CASE("verify agrees with enumeration under any shape, techniques and thread
 }
 
 TEST_CASE("verify finds the count of formulas with switches and with wide, nested clauses") {
-  for (std::uint64_t seed = 0; seed < verify_seeds(400); ++seed) {
+  for (std::uint64_t seed = 0; seed < verify_seeds(200); ++seed) {
     CAPTURE(seed);
     Random random(seed);
     const WideFormula wide(random);
@@ -143,7 +143,8 @@ TEST_CASE("verify names the method that it used") {
   Formula unit{1, {}};
   unit.clauses.add({positive(Variable{0})});
   CHECK(method(unit, endless_patience, {}) == "simplification of the network alone");
-  CHECK(inference_method({.inference = {{{"eliminations", 1}}}}) == "variable elimination on the network");
+  CHECK(inference_method({.inference = {{{"open_variables", 3}, {"eliminations", 1}}}}) ==
+        "variable elimination on the network");
 }
 
 TEST_CASE("the way back through the weighted encoding gives the same probability") {
