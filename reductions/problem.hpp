@@ -63,6 +63,8 @@ struct NetworkInstance {
 struct Instance {
   Problem problem;
   std::variant<FormulaInstance, WeightedInstance, NetworkInstance> body;
+  /// What to call the quantity, where the problem's own name for it would mislead.
+  std::string_view quantity{};
 };
 
 /// The answer for an instance whose quantity is known. Nothing, if it asks for the quantity alone.

@@ -82,7 +82,6 @@ NetworkInstance network_instance(Call& call, const NetworkFile& file) {
       make_evidence_the_query(call.arguments(), instance);
     } else {
       scale_evidence(instance, file.undirected->scale);
-      call.warn("the model is undirected, so Pr(e) stands for its unnormalised sum, as in UAI's PR task");
     }
   }
   instance.question.evidence = complete_evidence(std::move(instance.question.evidence), file);
@@ -143,7 +142,7 @@ Instance read_instance(Call& call) {
   const bool conditional = file.undirected && from == Problem::sti && !call.arguments().has("query");
   const Problem problem = network_problem(call.arguments(), instance, conditional ? std::nullopt : from);
   refuse_options(call.arguments(), problem, {more_than_option.name});
-  return {problem, std::move(instance)};
+  return {problem, std::move(instance), file.undirected && problem == Problem::sti ? "unnormalised sum" : ""};
 }
 
 NetworkInstance read_network_instance(Call& call) {

@@ -39,9 +39,16 @@ Report list_map() {
           Json::Object{{"problems", problem_list}, {"reductions", step_list}}};
 }
 
+/// What the route keeps of the source.
+std::string_view kept_quantity(const Instance& source, Problem goal) {
+  if (goal == Problem::mpe) return "min(models, 1)";
+  return source.quantity.empty() ? describe(source.problem).quantity : source.quantity;
+}
+
 struct Summary {
   Rows rows;
   Json json;
+  std::string_view kept;
 
   void add_route(Problem from, const Route& route, const std::vector<Size>& sizes) {
     std::string arrows;
@@ -68,7 +75,7 @@ struct Summary {
     json.add("route", std::move(names)).add("sizes", std::move(stages));
   }
 
-  void add_way_back(Problem from, const Journey& journey) {
+  void add_way_back(const Journey& journey) {
     const WayBack& back = journey.back;
     std::string there = fmt::format("{} there", describe(journey.target.problem).quantity);
     if (journey.target.problem == Problem::ti) there = "(" + there + ")";
@@ -77,13 +84,13 @@ struct Summary {
       there += fmt::format(" {} {}", back.offset > 0 ? '+' : '-', shortened(abs(back.offset)));
     const std::string question = question_text(journey.target);
     rows.emplace_back("Question", question);
-    rows.emplace_back("Way back", fmt::format("{} here = {}", kept(from, journey), there));
+    rows.emplace_back("Way back", fmt::format("{} here = {}", kept, there));
     json.add("question", question).add("factor", back.factor).add("offset", back.offset);
     if (const auto more_than = more_than_of(journey.target)) json.add("more_than", *more_than);
   }
 
   void add_check(const Instance& source, const Journey& journey, const audit::RouteCheck& check) {
-    add_end("Source", "source", kept(source.problem, journey), check.source);
+    add_end("Source", "source", kept, check.source);
     add_end("Target", "target", describe(journey.target.problem).quantity, check.target);
     if (check.witness) {
       std::vector<Literal> literals;
@@ -102,10 +109,6 @@ struct Summary {
   }
 
  private:
-  static std::string_view kept(Problem from, const Journey& journey) {
-    return journey.target.problem == Problem::mpe ? "min(models, 1)" : describe(from).quantity;
-  }
-
   void add_end(const char* label, const char* key, std::string_view quantity, const audit::SolvedEnd& end) {
     const std::string_view verdict = !end.verdict ? "" : *end.verdict ? ": yes" : ": no";
     rows.emplace_back(
@@ -133,6 +136,7 @@ Report run_reduce(Call& call) {
 
   Instance source = read_instance(call);
   const Problem from = source.problem;
+  const std::string_view kept = kept_quantity(source, goal);
   const Route route = route_for(source, goal);
   if (goal != Problem::weighted_count) require_threshold(arguments, source);
   const std::optional<Instance> original = with_check ? std::optional(source) : std::nullopt;
@@ -140,10 +144,10 @@ Report run_reduce(Call& call) {
   const auto explain = [&] { return teaching::explain_route(route, shown, settings); };
   Journey& journey = call.keep(follow(route, std::move(source), settings, call.budget()));
 
-  Summary summary{{}, Json::Object{{"from", describe(from).name}, {"to", describe(goal).name}}};
+  Summary summary{{}, Json::Object{{"from", describe(from).name}, {"to", describe(goal).name}}, kept};
   if (!returns_model) summary.json.add("output", path);
   summary.add_route(from, route, journey.sizes);
-  summary.add_way_back(from, journey);
+  summary.add_way_back(journey);
   // The instance itself is the output then.
   const auto report = [&] {
     return path && is_standard_output(*path) ? Report{} : Report{aligned(summary.rows), summary.json};
