@@ -1,4 +1,4 @@
-// The reductions, each defined in the file of its name. docs/reductions.md says why they are right.
+// The reductions, each defined in the file of its name. docs/proofs.md says why they are right.
 // Below, the formula has n variables and s models.
 #pragma once
 

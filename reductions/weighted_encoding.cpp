@@ -12,7 +12,7 @@ namespace {
 constexpr std::uint32_t most_pairwise_states = 24;
 
 /// That a vertex is, or is not, in a state.
-struct Claim {
+struct StateLiteral {
   Finding finding;
   bool holds = true;
 };
@@ -94,34 +94,34 @@ class Encoder {
     }
   }
 
-  /// If the claim is the only use of a gate, and is the conjunction (or else the disjunction) of claims about
-  /// the gate's inputs, appends those.
-  bool unfold(Claim claim, bool conjunction, std::vector<Claim>& claims) const {
-    const Vertex vertex = claim.finding.vertex;
+  /// If the literal is the only use of a gate, and is the conjunction (or else the disjunction) of literals
+  /// on the gate's inputs, appends those.
+  bool unfold(StateLiteral stated, bool conjunction, std::vector<StateLiteral>& parts) const {
+    const Vertex vertex = stated.finding.vertex;
     const Gate* gate = gate_at(vertex);
     if (gate == nullptr || uses_[index(vertex)] != 1) return false;
-    const bool value = (claim.finding.state == true_state) == claim.holds;
+    const bool value = (stated.finding.state == true_state) == stated.holds;
     if (((gate->kind == Gate::Kind::all) == value) != conjunction) return false;
     for (std::size_t i = gate->inputs.size(); i-- > 0;) {
-      claims.push_back({{network_[vertex].parents[i], gate->inputs[i]}, value});
+      parts.push_back({{network_[vertex].parents[i], gate->inputs[i]}, value});
     }
     return true;
   }
 
-  void require(Claim claim) {
-    std::vector<Claim> conjuncts{claim};
-    std::vector<Claim> disjuncts;
+  void require(StateLiteral stated) {
+    std::vector<StateLiteral> conjuncts{stated};
+    std::vector<StateLiteral> disjuncts;
     while (!conjuncts.empty()) {
-      claim = conjuncts.back();
+      stated = conjuncts.back();
       conjuncts.pop_back();
-      if (unfold(claim, true, conjuncts)) continue;
+      if (unfold(stated, true, conjuncts)) continue;
       clause_.clear();
-      for (disjuncts.push_back(claim); !disjuncts.empty();) {
-        claim = disjuncts.back();
+      for (disjuncts.push_back(stated); !disjuncts.empty();) {
+        stated = disjuncts.back();
         disjuncts.pop_back();
-        if (unfold(claim, false, disjuncts)) continue;
-        const Literal literal = indicator(claim.finding);
-        clause_.push_back(claim.holds ? literal : ~literal);
+        if (unfold(stated, false, disjuncts)) continue;
+        const Literal literal = indicator(stated.finding);
+        clause_.push_back(stated.holds ? literal : ~literal);
       }
       formula_.clauses.add(clause_);
     }

@@ -19,8 +19,8 @@ using enum Mistake::Kind;
 /// Free inputs let each row pick any state that it gives a chance: the first whose input is true, or the
 /// last.
 Signals free_picks(CircuitBuilder& builder, const Table& table) {
-  Signals wishes(table.states);
-  for (Signal& wish : wishes) wish = builder.input();
+  Signals choices(table.states);
+  for (Signal& choice : choices) choice = builder.input();
   Signals picks(table.weights.size(), ~CircuitBuilder::truth);
   for (std::size_t start = 0; start < picks.size(); start += table.states) {
     std::uint32_t last = table.states - 1;
@@ -28,8 +28,8 @@ Signals free_picks(CircuitBuilder& builder, const Table& table) {
     Signal undecided = CircuitBuilder::truth;
     for (std::uint32_t state = 0; state < last; ++state) {
       if (table.weights.is_zero(start + state)) continue;
-      picks[start + state] = builder.all({undecided, wishes[state]});
-      undecided = builder.all({undecided, ~wishes[state]});
+      picks[start + state] = builder.all({undecided, choices[state]});
+      undecided = builder.all({undecided, ~choices[state]});
     }
     picks[start + last] = undecided;
   }

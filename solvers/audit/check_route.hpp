@@ -1,5 +1,5 @@
-// Solves both ends of a route, with engines that share no algorithm, and compares the quantity that the route
-// keeps. Equal verdicts alone would let most wrong reductions through.
+// Solves one end of a route by the model counter and the other by the network engine, and compares the
+// quantity that the route keeps. Equal verdicts alone would let most wrong reductions through.
 #pragma once
 
 #include "bayesat/base/budget.hpp"

@@ -49,7 +49,7 @@ State true_state_of(const Node& node, const std::string& variable, const RootHin
 }
 
 /// A root that is no constant.
-bool is_coin(const Network& network, Vertex vertex) {
+bool is_random_root(const Network& network, Vertex vertex) {
   if (!network[vertex].parents.empty()) return false;
   for (std::uint32_t state = 0; state < network[vertex].state_count(); ++state) {
     if (network.probability(vertex, State{state}, {}) == 1) return false;
@@ -91,7 +91,7 @@ class Matcher {
   /// A variable with no vertex is the network's mistake, unless a root is left that may be meant for it.
   void refuse_if_unclear() const {
     std::uint32_t spare = 0;
-    while (spare < network_.size() && (is_taken_[spare] || !is_coin(network_, Vertex{spare}))) ++spare;
+    while (spare < network_.size() && (is_taken_[spare] || !is_random_root(network_, Vertex{spare}))) ++spare;
     if (spare == network_.size()) return;
     for (const auto literals : {circuit_.formula.clauses.items(), circuit_.vocabulary.gates.items()}) {
       for (const Literal literal : literals) {
@@ -119,7 +119,7 @@ std::map<Vertex, std::uint32_t> root_numbers(const Network& network) {
   std::unordered_map<std::string, std::size_t> uses;
   std::string commonest;
   for (const Vertex vertex : all_vertices(network)) {
-    if (!is_coin(network, vertex)) continue;
+    if (!is_random_root(network, vertex)) continue;
     const std::string stem = stem_of(network[vertex].name);
     const std::size_t count = ++uses[stem];
     if (count > uses[commonest]) commonest = stem;

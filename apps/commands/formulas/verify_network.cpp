@@ -25,16 +25,16 @@ audit::RootHints read_hints(const Arguments& arguments, const Circuit& circuit, 
   return hints;
 }
 
-Findings read_claim(Call& call, const NetworkFile& file) {
+Findings read_output(Call& call, const NetworkFile& file) {
   if (file.undirected) throw InputError("a reduction is a Bayesian network, and this model is undirected");
   const Question question = read_question(call, file);
-  Findings claim = question.query.empty() ? question.evidence.findings : question.query;
+  Findings output = question.query.empty() ? question.evidence.findings : question.query;
   const bool conditional = !question.query.empty() && !question.evidence.findings.empty();
-  if (claim.empty() || conditional || !question.evidence.likelihoods.empty()) {
+  if (output.empty() || conditional || !question.evidence.likelihoods.empty()) {
     call.arguments().refuse(
         "say with --evidence what should hold on exactly the models, as in --evidence S=true");
   }
-  return claim;
+  return output;
 }
 
 std::string pairing(const Circuit& circuit, const Network& network, const RootMap& roots) {
@@ -63,21 +63,22 @@ Json as_json(const Circuit& circuit, const ReductionCheck& check) {
   return std::move(json.add("mistakes", std::move(mistakes)));
 }
 
-void add_findings(Rows& rows, const Circuit& circuit, const std::string& claim, const ReductionCheck& check) {
+void add_findings(Rows& rows, const Circuit& circuit, const std::string& output,
+                  const ReductionCheck& check) {
   if (check.counterexample) {
     rows.emplace_back("Differ on", spelled(literals_of(*check.counterexample), circuit.vocabulary));
     rows.emplace_back("", check.counterexample_is_model
-                              ? fmt::format("a model, under which {} can fail", claim)
-                              : fmt::format("no model, yet {} can hold", claim));
+                              ? fmt::format("a model, under which {} can fail", output)
+                              : fmt::format("no model, yet {} can hold", output));
   } else {
-    rows.emplace_back("Proved", fmt::format("{} holds on exactly the formula's models", claim));
+    rows.emplace_back("Proved", fmt::format("{} holds on exactly the formula's models", output));
   }
   for (const audit::Mistake& mistake : check.mistakes) {
     rows.emplace_back("Mistake", fmt::format("{}: {}", name(mistake.kind), mistake.text));
   }
   rows.emplace_back("Reduction", check.agree()
                                      ? fmt::format("right: the roots are fair, so Pr({}) = models / 2^{}",
-                                                   claim, circuit.inputs())
+                                                   output, circuit.inputs())
                                      : "wrong");
 }
 
@@ -88,17 +89,17 @@ Report check_network(Call& call) {
   arguments.exclude(network_option.name, {"shape", "patience"});
   const Circuit circuit = plain_circuit(call, load_formula(call));
   const NetworkFile& file = load_network(call, call.read_option(network_option.name));
-  const Findings claim = read_claim(call, file);
+  const Findings output = read_output(call, file);
   const RootMap roots =
       audit::match_roots(circuit, file.network, read_hints(arguments, circuit, file.network));
   call.budget().report("comparing");
-  const ReductionCheck check = audit::check_reduction(circuit, file.network, claim, roots, call.budget());
+  const ReductionCheck check = audit::check_reduction(circuit, file.network, output, roots, call.budget());
 
   Rows rows{{"Formula", counted(circuit.inputs(), "variable") + ", " +
                             counted(circuit.formula.clauses.size(), "clause")},
             {"Network", counted(file.network.size(), "vertex", "vertices")},
             {"Roots", pairing(circuit, file.network, roots)}};
-  add_findings(rows, circuit, findings_text(file.network, claim), check);
+  add_findings(rows, circuit, findings_text(file.network, output), check);
   return {aligned(rows), as_json(circuit, check), check.agree() ? Exit::answered : Exit::check_failed};
 }
 

@@ -148,22 +148,24 @@ Command generate_command() {
       output_option,
       {"list", "", "Show the families, and the options of each"},
       {"patience", "SECONDS",
-       "How long to work on an answer that the construction does not give (default: 10)"},
-      {"no-answer", "", "Do not work on such an answer at all"}};
+       "How long to spend on computing the answer, where it is not known by construction (default: 10)"},
+      {"no-answer", "", "Do not compute the answer"}};
   options.insert(options.end(), family_options().begin(), family_options().end());
-  return {.name = "generate",
-          .operands = "FAMILY",
-          .summary = "Write a seeded formula or network, with its answer in a comment",
-          .description =
-              "The formulas are exact-count, tie, margin, majsat, random, pigeonhole, parity, colouring and "
-              "queens; the networks are network and grid. The same seed gives the same instance everywhere. "
-              "Without -o, it goes to standard output.",
-          .options = std::move(options),
-          .examples = {"exact-count --variables 200 --models 12345 -o exact.cnf",
-                       "majsat --variables 30 --answer yes --seed 7 -o yes.cnf",
-                       "grid --width 8 --zeros 1/4 -o grid.bif"},
-          .run = run_generate,
-          .keys = {{"variables clauses models majority tie vertices probability"}}};
+  return {
+      .name = "generate",
+      .operands = "FAMILY",
+      .summary = "Write a seeded formula or network, with its answer in a comment",
+      .description =
+          "The families of formulas are exact-count, tie, margin, majsat, random, pigeonhole, parity, "
+          "colouring and "
+          "queens; those of networks are network and grid. The same seed gives the same instance everywhere. "
+          "Without -o, it goes to standard output.",
+      .options = std::move(options),
+      .examples = {"exact-count --variables 200 --models 12345 -o exact.cnf",
+                   "majsat --variables 30 --answer yes --seed 7 -o yes.cnf",
+                   "grid --width 8 --zeros 1/4 -o grid.bif"},
+      .run = run_generate,
+      .keys = {{"variables clauses models majority tie vertices probability"}}};
 }
 
 }  // namespace bayesat::commands

@@ -25,7 +25,10 @@ Report run_machine(Call& call) {
   const Rational confidence = arguments.probability("confidence").value_or(ratio(99, 100));
   if (confidence == 1) arguments.refuse("--confidence must be below 1");
   NetworkInstance asked = read_network_instance(call);
-  if (asked.question.over) arguments.refuse("the file asks for a maximum; give --query or --evidence");
+  if (asked.question.over)
+    arguments.refuse(
+        "the file asks for the most probable states, and the machine needs a probability; give --query or "
+        "--evidence");
   Instance instance{asked.question.query.empty() ? Problem::sti : Problem::ti, std::move(asked)};
   require_threshold(arguments, instance);
   const std::string question = question_text(instance);
@@ -56,19 +59,21 @@ Report run_machine(Call& call) {
 }  // namespace
 
 Command machine_command() {
-  return {
-      .name = "machine",
-      .operands = "NET",
-      .summary = "Run the randomised membership machine that puts threshold inference in PP",
-      .description =
-          "Builds the machine for a TI or STI question. Prints its exact acceptance probability, a seeded "
-          "simulation, and the number of runs that a majority vote would need.",
-      .options = with_question_options(
-          {{"runs", "N", "How many runs to simulate (default: 10000)"},
-           {"confidence", "P", "How often the majority vote must be right (default: 0.99)"}}),
-      .examples = {"instances/networks/student.bif --query D=0,G=0,M=0 --evidence P=1 --threshold 1/4"},
-      .run = run_machine,
-      .keys = {{"acceptance above tie runs accepted confidence runs_needed least"}}};
+  return {.name = "machine",
+          .operands = "NET",
+          .summary = "Run the randomised membership machine that puts threshold inference in PP",
+          .description =
+              "The machine draws a random outcome of the network, and accepts more than half of the time "
+              "exactly when "
+              "the probability that you ask about is above the threshold. Prints its exact chance of "
+              "accepting, a "
+              "simulation, and how many runs a majority vote would need.",
+          .options = with_question_options(
+              {{"runs", "N", "How many runs to simulate (default: 10000)"},
+               {"confidence", "P", "How often the majority vote must be right (default: 0.99)"}}),
+          .examples = {"instances/networks/student.bif --query D=0,G=0,M=0 --evidence P=1 --threshold 1/4"},
+          .run = run_machine,
+          .keys = {{"acceptance above tie runs accepted confidence runs_needed least"}}};
 }
 
 }  // namespace bayesat::commands

@@ -179,19 +179,24 @@ Command reduce_command() {
       .operands = "FILE",
       .summary = "Reduce one problem to another, and write the new instance",
       .description =
-          "Composes reductions along a shortest route, and prints the size at each step and the way from "
-          "the new answer back to the old. The written file carries its question.",
+          "Finds the shortest chain of reductions that leads to the problem, and applies it to FILE. Prints "
+          "the size "
+          "after each step, and how to turn the new instance's answer into the old one's. The written file "
+          "records its question, so other commands need no options to ask it.",
       .options = {{"to", "PROBLEM", "The problem to reduce to; --list names them"},
                   {"from", "PROBLEM",
-                   "What is asked of FILE (default: what the file or the options ask, or else majsat)"},
+                   "The problem that FILE is an instance of (default: what the file or the other options "
+                   "ask, or else majsat)"},
                   output_option,
-                  {"check", "", "Solve both ends with different engines, and compare what the route keeps"},
+                  {"check", "",
+                   "Solve the old and the new instance with different engines, and check that they agree"},
                   {"list", "", "Show the problems and the reductions between them"},
                   shape_option,
                   formula_option,
                   more_than_option,
                   {"over", "VARIABLES", "For e-majsat: the variables to choose, such as a,b or 1-5", 0, true},
-                  {"threshold", "P", "The probability, or the share of assignments, to exceed"},
+                  {"threshold", "P",
+                   "Ask whether the probability, or the share of assignments that are models, is above P"},
                   or_equal_option,
                   query_option,
                   evidence_option,
