@@ -13,6 +13,16 @@ namespace {
 
 using Fill = EliminationGraph::Fill;
 
+// A large, dense graph would take cubic time to order. So after this many steps, and this many more for each
+// entry of the input, a pass ends at the first bag that is too large for any table.
+constexpr std::size_t free_steps = 40'000'000;
+constexpr std::size_t free_steps_each = 15;
+constexpr std::uint32_t largest_useful_degree = 24;
+/// More variables than this that must come last are one bag, which costs nothing to order.
+constexpr std::size_t most_ordered_last = 1000;
+/// A shallow order takes all tables up to this size for equally cheap.
+constexpr double log2_small_table = 6;
+
 Fill fill_for(Rule rule) {
   if (rule == Rule::shallow) return Fill::untracked;
   return rule == Rule::least_fill ? Fill::counted : Fill::weighted;
@@ -79,11 +89,11 @@ class Pass {
         attempt_(attempt),
         graph_(graph, fill_for(attempt.rule), pacer),
         queue_(graph.states.size()),
-        luck_(graph.states.size()),
+        draws_(graph.states.size()),
         age_(graph.states.size()) {
     Random random(attempt.seed);
-    for (double& luck : luck_) luck = random.unit();
-    for (std::uint32_t variable = 0; variable < luck_.size(); ++variable) {
+    for (double& draw : draws_) draw = random.unit();
+    for (std::uint32_t variable = 0; variable < draws_.size(); ++variable) {
       if (!graph_.pinned(variable)) queue_.set(variable, score(variable));
     }
     for (const std::uint32_t variable : last) {
@@ -93,21 +103,21 @@ class Pass {
   }
 
   std::optional<Order> run() {
-    // Past this, tables are far beyond reach, and a better order would not repay its search.
-    const std::size_t affordable_steps = graph_.steps() + 40'000'000 + 15 * input_.edges.items().size();
-    const auto hopeless = [&](std::uint32_t next) {
+    const std::size_t affordable_steps =
+        graph_.steps() + free_steps + free_steps_each * input_.edges.items().size();
+    const auto is_out_of_reach = [&](std::uint32_t next) {
       return graph_.log2_bag(next) > attempt_.log2_largest_of_use ||
-             (graph_.steps() > affordable_steps && graph_.degree(next) > 24);
+             (graph_.steps() > affordable_steps && graph_.degree(next) > largest_useful_degree);
     };
     while (!queue_.empty() && !beaten()) {
       const std::uint32_t next = choose();
-      if (hopeless(next)) break;
+      if (is_out_of_reach(next)) break;
       queue_.remove(next);
       take(next);
     }
     if (beaten()) return std::nullopt;
-    const bool only_last_remain = order_.sequence.size() + last_.size() == luck_.size();
-    if (only_last_remain && last_.size() < 1000 &&
+    const bool only_last_remain = order_.sequence.size() + last_.size() == draws_.size();
+    if (only_last_remain && last_.size() < most_ordered_last &&
         std::ranges::none_of(last_, [&](std::uint32_t variable) { return graph_.pinned(variable); })) {
       for (const std::uint32_t variable : last_) take(variable);
     } else {
@@ -127,7 +137,8 @@ class Pass {
 
   double score(std::uint32_t variable) const {
     const double size = graph_.log2_bag(variable);
-    if (attempt_.rule == Rule::shallow) return 1e9 * std::max(std::round(size), 6.0) + age_[variable];
+    if (attempt_.rule == Rule::shallow)
+      return 1e9 * std::max(std::round(size), log2_small_table) + age_[variable];
     if (simplicial(variable)) return -1 / (1 + size);
     double score = size;
     if (graph_.tracks_fill() && attempt_.rule != Rule::smallest_table && attempt_.rule != Rule::sweep) {
@@ -136,7 +147,7 @@ class Pass {
         score /= static_cast<double>(graph_.neighbour_weight(variable));
       }
     }
-    return score * (1 + attempt_.noise * luck_[variable]) + 1e-3 * size + 1e-5 * luck_[variable];
+    return score * (1 + attempt_.noise * draws_[variable]) + 1e-3 * size + 1e-5 * draws_[variable];
   }
 
   std::uint32_t choose() {
@@ -176,10 +187,10 @@ class Pass {
   }
 
   void take_core() {
-    std::vector<bool> is_last(luck_.size());
+    std::vector<bool> is_last(draws_.size());
     for (const std::uint32_t variable : last_) is_last[variable] = true;
     std::vector<std::uint32_t> core;
-    for (std::uint32_t variable = 0; variable < luck_.size(); ++variable) {
+    for (std::uint32_t variable = 0; variable < draws_.size(); ++variable) {
       if (!graph_.eliminated(variable) && !is_last[variable]) core.push_back(variable);
     }
     std::ranges::stable_sort(core, {}, [&](std::uint32_t variable) { return graph_.degree(variable); });
@@ -198,7 +209,7 @@ class Pass {
   Attempt attempt_;
   EliminationGraph graph_;
   Queue queue_;
-  std::vector<double> luck_;
+  std::vector<double> draws_;  ///< By variable: a random number that breaks ties, and scales the noise.
   /// For a sweep, when a variable joined the front; for a shallow order, the steps beneath it.
   std::vector<std::uint32_t> age_;
   std::vector<std::uint32_t> front_;

@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include <stdexcept>
 
 #include "bayesat/base/random.hpp"
 #include "bayesat/plan/greedy.hpp"
@@ -13,12 +14,22 @@
 namespace bayesat::plan {
 namespace {
 
-constexpr double seconds_per_step = 2e-9;
+/// A fresh order is refined if its work is within this many doublings of the best, since it may end up
+/// better.
+constexpr double log2_work_worth_refining = 1.5;
+/// No search narrows a table by more doublings than this, so a graph that far out of reach gets none.
+constexpr double log2_most_gain = 8;
+/// A refinement keeps the bags below a random share of the largest, in logarithms, between these.
+constexpr double least_kept_share = 0.35;
+constexpr double kept_share_range = 0.55;
+constexpr int tries_per_cut = 4;
+constexpr int most_fruitless_cuts = 2;
 constexpr std::array rules{Rule::least_fill_per_neighbour, Rule::sweep, Rule::least_fill,
                            Rule::smallest_table, Rule::least_weighted_fill};
 
-Order with_forest(Order order) {
-  const std::size_t size = order.sequence.size();
+/// Every order passes through here.
+Order with_forest(Order order, std::size_t size) {
+  check_permutation(order.sequence, size);
   std::vector<std::uint32_t> position(size);
   for (std::uint32_t i = 0; i < size; ++i) position[order.sequence[i]] = i;
   order.parent.assign(size, no_parent);
@@ -84,7 +95,7 @@ class Cut {
     order.width = std::max(order.width, top.width);
     order.log2_largest = std::max(order.log2_largest, top.log2_largest);
     order.log2_work = log2_sum(top.log2_work, order.log2_work);
-    return with_forest(std::move(order));
+    return with_forest(std::move(order), local_.size());
   }
 
  private:
@@ -114,23 +125,24 @@ class Cut {
   Order light_;
 };
 
-class Search {
+class OrderSearch {
  public:
-  Search(const Hypergraph& graph, const Effort& effort, const Budget& budget,
-         std::span<const std::uint32_t> last)
+  OrderSearch(const Hypergraph& graph, const Effort& effort, const Budget& budget,
+              std::span<const std::uint32_t> last)
       : graph_(graph), effort_(effort), last_(last), pacer_(budget), random_(effort.seed) {}
 
   Order run() {
-    best_ = with_forest(*greedy_order(
-        graph_, last_, {.seed = random_.next(), .log2_largest_of_use = effort_.log2_largest_of_use}, pacer_,
-        steps_));
+    best_ = with_forest(
+        *greedy_order(graph_, last_,
+                      {.seed = random_.next(), .log2_largest_of_use = effort_.log2_largest_of_use}, pacer_,
+                      steps_),
+        graph_.states.size());
     for (std::size_t round = 0; worth_more(); ++round) {
       Attempt attempt =
           round < rules.size() - 1 ? Attempt{rules[round], 0, random_.next()} : random_attempt();
-      // A fresh start that is a little worse may be better once refined.
-      attempt.log2_work_to_beat = best_.log2_work + 1.5;
+      attempt.log2_work_to_beat = best_.log2_work + log2_work_worth_refining;
       std::optional<Order> fresh = greedy_order(graph_, last_, attempt, pacer_, steps_);
-      if (fresh) refine(with_forest(std::move(*fresh)));
+      if (fresh) refine(with_forest(std::move(*fresh), graph_.states.size()));
       if (round % 4 == 3) refine(best_);
     }
     best_.search_seconds = static_cast<double>(steps_) * seconds_per_step;
@@ -141,7 +153,7 @@ class Search {
   bool worth_more() const {
     const double spent = static_cast<double>(steps_) * seconds_per_step;
     return best_.width > 1 && best_.log2_largest > effort_.log2_largest_to_accept &&
-           best_.log2_largest < effort_.log2_largest_of_use + 8 && spent < effort_.seconds &&
+           best_.log2_largest < effort_.log2_largest_of_use + log2_most_gain && spent < effort_.seconds &&
            spent < effort_.seconds_per_entry * std::exp2(std::min(best_.log2_work, 200.0));
   }
 
@@ -153,11 +165,12 @@ class Search {
   void refine(Order order) {
     for (int failures = 0;; ++failures) {
       if (order.log2_work < best_.log2_work) best_ = order;
-      if (failures == 2 || !order.complete || !worth_more()) return;
-      const Cut cut(graph_, order, last_, order.log2_largest * (0.35 + 0.55 * random_.unit()));
+      if (failures == most_fruitless_cuts || !order.complete || !worth_more()) return;
+      const Cut cut(graph_, order, last_,
+                    order.log2_largest * (least_kept_share + kept_share_range * random_.unit()));
       steps_ += 10 * (graph_.edges.items().size() + order.separators.items().size());
       double to_beat = cut.log2_heavy_work(order) - 0.01;
-      for (int tries = 0; tries < 4; ++tries) {
+      for (int tries = 0; tries < tries_per_cut; ++tries) {
         Attempt attempt = random_attempt();
         attempt.log2_work_to_beat = to_beat;
         const std::optional<Order> top = greedy_order(cut.heavy(), cut.last(), attempt, pacer_, steps_);
@@ -180,15 +193,24 @@ class Search {
 
 }  // namespace
 
+void check_permutation(std::span<const std::uint32_t> sequence, std::size_t size) {
+  std::vector<bool> seen(size);
+  for (const std::uint32_t variable : sequence) {
+    if (variable >= size || seen[variable]) throw std::logic_error("an order repeats or invents a variable");
+    seen[variable] = true;
+  }
+  if (sequence.size() != size) throw std::logic_error("an order lacks a variable");
+}
+
 Order find_order(const Hypergraph& graph, const Effort& effort, const Budget& budget,
                  std::span<const std::uint32_t> last) {
-  return Search(graph, effort, budget, last).run();
+  return OrderSearch(graph, effort, budget, last).run();
 }
 
 Order find_shallow_order(const Hypergraph& graph, const Budget& budget, std::span<const std::uint32_t> last) {
   Pacer pacer(budget);
   std::size_t steps = 0;
-  return with_forest(*greedy_order(graph, last, {.rule = Rule::shallow}, pacer, steps));
+  return with_forest(*greedy_order(graph, last, {.rule = Rule::shallow}, pacer, steps), graph.states.size());
 }
 
 }  // namespace bayesat::plan

@@ -1,5 +1,6 @@
-// Elimination orders: the structure that both engines follow. An order affects how long an answer takes,
-// never the answer.
+// Elimination orders: the structure that both engines follow. Eliminating a variable joins its
+// neighbours to each other, and the most neighbours that any variable has by then is the order's width. Time
+// is exponential in the width, but no order changes an answer.
 #pragma once
 
 #include <cstdint>
@@ -37,6 +38,9 @@ struct Order {
   Lists<std::uint32_t> separators;
 };
 
+/// What a step of planning is taken to cost.
+inline constexpr double seconds_per_step = 2e-9;
+
 struct Effort {
   /// Randomised attempts go on until about this many seconds' worth of steps are spent. Steps are counted,
   /// not timed, so the same call gives the same order. One greedy attempt is always made.
@@ -49,6 +53,11 @@ struct Effort {
   /// An order with no larger table than this is good enough.
   double log2_largest_to_accept = 0;
 };
+
+/// Throws std::logic_error unless `sequence` has each number below `size` exactly once. An engine that
+/// followed any other sequence would skip a variable or sum over it twice, so each function below checks its
+/// order.
+void check_permutation(std::span<const std::uint32_t> sequence, std::size_t size);
 
 /// The cheapest order found. Time is near-linear in the hypergraph's size, plus the effort. The variables in
 /// `last` end the sequence, in the order given.

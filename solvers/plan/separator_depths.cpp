@@ -88,6 +88,7 @@ class Splitter {
 }  // namespace
 
 std::vector<std::uint32_t> separator_depths(const Hypergraph& graph, const Order& order) {
+  check_permutation(order.sequence, graph.states.size());
   return Splitter(graph.states.size(), order).run();
 }
 

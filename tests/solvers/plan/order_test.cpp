@@ -112,3 +112,12 @@ TEST_CASE("a graph too large for a matrix, with short and long lists of neighbou
   check_against_definition(graph, find_order(graph, {}, Budget()));
   check_against_definition(graph, find_shallow_order(graph, Budget()));
 }
+
+TEST_CASE("a sequence that is no permutation is refused") {
+  using Sequence = std::vector<std::uint32_t>;
+  CHECK_NOTHROW(check_permutation(Sequence{2, 0, 1}, 3));
+  for (const Sequence& wrong : {Sequence{0, 1}, Sequence{0, 1, 1}, Sequence{0, 1, 3}, Sequence{0, 1, 2, 0}}) {
+    CHECK_THROWS_AS(check_permutation(wrong, 3), std::logic_error);
+  }
+  CHECK_THROWS_AS(find_order(grid(2, 2), {}, Budget(), Sequence{1, 1}), std::logic_error);
+}
