@@ -15,11 +15,12 @@ constexpr std::uint32_t most_factors = 256;
 }  // namespace
 
 Residual::Residual(const Formula& whole) {
-  search::Problem problem = search::scale_to_integers({whole}).problem;
-  search::Tidied record;
-  search::tidy(problem, Budget(), &record);
+  search::Problem problem = search::scale_to_integers(search::Input(whole)).problem;
+  problem.map.emplace(whole.variables);
+  search::tidy(problem, Budget());
   formula = std::move(problem.formula);
-  original = std::move(record.kept);
+  for (std::uint32_t i = 0; i < formula.variables; ++i)
+    original.push_back(problem.map->original(Variable{i}));
 }
 
 Factors::Factors(const Job& job) : job_(job) {

@@ -12,17 +12,22 @@ namespace bayesat::search {
 
 std::span<const TechniqueDescription> techniques() {
   static constexpr auto all = std::to_array<TechniqueDescription>({
-      {Technique::components, "components", "count parts that share no variable apart"},
-      {Technique::cache, "cache", "remember the counts of components"},
-      {Technique::learning, "learning", "learn a clause from each conflict"},
-      {Technique::decomposition, "decomposition", "branch along a tree decomposition"},
-      {Technique::backbone, "backbone", "fix the literals that hold in every model"},
-      {Technique::equivalences, "equivalences", "merge literals that imply each other"},
-      {Technique::vivification, "vivification", "shorten clauses, and drop those that others imply"},
-      {Technique::definitions, "definitions", "eliminate variables that are hidden or defined by others"},
-      {Technique::pruning, "pruning", "in each branch, drop the gates whose outputs nothing reads"},
-      {Technique::truth_tables, "truth-tables", "count small components in vector registers"},
-      {Technique::machine_words, "machine-words", "keep counts in machine words until they overflow"},
+      {Technique::components, "components", &Statistics::splits},
+      {Technique::cache, "cache", &Statistics::cache_hits},
+      {Technique::learning, "learning", &Statistics::learned_clauses},
+      {Technique::decomposition, "decomposition", &Statistics::decompositions},
+      {Technique::backbone, "backbone", &Statistics::backbone_literals},
+      {Technique::equivalences, "equivalences", &Statistics::merged_variables},
+      {Technique::vivification, "vivification", &Statistics::vivified_clauses},
+      {Technique::transitive_reduction, "transitive-reduction", &Statistics::transitive_clauses},
+      {Technique::definitions, "definitions", &Statistics::eliminated_variables},
+      {Technique::pruning, "pruning", &Statistics::dropped_gates},
+      {Technique::truth_tables, "truth-tables", &Statistics::truth_tables},
+      {Technique::machine_words, "machine-words", &Statistics::word_sums},
+      {Technique::switches, "switches", &Statistics::switches},
+      {Technique::nested_clauses, "nested-clauses", &Statistics::chain_links},
+      {Technique::wide_clauses, "wide-clauses", &Statistics::wide_clauses},
+      {Technique::delegation, "delegation", &Statistics::delegated},
   });
   return all;
 }

@@ -7,11 +7,11 @@
 #include <optional>
 #include <span>
 #include <string_view>
-#include <vector>
 
 #include "bayesat/base/budget.hpp"
 #include "bayesat/base/instruction_set.hpp"
 #include "bayesat/formula/counting_problem.hpp"
+#include "bayesat/search/statistics.hpp"
 
 namespace bayesat::search {
 
@@ -23,18 +23,24 @@ enum class Technique {
   backbone,
   equivalences,
   vivification,
+  transitive_reduction,
   definitions,
   pruning,
   truth_tables,
   machine_words,
+  switches,
+  nested_clauses,
+  wide_clauses,
+  delegation,
 };
 
 struct TechniqueDescription {
   Technique technique;
   std::string_view name;
-  std::string_view help;
+  std::uint64_t Statistics::* uses;  ///< What counts the times that it acted.
 };
 
+/// In the order of the enumeration.
 std::span<const TechniqueDescription> techniques();
 
 /// Throws InputError, with the nearest name, if there is none such.
@@ -44,8 +50,6 @@ Technique technique_named(std::string_view name);
 /// count, or nothing if it expects to need more than `seconds`. Parts have no hidden variables.
 using Delegate =
     std::function<std::optional<Rational>(const CountingProblem& part, double seconds, const Budget& budget)>;
-
-struct Event;
 
 struct Options {
   std::uint32_t disabled = 0;  ///< A bit for each technique.
@@ -58,7 +62,6 @@ struct Options {
   /// The search ends as soon as its bounds show whether the count is greater than this.
   std::optional<Rational> threshold;
   Delegate delegate;
-  std::vector<Event>* events = nullptr;  ///< For trace().
 
   bool uses(Technique technique) const { return (disabled >> index(technique) & 1) == 0; }
   void disable(Technique technique) { disabled |= 1U << index(technique); }

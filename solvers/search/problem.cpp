@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
+#include <stdexcept>
 
 namespace bayesat::search {
 namespace {
@@ -67,7 +69,13 @@ Lists<Literal> residual_clauses(const Formula& formula, const std::vector<bool>&
 Variable Problem::add_variable(bool is_hidden) {
   hidden.push_back(is_hidden);
   if (!weights.empty()) weights.resize(weights.size() + 2, 1);
+  if (map) map->add_variable();
   return formula.add_variable();
+}
+
+void Problem::remove(Variable variable, Fate::Kind kind, Literal literal, std::span<const Clause> clauses) {
+  hidden[index(variable)] = true;
+  if (map) map->remove(variable, kind, literal, clauses);
 }
 
 Scaled scale_to_integers(const Input& input) {
@@ -101,7 +109,7 @@ Scaled scale_to_integers(const Input& input) {
   return {std::move(problem), product(std::move(denominators))};
 }
 
-void tidy(Problem& problem, const Budget& budget, Tidied* record) {
+void tidy(Problem& problem, const Budget& budget) {
   Pacer pacer(budget);
   Formula& formula = problem.formula;
   formula.clauses = normal_clauses(formula, pacer);
@@ -115,30 +123,42 @@ void tidy(Problem& problem, const Budget& budget, Tidied* record) {
   std::vector<Integer> factors{problem.scale};
   std::size_t doublings = 0;
   for (std::uint32_t i = 0; i < formula.variables; ++i) {
-    const Literal yes = positive(Variable{i});
-    const bool is_forced = (*forced)[yes.code()] || (*forced)[(~yes).code()];
-    if (record != nullptr && is_forced) record->forced.push_back((*forced)[yes.code()] ? yes : ~yes);
-    if (record != nullptr && !is_forced) (used[i] ? record->kept : record->freed).push_back(Variable{i});
+    const Variable variable{i};
     if (used[i]) {
-      kept.push_back(Variable{i});
-    } else if (!problem.has_weights(Variable{i})) {
-      doublings += is_forced || problem.hidden[i] ? 0 : 1;
-    } else if (is_forced) {
-      factors.push_back(problem.weight((*forced)[yes.code()] ? yes : ~yes));
-    } else {
-      factors.emplace_back(problem.weight(yes) + problem.weight(~yes));
+      kept.push_back(variable);
+      continue;
     }
+    const Literal literal(variable, (*forced)[positive(variable).code()]);
+    const bool is_forced = (*forced)[literal.code()];
+    if (problem.has_weights(variable)) {
+      factors.push_back(problem.weight(literal));
+      if (!is_forced) factors.back() += problem.weight(~literal);
+    } else if (!is_forced && !problem.hidden[i]) {
+      ++doublings;
+    }
+    problem.remove(variable, is_forced ? Fate::Kind::fixed : Fate::Kind::free, literal);
   }
   problem.scale = product(std::move(factors)) << doublings;
   if (problem.scale == 0) return problem.refute();
   if (kept.size() < formula.variables) problem = renumbered(problem, kept);
+  assert(is_tidy(problem.formula));
+}
+
+bool is_tidy(const Formula& formula) {
+  return std::ranges::all_of(formula.clauses, [&](Clause clause) {
+    return clause.size() >= 2 && index(clause.back().variable()) < formula.variables &&
+           std::ranges::adjacent_find(clause, std::greater_equal(), &Literal::variable) == clause.end();
+  });
 }
 
 Problem renumbered(const Problem& problem, std::span<const Variable> order) {
-  Problem result{.scale = problem.scale};
+  constexpr Variable missing{~0U};
+  Problem result{.scale = problem.scale, .map = problem.map};
+  if (result.map) result.map->renumber(order);
   const bool weighted = std::ranges::any_of(order, [&](Variable old) { return problem.has_weights(old); });
-  std::vector<Variable> renamed(problem.formula.variables);
+  std::vector<Variable> renamed(problem.formula.variables, missing);
   for (const Variable old : order) {
+    if (renamed.at(index(old)) != missing) throw std::logic_error("an order repeats a variable");
     renamed[index(old)] = result.formula.add_variable();
     result.hidden.push_back(problem.is_hidden(old));
     if (!weighted) continue;
@@ -148,7 +168,11 @@ Problem renumbered(const Problem& problem, std::span<const Variable> order) {
   std::vector<Literal> literals;
   for (const Clause clause : problem.formula.clauses) {
     literals.clear();
-    for (const Literal old : clause) literals.emplace_back(renamed[index(old.variable())], old.is_positive());
+    for (const Literal old : clause) {
+      const Variable variable = renamed[index(old.variable())];
+      if (variable == missing) throw std::logic_error("an order lacks a variable");
+      literals.emplace_back(variable, old.is_positive());
+    }
     std::ranges::sort(literals);
     result.formula.clauses.add(literals);
   }

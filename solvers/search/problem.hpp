@@ -1,13 +1,15 @@
-// The counter's own form of a problem, in which every weight is an integer, so that nothing needs a gcd
-// until the end. A simplification rewrites the clauses, marks the variables that it has removed as hidden,
-// and calls tidy().
+// The counter's own form of a problem, in which every weight is an integer, so that nothing needs a gcd until
+// the end. A simplification rewrites the clauses, calls remove() for each variable that it has taken out of
+// them, and leaves the rest to tidy().
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "bayesat/base/budget.hpp"
 #include "bayesat/formula/counting_problem.hpp"
+#include "bayesat/search/variable_map.hpp"
 
 namespace bayesat::search {
 
@@ -18,8 +20,11 @@ struct Problem {
   std::vector<Integer> weights;
   /// Multiplies the count. Once the formula is known to have no model, this is 0 and the formula is empty.
   Integer scale = 1;
+  /// Kept up by every pass once it is given. It is dropped when the count turns out to be 0.
+  std::optional<VariableMap> map;
 
   bool is_hidden(Variable variable) const { return hidden[index(variable)]; }
+  bool is_frozen(Variable variable) const { return map && map->is_frozen(variable); }
   bool has_weights(Variable variable) const {
     return !weights.empty() &&
            (weights[positive(variable).code()] != 1 || weights[negative(variable).code()] != 1);
@@ -29,11 +34,19 @@ struct Problem {
   std::size_t size() const { return formula.variables + formula.clauses.items().size(); }
 
   Variable add_variable(bool is_hidden);
+  /// For a variable that is no longer to count: see Fate for the arguments.
+  void remove(Variable variable, Fate::Kind kind, Literal literal, std::span<const Clause> clauses = {});
   void refute() { *this = {.scale = 0}; }
 };
 
 /// A caller's problem, by reference.
 struct Input {
+  explicit Input(const Formula& plain) : formula(plain) {}
+  explicit Input(const CountingProblem& problem)
+      : formula(problem.formula),
+        weights(problem.weights ? &*problem.weights : nullptr),
+        shown(problem.shown ? &*problem.shown : nullptr) {}
+
   const Formula& formula;
   const std::vector<Rational>* weights = nullptr;
   const std::vector<Variable>* shown = nullptr;
@@ -48,18 +61,13 @@ struct Scaled {
 /// Clears the denominators, forbids the literals of weight 0, and keeps the clauses as they are.
 Scaled scale_to_integers(const Input& input);
 
-/// What tidy() did with the variables, by their old numbers.
-struct Tidied {
-  std::vector<Literal> forced;
-  std::vector<Variable> freed;
-  std::vector<Variable> kept;
-};
-
 /// Propagates units and drops the variables that no clause has left, keeping the order of the rest.
 /// Afterwards each clause is sorted and has at least two literals, of distinct variables.
-void tidy(Problem& problem, const Budget& budget, Tidied* record = nullptr);
+void tidy(Problem& problem, const Budget& budget);
+bool is_tidy(const Formula& formula);
 
-/// The problem in which variable i is the old `order[i]`. The clauses must have no other variable.
+/// The problem in which variable i is the old `order[i]`. Throws std::logic_error if the order
+/// repeats a variable, or lacks one that a clause has.
 Problem renumbered(const Problem& problem, std::span<const Variable> order);
 
 /// For each literal, the positions of its clauses that have at least `shortest` literals.

@@ -18,13 +18,29 @@ namespace {
 
 /// For a small formula, before any simplifying or planning: about half a millisecond.
 constexpr std::uint64_t first_try_steps = 100'000;
+/// A formula is small if that gives it this many steps for each variable and literal.
+constexpr std::uint64_t first_try_steps_each = 20;
 constexpr std::uint64_t round_growth = 3;
+// Simplifying and planning get the round's steps divided by these, which bounds the loss where they do no
+// good.
+constexpr std::uint64_t simplifying_share = 4;
+constexpr std::uint64_t planning_share = 10;
 // The least that a round takes, for each variable and literal.
 constexpr std::uint64_t simplifying_steps_each = 400;
 constexpr std::uint64_t planning_steps_each = 100;
 constexpr std::uint64_t searching_steps_each = 1000;
 /// Up to here a decomposition's cost foretells the search's, so a better one is worth much more.
-constexpr double telling_log2_cost = 32;
+constexpr double predictive_log2_cost = 32;
+/// On such formulas, grids above all, planning gets as many steps as the search up to this round.
+constexpr unsigned last_planning_round = 2;
+// A restart throws the cache away, so it needs a problem of this size, or a decomposition whose log2_cost is
+// lower by a margin. That grows with the rounds if the cost is predictive, and is otherwise a share of it.
+constexpr std::size_t percent_worth_restarting = 90;
+constexpr double margin_per_round = 0.3;
+constexpr unsigned last_margin_round = 4;
+constexpr double margin_when_wide = 0.07;
+/// Of a conflict, in the units of log2_cost. It sets when a parity formula's search gives up its witness.
+constexpr double log2_conflict_cost = 7;
 /// The delegate may take about twice as long as the round that it would save.
 constexpr double offered_seconds_per_step = 1e-8;
 
@@ -57,14 +73,10 @@ class Counter {
     is_tidy_ = true;
     if (is_decided()) return;
     if (working_bytes() > budget_.memory()) throw Stopped(StopReason::memory_limit);
-    if (auto chained = with_nested_clauses_chained(problem_)) {
-      read_bounds();  // Those over fewer variables are the tighter.
-      tidy(*chained, budget_);
-      problem_ = std::move(*chained);
-    }
+    if (options_.uses(Technique::nested_clauses)) chain();
     steps_ = options_.first_round_steps.value_or(first_try_steps);
-    if (20 * problem_.size() < steps_) {
-      team_.emplace(problem_, Advice{}, options_, 1, search_memory());
+    if (first_try_steps_each * problem_.size() < steps_) {
+      team_.emplace(problem_, Heuristics{}, options_, 1, search_memory());
       team_->run(steps_, budget_);
     }
     for (; !is_decided(); ++round_) {
@@ -78,16 +90,26 @@ class Counter {
     }
   }
 
+  void chain() {
+    std::optional<Problem> chained = with_nested_clauses_chained(problem_);
+    if (!chained) return;
+    result_.statistics.chain_links = chained->formula.variables - problem_.formula.variables;
+    read_bounds();  // Those over fewer variables are the tighter.
+    tidy(*chained, budget_);
+    problem_ = std::move(*chained);
+  }
+
   /// Starts the search afresh if the problem or its decomposition has become much better.
   void prepare() {
     // A tree this wide barely steers the search, so a better one is not worth looking for.
-    if (is_simplified_ && log2_cost_ > std::max(telling_log2_cost, problem_.formula.variables / 2.0)) return;
+    if (is_simplified_ && log2_cost_ > std::max(predictive_log2_cost, problem_.formula.variables / 2.0))
+      return;
     if (!is_simplified_) simplify_further();
     while (problem_.formula.variables > 0) {
       Problem next = problem_;
-      split_wide_clauses(next);
+      if (options_.uses(Technique::wide_clauses)) result_.statistics.wide_clauses += split_wide_clauses(next);
       const Decomposition decomposition = plan(next);
-      if (hand_over(next, decomposition)) continue;
+      if (delegate(next, decomposition)) continue;
       if (round_ == 0 || !team_ || is_much_better(next, decomposition))
         restart(std::move(next), decomposition);
       return;
@@ -97,20 +119,22 @@ class Counter {
   void simplify_further() {
     budget_.report("simplifying");
     Problem simpler = problem_;  // A stop must leave a whole problem behind, for the bounds.
-    is_simplified_ = simplify(simpler, options_, steps_ / 4 + steps_for(simplifying_steps_each), budget_);
+    is_simplified_ =
+        simplify(simpler, options_, steps_ / simplifying_share + steps_for(simplifying_steps_each),
+                 result_.statistics, budget_);
     problem_ = std::move(simpler);
   }
 
   Decomposition plan(const Problem& problem) {
     if (!options_.uses(Technique::decomposition)) return {};
     budget_.report("planning");
-    const bool pays = round_ > 0 && round_ < 3 && log2_cost_ < telling_log2_cost;
-    const std::uint64_t steps = (pays ? steps_ : steps_ / 10) + steps_for(planning_steps_each);
+    const bool pays = round_ > 0 && round_ <= last_planning_round && log2_cost_ < predictive_log2_cost;
+    const std::uint64_t steps = (pays ? steps_ : steps_ / planning_share) + steps_for(planning_steps_each);
     return decompose(problem.formula, steps, round_, budget_);
   }
 
-  bool hand_over(const Problem& problem, const Decomposition& decomposition) {
-    if (round_ == 0 || !options_.delegate) return false;
+  bool delegate(const Problem& problem, const Decomposition& decomposition) {
+    if (round_ == 0 || !options_.delegate || !options_.uses(Technique::delegation)) return false;
     const double seconds = offered_seconds_per_step * static_cast<double>(steps_);
     auto rest = delegate_narrow_components(problem, decomposition, options_.delegate, seconds, budget_);
     if (!rest) return false;
@@ -122,26 +146,30 @@ class Counter {
 
   /// The later the round, the more work a fresh start throws away.
   bool is_much_better(const Problem& problem, const Decomposition& decomposition) const {
-    const double margin = log2_cost_ < telling_log2_cost ? 0.3 * std::min(round_, 4U) : 0.07 * log2_cost_;
-    return 10 * problem.size() < 9 * team_->instance().problem.size() ||
+    const double margin = log2_cost_ < predictive_log2_cost
+                              ? margin_per_round * std::min(round_, last_margin_round)
+                              : margin_when_wide * log2_cost_;
+    return 100 * problem.size() < percent_worth_restarting * team_->instance().problem.size() ||
            decomposition.log2_cost < log2_cost_ - margin;
   }
 
   void restart(Problem problem, const Decomposition& decomposition) {
     retire_team();
     log2_cost_ = decomposition.log2_cost;
-    Advice advice{decomposition.bonus};
+    Heuristics heuristics{decomposition.bonus};
     if (!decomposition.order.empty()) {
+      ++result_.statistics.decompositions;
       result_.statistics.width = decomposition.width;
       problem = renumbered(problem, decomposition.order);
       // Without a witness a branch may cost all that the decomposition allows.
-      advice.patience = static_cast<std::uint64_t>(std::exp2(std::min(60.0, log2_cost_ / 2 - 7)));
+      heuristics.conflict_limit =
+          static_cast<std::uint64_t>(std::exp2(std::min(60.0, log2_cost_ / 2 - log2_conflict_cost)));
     }
-    if (!options_.uses(Technique::learning)) advice.patience = 0;
+    if (!options_.uses(Technique::learning)) heuristics.conflict_limit = 0;
     // Each thread has its own copy of the clauses.
     const std::size_t threads =
         std::clamp<std::size_t>(search_memory() / working_bytes(), 1, budget_.threads());
-    team_.emplace(std::move(problem), std::move(advice), options_, threads, search_memory());
+    team_.emplace(std::move(problem), std::move(heuristics), options_, threads, search_memory());
   }
 
   void retire_team() {
@@ -159,8 +187,12 @@ class Counter {
 
   /// About the most that simplifying, planning or laying out the problem takes.
   std::size_t working_bytes() const {
-    return 400 * std::size_t{problem_.formula.variables} + 80 * problem_.size() +
-           100 * problem_.weights.size();
+    std::size_t bytes =
+        400 * std::size_t{problem_.formula.variables} + 80 * problem_.size() + 100 * problem_.weights.size();
+    if (options_.uses(Technique::wide_clauses)) return bytes;
+    // Each variable of a clause has the others as neighbours, at half a byte each.
+    for (const Clause clause : problem_.formula.clauses) bytes += clause.size() * clause.size() / 2;
+    return bytes;
   }
 
   /// What the program itself, the input and the problem's copies leave.
@@ -176,7 +208,7 @@ class Counter {
     if (problem_.formula.variables == 0) {
       bounds_ = {problem_.scale, problem_.scale};
     } else if (team_ && team_->finished()) {
-      const Integer count = team_->count() * team_->instance().problem.scale;
+      const Integer count = team_->result().value() * team_->instance().problem.scale;
       bounds_ = {count, count};
     } else if (options_.threshold) {
       read_bounds();
@@ -193,7 +225,7 @@ class Counter {
       bounds_ = {std::max(bounds_->lower, other.lower), std::min(bounds_->upper, other.upper)};
     };
     narrow_to(is_tidy_ ? bounds_from_clauses(problem_) : bounds_from_weights(std::move(problem_)));
-    if (team_) narrow_to(bounds_from_search(team_->instance(), team_->jobs()));
+    if (team_) narrow_to(bounds_from_search(team_->instance(), team_->tasks()));
   }
 
   /// Weights of 0, or of both signs, can bring the count of a satisfiable formula to 0.
@@ -213,16 +245,11 @@ class Counter {
   bool is_simplified_ = false;
   unsigned round_ = 0;
   std::uint64_t steps_ = 0;  ///< Of this round's search.
-  std::optional<Team> team_;
+  std::optional<Team<CountBuilder>> team_;
   double log2_cost_ = 0;  ///< Of the team's decomposition.
   std::optional<Interval> bounds_;
   Result result_;
 };
-
-Input input_of(const CountingProblem& problem) {
-  return {problem.formula, problem.weights ? &*problem.weights : nullptr,
-          problem.shown ? &*problem.shown : nullptr};
-}
 
 }  // namespace
 
@@ -233,17 +260,17 @@ const Rational& Result::value() const {
 
 Result count(const CountingProblem& problem, const Options& options, const Budget& budget) {
   if (!problem.weights && !problem.shown) return count(problem.formula, options, budget);
-  return Counter(input_of(problem), options, budget).run();
+  return Counter(Input(problem), options, budget).run();
 }
 
 Result count(const Formula& formula, const Options& options, const Budget& budget) {
   return count_across_switches(formula, options, [&](const Formula& whole, const Options& own) {
-    return Counter({whole}, own, budget).run();
+    return Counter(Input(whole), own, budget).run();
   });
 }
 
 Bounds trivial_bounds(const CountingProblem& problem) {
-  Scaled scaled = scale_to_integers(input_of(problem));
+  Scaled scaled = scale_to_integers(Input(problem));
   const Interval bounds = bounds_from_weights(std::move(scaled.problem));
   return {ratio(bounds.lower, scaled.denominator), ratio(bounds.upper, scaled.denominator)};
 }

@@ -1,71 +1,105 @@
 #include "bayesat/search/trace.hpp"
 
-#include "bayesat/search/tree/team.hpp"
+#include "bayesat/search/count/count_builder.hpp"
+#include "bayesat/search/tree/team_impl.hpp"
 
 namespace bayesat::search {
 namespace {
 
-Literal renamed(Literal literal, const std::vector<Variable>& names) {
-  return {names[index(literal.variable())], literal.is_positive()};
-}
+/// Builds counts together with the events that led to them. The cache keeps only the count.
+class TraceBuilder {
+ public:
+  struct Value : Tally {
+    std::vector<Event> events;
+  };
+  struct Product : search::Product {
+    std::vector<Event> events;
+  };
 
-Lists<Literal> renamed(const Lists<Literal>& clauses, const std::vector<Variable>& names) {
-  return Lists<Literal>::grouped(clauses.size(), [&](auto put) {
-    for (std::size_t i = 0; i < clauses.size(); ++i) {
-      for (const Literal literal : clauses[i]) put(i, renamed(literal, names));
+  explicit TraceBuilder(const Instance& instance)
+      : instance_(instance), map_(*instance.problem.map), counts_(instance) {}
+
+  static void clear(Value& sum) { sum = {}; }
+
+  static void add(Value& sum, Product& product) {
+    CountBuilder::add(sum, product);
+    append(sum.events, product.events, product.value());
+  }
+
+  void add_refuted(Value& sum, std::optional<Literal> decision) const {
+    sum.events.push_back({Event::Kind::refuted});
+    if (decision) sum.events.back().literals = {map_.original(*decision)};
+  }
+
+  static void tabulate(Value& value, Component component, std::uint64_t models) {
+    CountBuilder::tabulate(value, component, models);
+  }
+
+  void start(Product& product, const Branch& branch) const {
+    counts_.start(product, branch);
+    Event event{Event::Kind::branch};
+    for (const Literal literal : branch.literals) event.literals.push_back(map_.original(literal));
+    for (const Variable variable : branch.free) event.freed.push_back(map_.original(variable));
+    product.events = {event};
+  }
+
+  void multiply(Product& product, Component component, const Value& value, Source source) const {
+    CountBuilder::multiply(product, component, value, source);
+    if (source != Source::search) return product.events.push_back(known(component, value.value()));
+    product.events.push_back({.kind = Event::Kind::component, .clauses = clauses_of(component)});
+    append(product.events, value.events, value.value());
+  }
+
+  void multiply_hidden(Product& product, Component component) const {
+    product.events.push_back(known(component, 1));
+  }
+
+ private:
+  static void append(std::vector<Event>& events, const std::vector<Event>& part, const Integer& count) {
+    events.insert(events.end(), part.begin(), part.end());
+    events.push_back({.kind = Event::Kind::end, .value = count});
+  }
+
+  Event known(Component component, const Integer& count) const {
+    return {.kind = Event::Kind::known, .clauses = clauses_of(component), .value = count};
+  }
+
+  Lists<Literal> clauses_of(Component component) const {
+    Lists<Literal> clauses;
+    for (const Clause clause : instance_.clauses_of(component)) {
+      std::vector<Literal> literals;
+      for (const Literal literal : clause) literals.push_back(map_.original(literal));
+      clauses.add(literals);
     }
-  });
-}
+    return clauses;
+  }
+
+  const Instance& instance_;
+  const VariableMap& map_;
+  CountBuilder counts_;
+};
 
 }  // namespace
 
-void Searcher::note_branch() {
-  options_.events->push_back({Event::Kind::branch,
-                              {splitter_.fixed().begin(), splitter_.fixed().end()},
-                              {splitter_.freed().begin(), splitter_.freed().end()}});
-}
-
-void Searcher::note_refuted(const Frame& frame) {
-  options_.events->push_back({Event::Kind::refuted, std::vector(is_root() ? 0 : 1, frame.second_literal)});
-}
-
-void Searcher::note_component(Event::Kind kind, Component component, const Tally& value) {
-  std::vector<Variable> variables;
-  for (const Block& block : instance_.incidence.variables_in(component)) {
-    for_each_node(block.word, block.bits, [&](std::uint32_t node) { variables.push_back(Variable{node}); });
-  }
-  options_.events->push_back({.kind = kind,
-                              .clauses = renamed(instance_.problem_of(component).formula.clauses, variables),
-                              .value = value.value()});
-}
-
-void Searcher::note_end(const Tally& value) {
-  options_.events->push_back({.kind = Event::Kind::end, .value = value.value()});
-}
-
 Trace trace(const CountingProblem& problem, const Budget& budget) {
-  Scaled scaled = scale_to_integers({problem.formula, problem.weights ? &*problem.weights : nullptr,
-                                     problem.shown ? &*problem.shown : nullptr});
-  Tidied tidied;
-  tidy(scaled.problem, budget, &tidied);
-  Trace result{tidied.forced, tidied.freed, scaled.problem.scale, scaled.denominator};
-  Integer count = 1;
-  if (scaled.problem.formula.variables > 0) {
-    Options options{.events = &result.events};
-    options.disable(Technique::truth_tables);
-    options.disable(Technique::learning);
-    options.disable(Technique::pruning);
-    Team team(std::move(scaled.problem), {}, options, 1, budget.memory());
-    while (!team.finished()) team.run(std::uint64_t{1} << 30, budget);
-    count = team.count();
+  auto [scaled, denominator] = scale_to_integers(Input(problem));
+  scaled.map.emplace(scaled.formula.variables);
+  tidy(scaled, budget);
+  Trace result{.factor = scaled.scale, .denominator = denominator, .count = ratio(scaled.scale, denominator)};
+  for (const Fate& fate : scaled.map ? scaled.map->fates() : std::span<const Fate>()) {
+    if (fate.kind == Fate::Kind::fixed) result.forced.push_back(fate.literal);
+    if (fate.kind == Fate::Kind::free) result.freed.push_back(fate.literal.variable());
   }
-  result.count = ratio(result.factor * count, result.denominator);
+  if (scaled.formula.variables == 0) return result;
 
-  for (Event& event : result.events) {
-    for (Literal& literal : event.literals) literal = renamed(literal, tidied.kept);
-    for (Variable& variable : event.freed) variable = tidied.kept[index(variable)];
-    event.clauses = renamed(event.clauses, tidied.kept);
+  Options options;
+  for (const Technique unseen : {Technique::truth_tables, Technique::learning, Technique::pruning}) {
+    options.disable(unseen);
   }
+  Team<TraceBuilder> team(std::move(scaled), {}, options, 1, budget.memory());
+  while (!team.finished()) team.run(std::uint64_t{1} << 30, budget);
+  result.events = team.result().events;
+  result.count *= team.result().value();
   return result;
 }
 

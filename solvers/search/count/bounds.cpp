@@ -8,6 +8,8 @@
 namespace bayesat::search {
 namespace {
 
+using CountTask = Task<CountBuilder>;
+
 /// The sum of the absolute values of a shown variable's weights.
 Integer magnitude(const Problem& problem, Variable variable) {
   return abs(problem.weight(positive(variable))) + abs(problem.weight(negative(variable)));
@@ -64,67 +66,67 @@ Interval exactly(const Integer& value) {
   return {value, value};
 }
 
-/// Reads a job's stack from the top down. Each open component costs time in proportion to its size, so only
+/// Reads a task's stack from the top down. Each open component costs time in proportion to its size, so only
 /// the first frames are read, and the next one counts as not started.
-class JobBounds {
+class TaskBounds {
  public:
-  explicit JobBounds(const Instance& instance) : instance_(instance) {}
+  explicit TaskBounds(const Instance& instance) : instance_(instance) {}
 
   /// Its helpers must have been read.
-  const Interval& read(const Job& job) {
-    Interval& bounds = bounds_[&job];
-    if (job.depth == 0) return bounds = exactly(job.result().value());
-    const std::size_t frames = frames_to_read(job);
-    bounds = frames < job.depth ? of_part(job, job.frames[frames].part) : exactly(1);
+  const Interval& read(const CountTask& task) {
+    Interval& bounds = bounds_[&task];
+    if (task.depth == 0) return bounds = exactly(task.result().value());
+    const std::size_t frames = frames_to_read(task);
+    bounds = frames < task.depth ? of_part(task, task.frames[frames].part) : exactly(1);
     for (std::size_t i = frames; i-- > 0;) {
-      const Frame& frame = job.frames[i];
+      const auto& frame = task.frames[i];
       Interval sum = exactly(frame.sum.value());
-      if (frame.stage != Frame::Stage::between) sum = sum + bounds * rest_of_branch(job, i);
-      if (frame.stage != Frame::Stage::second) sum = sum + of_second_branch(job, i);
+      if (frame.stage != Stage::between) sum = sum + bounds * rest_of_branch(task, i);
+      if (frame.stage != Stage::second) sum = sum + of_second_branch(task, i);
       bounds = std::move(sum);
     }
     return bounds;
   }
 
  private:
-  std::size_t frames_to_read(const Job& job) const {
+  std::size_t frames_to_read(const CountTask& task) const {
     constexpr std::size_t most_frames = 64;
     constexpr std::size_t most_size = 2'000'000;
-    return std::min({job.depth, most_frames, 1 + most_size / (1 + instance_.problem.size())});
+    return std::min({task.depth, most_frames, 1 + most_size / (1 + instance_.problem.size())});
   }
 
-  Interval of_part(const Job& job, const Part& part) const {
-    return bounds_from_clauses(instance_.problem_of(job.component(part)));
+  Interval of_part(const CountTask& task, const Part& part) const {
+    return bounds_from_clauses(instance_.problem_of(task.component(part)));
   }
 
   /// Without the frames above.
-  Interval rest_of_branch(const Job& job, std::size_t i) const {
-    const std::size_t end = i + 1 < job.depth ? job.frames[i + 1].pending_size : job.pending.size();
+  Interval rest_of_branch(const CountTask& task, std::size_t i) const {
+    const std::size_t end = i + 1 < task.depth ? task.frames[i + 1].pending_size : task.pending.size();
     std::vector<Integer> lowers;
     std::vector<Integer> uppers;
     bool any_negative = false;
-    for (std::size_t next = job.frames[i].pending_size; next < end; ++next) {
-      Interval bounds = of_part(job, job.pending[next]);
+    for (std::size_t next = task.frames[i].pending_size; next < end; ++next) {
+      Interval bounds = of_part(task, task.pending[next]);
       any_negative = any_negative || bounds.lower < 0;
       lowers.push_back(std::move(bounds.lower));
       uppers.push_back(std::move(bounds.upper));
     }
     const Integer upper = product(std::move(uppers));
     return Interval{any_negative ? -upper : product(std::move(lowers)), upper} *
-           exactly(job.frames[i].product.value());
+           exactly(task.frames[i].product.value());
   }
 
-  Interval of_second_branch(const Job& job, std::size_t i) const {
-    const Frame& frame = job.frames[i];
+  Interval of_second_branch(const CountTask& task, std::size_t i) const {
+    const auto& frame = task.frames[i];
     if (frame.helper != nullptr) return bounds_.at(frame.helper);
-    if (job.is_whole && i == 0) return of_part(job, frame.part);
-    Problem branch = instance_.problem_of(job.component(frame.part), frame.second_literal);
+    if (task.is_whole && i == 0) return of_part(task, frame.part);
+    Problem branch = instance_.problem_of(task.component(frame.part), frame.second_literal);
     tidy(branch, Budget({.memory = 0, .threads = 1}));
     return bounds_from_clauses(branch);
   }
 
   const Instance& instance_;
-  std::map<const Job*, Interval> bounds_;
+  std::map<const CountTask*, Interval> bounds_;
 };
 
 }  // namespace
@@ -151,10 +153,10 @@ Interval bounds_from_weights(Problem problem) {
   return bounds_from_clauses(problem) * Interval{0, 1};
 }
 
-Interval bounds_from_search(const Instance& instance, const std::list<Job>& jobs) {
-  JobBounds reader(instance);
+Interval bounds_from_search(const Instance& instance, const std::list<CountTask>& tasks) {
+  TaskBounds reader(instance);
   Interval bounds;
-  for (const Job& job : jobs | std::views::reverse) bounds = reader.read(job);
+  for (const CountTask& task : tasks | std::views::reverse) bounds = reader.read(task);
   return bounds * exactly(instance.problem.scale);
 }
 

@@ -1,10 +1,12 @@
-// Proved bounds on a count that is not finished.
+// Proved bounds on a count that is not finished. A finished branch counts exactly, and each open component
+// lies between what its clauses alone allow. Those intervals are added and multiplied up the search's stack
+// just as the counts would be. A threshold that is not close is often decided long before the count is known.
 #pragma once
 
 #include <list>
 
-#include "bayesat/search/tree/instance.hpp"
-#include "bayesat/search/tree/job.hpp"
+#include "bayesat/search/count/count_builder.hpp"
+#include "bayesat/search/tree/task.hpp"
 
 namespace bayesat::search {
 
@@ -23,6 +25,6 @@ Interval bounds_from_clauses(const Problem& problem);
 Interval bounds_from_weights(Problem problem);
 
 /// From the branches that a paused search has finished, and the clauses of those that it has not.
-Interval bounds_from_search(const Instance& instance, const std::list<Job>& jobs);
+Interval bounds_from_search(const Instance& instance, const std::list<Task<CountBuilder>>& tasks);
 
 }  // namespace bayesat::search

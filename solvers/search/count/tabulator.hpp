@@ -1,4 +1,6 @@
-// Counts a small component without weights by its truth table, which costs less than a few decisions.
+// Truth tables for small components. A component of n variables without weights is counted by writing out its
+// 2^n assignments as bits, and clearing those that each clause forbids. Vector instructions make that cheaper
+// than a few decisions. This class renumbers the component's clauses for TruthTable, which does the rest.
 #pragma once
 
 #include <cstdint>

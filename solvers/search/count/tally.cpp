@@ -48,14 +48,14 @@ void Tally::multiply_wide(const Tally& factor) {
 // The first word is twice a small value, or else twice the signed number of limbs plus one.
 
 std::size_t Tally::packed_size() const {
-  if (wide_) return 1 + limbs();
+  if (wide_) return 1 + heap_words();
   return fits_63_bits(word_) ? 1 : 2;
 }
 
 void Tally::pack(std::uint64_t* words) const {
   if (wide_) {
-    words[0] = 2 * (sgn(big_) * limbs()) + 1;
-    std::copy_n(mpz_limbs_read(big_.get_mpz_t()), limbs(), words + 1);
+    words[0] = 2 * (sgn(big_) * heap_words()) + 1;
+    std::copy_n(mpz_limbs_read(big_.get_mpz_t()), heap_words(), words + 1);
   } else if (fits_63_bits(word_)) {
     words[0] = 2 * word_;
   } else {

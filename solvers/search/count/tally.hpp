@@ -48,7 +48,7 @@ class Tally {
 
   Integer value() const { return wide_ ? big_ : Integer(word_); }
   bool is_zero() const { return wide_ ? sgn(big_) == 0 : word_ == 0; }
-  std::size_t limbs() const { return wide_ ? mpz_size(big_.get_mpz_t()) : 0; }
+  std::size_t heap_words() const { return wide_ ? mpz_size(big_.get_mpz_t()) : 0; }
 
   /// For the cache: the value as packed_size() words, which unpack() reads back.
   std::size_t packed_size() const;
@@ -76,7 +76,7 @@ class Product {
 
   void operator*=(const Tally& factor) {
     running_ *= factor;
-    if (++factors_ % factors_per_piece == 0 && running_.limbs() > limbs_per_piece) set_aside();
+    if (++factors_ % factors_per_piece == 0 && running_.heap_words() > limbs_per_piece) set_aside();
   }
   void operator<<=(std::size_t bits) { running_ <<= bits; }
 

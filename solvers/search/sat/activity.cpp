@@ -2,13 +2,16 @@
 
 namespace bayesat::search {
 
+/// Slower than a SAT solver's 0.95, since the scores also choose branches far from the latest conflict.
+constexpr double activity_decay = 0.98;
+
 void Activity::bump(Variable variable) {
   scores_[index(variable)] += increment_;
   if (places_[index(variable)] != absent) sift_up(variable, places_[index(variable)]);
 }
 
 void Activity::decay() {
-  increment_ /= 0.98;
+  increment_ /= activity_decay;
   if (increment_ > 1e100) {
     for (double& score : scores_) score = score < 1 ? 0 : score / increment_;
     increment_ = 1;

@@ -6,9 +6,11 @@
 namespace bayesat::search {
 namespace {
 
+/// This bounds the recursion, on long chains of implications.
 constexpr std::uint32_t deepest_minimisation = 50;
 /// Clauses that span so few levels are deleted last.
-constexpr std::uint32_t precious_glue = 2;
+constexpr std::uint32_t core_glue = 2;
+/// The limit rises at each deletion, so that a hard refutation can keep more and more clauses.
 constexpr std::size_t learned_limit_growth = 50;
 
 }  // namespace
@@ -94,7 +96,7 @@ Propagator::Reference Propagator::learn() {
 /// Deletes the half of the learned clauses that has gone unused the longest, and closes the gaps.
 void Propagator::forget() {
   const auto staleness = [&](Reference clause) {
-    return glue(clause) <= precious_glue ? 0 : std::uint64_t{conflicts_ - last_use(clause)} * glue(clause);
+    return glue(clause) <= core_glue ? 0 : std::uint64_t{conflicts_ - last_use(clause)} * glue(clause);
   };
   std::vector<std::uint64_t> all{0};
   for (Reference clause = first_learned_; clause < arena_.size(); clause += header + size(clause)) {
@@ -110,7 +112,7 @@ void Propagator::forget() {
   Reference end = first_learned_;
   for (Reference clause = first_learned_, next = 0; clause < arena_.size(); clause = next) {
     next = clause + header + size(clause);
-    bool keep = remembers_ && staleness(clause) <= *median;
+    bool keep = keeps_learned_ && staleness(clause) <= *median;
     for (const Literal watched : std::span(literals(clause), 2)) {
       if (!is_true(watched) || origin(watched).reason != 2 * clause) continue;
       origins_[index(watched.variable())].reason = 2 * end;
@@ -124,7 +126,7 @@ void Propagator::forget() {
   }
   steps_ += arena_.size() + watches_.size();
   arena_.resize(end);
-  if (remembers_)
+  if (keeps_learned_)
     learned_limit_ = std::max<std::size_t>(learned_limit_ + learned_limit_growth, learned_ * 3 / 2);
 }
 

@@ -1,6 +1,7 @@
 #include "bayesat/search/sat/propagator.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 #include "bayesat/search/problem.hpp"
 
@@ -12,7 +13,7 @@ constexpr std::size_t first_learned_limit = 1000;
 
 }  // namespace
 
-Propagator::Propagator(const Formula& formula, bool remembers)
+Propagator::Propagator(const Formula& formula, bool keeps_learned)
     : implications_(implications(formula)),
       watches_(2 * (std::size_t{formula.variables} + 1)),
       values_(watches_.size()),
@@ -20,8 +21,8 @@ Propagator::Propagator(const Formula& formula, bool remembers)
       trail_(formula.variables),
       never_(positive(Variable{formula.variables})),
       marks_(formula.variables + 1),
-      remembers_(remembers),
-      learned_limit_(remembers ? first_learned_limit : 0) {
+      keeps_learned_(keeps_learned),
+      learned_limit_(keeps_learned ? first_learned_limit : 0) {
   values_[never_.code()] = -1;
   values_[(~never_).code()] = 1;
   for (const Clause clause : formula.clauses) {
@@ -32,12 +33,14 @@ Propagator::Propagator(const Formula& formula, bool remembers)
 }
 
 bool Propagator::decide(Literal literal) {
+  assert(!is_false(literal));
   level_starts_.push_back(assigned_);
   if (is_open(literal)) assign(literal, decided);
   return propagate();
 }
 
 bool Propagator::fix(Literal literal) {
+  assert(level() == 0 && !is_false(literal));
   if (is_open(literal)) assign(literal, decided);
   return propagate();
 }
@@ -52,11 +55,13 @@ void Propagator::backtrack(std::uint32_t level) {
 }
 
 bool Propagator::learn_and_propagate() {
+  assert(std::ranges::all_of(Clause(derived_).subspan(1), [&](Literal other) { return is_false(other); }));
   assign(derived_[0], 2 * learn());
   return propagate();
 }
 
 inline void Propagator::assign(Literal literal, Reason reason) {
+  assert(is_open(literal));
   values_[literal.code()] = 1;
   values_[(~literal).code()] = -1;
   origins_[index(literal.variable())] = {reason, level()};
@@ -84,6 +89,24 @@ bool Propagator::propagate() {
     }
     if (!visit_watches(~trail_[propagated_++])) return false;
   }
+  assert(watches_are_sound());
+  return true;
+}
+
+/// Each of the formula's clauses is watched by its first two literals, and a false one only while another
+/// literal is true. Splitting into components relies on that: no unit or empty clause goes unnoticed.
+bool Propagator::watches_are_sound() const {
+  if (first_learned_ + watches_.size() > most_checked_literals) return true;
+  for (std::uint32_t code = 0; code < watches_.size(); ++code) {
+    const Literal watched = Literal::from_code(code);
+    for (const Watch& watch : watches_[code]) {
+      if (watch.clause >= first_learned_) continue;
+      const Clause clause(&arena_[watch.clause + header], size(watch.clause));
+      if (clause[0] != watched && clause[1] != watched) return false;
+      if (is_false(watched) && std::ranges::none_of(clause, [&](Literal each) { return is_true(each); }))
+        return false;
+    }
+  }
   return true;
 }
 
@@ -99,6 +122,7 @@ inline bool Propagator::visit_watches(Literal falsified) {
     const Watch watch = *kept++ = *next++;
     if (values[watch.blocker.code()] > 0 || watch.clause >= usable_end) continue;
     Literal* const clause = literals(watch.clause);
+    assert(clause[0] == falsified || clause[1] == falsified);
     const Literal other = clause[clause[0] == falsified ? 1 : 0];
     kept[-1].blocker = other;
     if (values[other.code()] > 0) continue;

@@ -1,5 +1,10 @@
-// A partial assignment under unit propagation, with clause learning: two watched literals, first unique
-// implication points, and deletion by glue (Audemard and Simon, 2009). It makes no decision of its own.
+// A partial assignment under unit propagation, with clause learning. It makes no decision of its own.
+//
+// A clause is visited only when one of its two watched literals becomes false, and then finds another to
+// watch, forces its last literal, or is a conflict. A conflict is resolved with the reasons of the latest
+// literals until one literal of the current level is left, the first unique implication point, and the result
+// is learned. Learned clauses are deleted by their glue, the number of levels that they span (Audemard and
+// Simon, 2009).
 //
 // A learned literal may be asserted above the level at which its clause became unit. Backtracking can then
 // lose an implication of a learned clause, which costs time only; the formula's own clauses lose none.
@@ -13,13 +18,16 @@
 
 namespace bayesat::search {
 
+/// Assertions that read every clause do so only up to this many literals, or tests would take quadratic time.
+inline constexpr std::size_t most_checked_literals = 500;
+
 class Propagator {
  public:
   /// A position in the arena of clauses.
   using Reference = std::uint32_t;
 
-  /// The formula must be tidy. Without `remembers`, a learned clause lasts only while it is a reason.
-  Propagator(const Formula& formula, bool remembers);
+  /// The formula must be tidy. Without `keeps_learned`, a learned clause lasts only while it is a reason.
+  Propagator(const Formula& formula, bool keeps_learned);
 
   bool is_true(Literal literal) const { return values_[literal.code()] > 0; }
   bool is_false(Literal literal) const { return values_[literal.code()] < 0; }
@@ -28,7 +36,7 @@ class Propagator {
   std::uint32_t level() const { return static_cast<std::uint32_t>(level_starts_.size()); }
   /// The trail's length when `level` ended. It must be below the current level.
   std::size_t level_end(std::uint32_t level) const { return level_starts_[level]; }
-  bool remembers() const { return remembers_; }
+  bool keeps_learned() const { return keeps_learned_; }
 
   /// Whether propagation from now on uses the learned clauses.
   void use_learned(bool use) { usable_end_ = use ? ~Reference{0} : first_learned_; }
@@ -87,6 +95,7 @@ class Propagator {
 
   void assign(Literal literal, Reason reason);
   bool propagate();
+  bool watches_are_sound() const;
   bool visit_watches(Literal falsified);
   Reference store(Clause literals, std::uint32_t glue);
   void watch(Reference clause);
@@ -117,7 +126,7 @@ class Propagator {
   std::vector<Variable> involved_;
   std::vector<Variable> marked_;
 
-  bool remembers_;
+  bool keeps_learned_;
   Reference first_learned_ = 0;
   Reference usable_end_ = ~Reference{0};
   std::uint32_t conflicts_ = 0;

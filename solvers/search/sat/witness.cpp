@@ -1,12 +1,14 @@
 #include "bayesat/search/sat/witness.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 #include "bayesat/search/problem.hpp"
 
 namespace bayesat::search {
 namespace {
 
+/// Most repairs take a few conflicts, so only hard refutations ever restart.
 constexpr std::uint64_t conflicts_per_restart = 512;
 /// A longer jump mostly undoes decisions in unrelated parts of a large formula, which would make the search
 /// quadratic. It goes back one level instead (after Nadel and Ryvchin, 2018).
@@ -32,33 +34,33 @@ class Restarts {
 
 }  // namespace
 
-Witness::Witness(const Formula& formula, Propagator& propagator, std::function<bool()> persist)
+Witness::Witness(const Formula& formula, Propagator& propagator, std::function<bool()> may_continue)
     : formula_(formula),
       long_clauses_of_(occurrences(formula, 3)),
       propagator_(propagator),
-      persist_(std::move(persist)),
+      may_continue_(std::move(may_continue)),
       activity_(formula.variables),
       phases_(formula.variables) {}
 
-Witness::Outcome Witness::start(std::uint64_t patience) {
+Witness::Outcome Witness::start(std::uint64_t conflict_limit) {
   model_.clear();
   for (std::uint32_t i = 0; i < formula_.variables; ++i) {
     model_.push_back(negative(Variable{i}));
-    enlist(model_.back());
+    make_candidate(model_.back());
     activity_.push(Variable{i});
   }
-  const Outcome outcome = search(0, true, patience);
+  const Outcome outcome = search(0, true, conflict_limit);
   if (outcome != Outcome::found) model_.clear();
   return outcome;
 }
 
-Witness::Outcome Witness::repair(bool consistent, std::uint64_t patience) {
+Witness::Outcome Witness::repair(bool consistent, std::uint64_t conflict_limit) {
   changed_.clear();
-  return search(propagator_.level_end(propagator_.level() - 1), consistent, patience);
+  return search(propagator_.level_end(propagator_.level() - 1), consistent, conflict_limit);
 }
 
 /// Conflict-driven search above the current level, in which an open variable has its value in the model.
-Witness::Outcome Witness::search(std::size_t first_new, bool consistent, std::uint64_t patience) {
+Witness::Outcome Witness::search(std::size_t first_new, bool consistent, std::uint64_t conflict_limit) {
   const std::uint32_t base = propagator_.level();
   checked_literals_ = first_new;
   checked_clauses_ = 0;
@@ -71,19 +73,19 @@ Witness::Outcome Witness::search(std::size_t first_new, bool consistent, std::ui
       consistent = propagator_.decide(*decision);
     } else if (propagator_.level() == base) {
       return refute();
-    } else if (patience-- == 0) {
+    } else if (conflict_limit-- == 0) {
       return finish(base, Outcome::too_hard);
-    } else if (!persist_()) {
+    } else if (!may_continue_()) {
       return finish(base, Outcome::paused);
     } else {
       const std::uint32_t level = analyse_conflict();
       for (const Variable variable : propagator_.involved()) {
-        enlist({variable, propagator_.is_true(positive(variable))});
+        make_candidate({variable, propagator_.is_true(positive(variable))});
       }
       const std::uint32_t target = std::max(level, base);
       backtrack(propagator_.level() - target > longest_jump ? propagator_.level() - 1 : target);
       consistent = propagator_.learn_and_propagate();
-      if (restarts.due_after_conflict() && consistent && propagator_.remembers()) backtrack(base);
+      if (restarts.due_after_conflict() && consistent && propagator_.keeps_learned()) backtrack(base);
       checked_literals_ = first_new;
       checked_clauses_ = 0;
     }
@@ -92,7 +94,16 @@ Witness::Outcome Witness::search(std::size_t first_new, bool consistent, std::ui
     if (!in_model(literal)) changed_.push_back(literal.variable());
     model_[index(literal.variable())] = literal;
   }
+  assert(is_valid());
   return finish(base, Outcome::found);
+}
+
+bool Witness::is_valid() const {
+  if (formula_.clauses.items().size() > most_checked_literals) return true;
+  const auto holds = [&](Literal literal) { return in_model(literal); };
+  return std::ranges::all_of(propagator_.trail(), holds) &&
+         std::ranges::all_of(formula_.clauses,
+                             [&](Clause clause) { return std::ranges::any_of(clause, holds); });
 }
 
 Witness::Outcome Witness::refute() {
@@ -113,16 +124,16 @@ std::uint32_t Witness::analyse_conflict() {
   return level;
 }
 
-void Witness::enlist(Literal literal) {
+void Witness::make_candidate(Literal literal) {
   std::optional<Literal>& phase = phases_[index(literal.variable())];
-  if (!phase) enlisted_.push_back(literal.variable());
+  if (!phase) candidates_.push_back(literal.variable());
   phase = literal;
 }
 
 void Witness::backtrack(std::uint32_t level) {
   if (level == propagator_.level()) return;
   for (const Literal literal : propagator_.trail().subspan(propagator_.level_end(level))) {
-    enlist(literal);
+    make_candidate(literal);
     activity_.push(literal.variable());
   }
   propagator_.backtrack(level);
@@ -159,8 +170,8 @@ std::optional<Literal> Witness::next_repair() {
 }
 
 Witness::Outcome Witness::finish(std::uint32_t base, Outcome outcome) {
-  for (const Variable variable : enlisted_) phases_[index(variable)].reset();
-  enlisted_.clear();
+  for (const Variable variable : candidates_) phases_[index(variable)].reset();
+  candidates_.clear();
   activity_.clear();
   propagator_.backtrack(base);
   return outcome;

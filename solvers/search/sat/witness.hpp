@@ -23,16 +23,18 @@ class Witness {
   /// For each variable, its true literal.
   using Model = std::vector<Literal>;
 
-  /// `persist` is asked after each conflict whether to go on.
-  Witness(const Formula& formula, Propagator& propagator, std::function<bool()> persist);
+  /// `may_continue` is asked after each conflict whether to go on.
+  Witness(const Formula& formula, Propagator& propagator, std::function<bool()> may_continue);
 
-  /// Finds the first model. After `patience` conflicts the search is too hard.
-  Outcome start(std::uint64_t patience = unlimited);
+  /// Finds the first model. After `conflict_limit` conflicts the search is too hard.
+  Outcome start(std::uint64_t conflict_limit = unlimited);
   /// Makes the model agree with the latest decision, which propagation found `consistent` or not. It may add
   /// implied literals to that level. If there is no model, the decision is taken back.
-  Outcome repair(bool consistent, std::uint64_t patience = unlimited);
+  Outcome repair(bool consistent, std::uint64_t conflict_limit = unlimited);
 
   const Model& model() const { return model_; }
+  /// For assertions: whether the model agrees with the assignment, and satisfies the formula.
+  bool is_valid() const;
   void adopt(const Model& model) { model_ = model; }
   /// The variables whose values the latest repair changed.
   std::span<const Variable> changed() const { return changed_; }
@@ -40,11 +42,11 @@ class Witness {
   std::uint64_t conflicts() const { return conflicts_; }
 
  private:
-  Outcome search(std::size_t first_new, bool consistent, std::uint64_t patience);
+  Outcome search(std::size_t first_new, bool consistent, std::uint64_t conflict_limit);
   Outcome refute();
   Outcome finish(std::uint32_t base, Outcome outcome);
   std::uint32_t analyse_conflict();
-  void enlist(Literal literal);
+  void make_candidate(Literal literal);
   void backtrack(std::uint32_t level);
   std::optional<Literal> most_active();
   std::optional<Literal> next_repair();
@@ -54,14 +56,14 @@ class Witness {
   const Formula& formula_;
   Lists<std::uint32_t> long_clauses_of_;
   Propagator& propagator_;
-  std::function<bool()> persist_;
+  std::function<bool()> may_continue_;
   Model model_;
   std::vector<Variable> changed_;
   Activity activity_;
   std::uint64_t conflicts_ = 0;
 
   // The state of one search.
-  std::vector<Variable> enlisted_;              ///< The variables that it decides by activity.
+  std::vector<Variable> candidates_;            ///< The variables that it decides by activity.
   std::vector<std::optional<Literal>> phases_;  ///< The last values of those.
   std::size_t checked_literals_ = 0;  ///< On the trail: they break no clause that the model satisfied.
   std::size_t checked_clauses_ = 0;   ///< Of the next literal.

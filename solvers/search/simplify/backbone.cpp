@@ -5,18 +5,21 @@
 
 namespace bayesat::search {
 
-void fix_backbone(Problem& problem, Allowance& allowance) {
+std::size_t fix_backbone(Problem& problem, Allowance& allowance) {
   Propagator propagator(problem.formula, true);
-  const auto persist = [&] {
+  const auto may_continue = [&] {
     allowance.spend_up_to(propagator.steps());
     return allowance.remains();
   };
-  Witness witness(problem.formula, propagator, persist);
+  Witness witness(problem.formula, propagator, may_continue);
   const Witness::Outcome first = witness.start();
-  if (first == Witness::Outcome::none) return problem.refute();
+  if (first == Witness::Outcome::none) {
+    problem.refute();
+    return 0;
+  }
 
   std::vector<bool> varies(problem.formula.variables);
-  for (std::uint32_t i = 0; persist() && first == Witness::Outcome::found && i < varies.size(); ++i) {
+  for (std::uint32_t i = 0; may_continue() && first == Witness::Outcome::found && i < varies.size(); ++i) {
     const Literal literal = witness.model()[i];
     if (varies[i] || !propagator.is_open(literal)) continue;
     const Witness::Outcome outcome = witness.repair(propagator.decide(~literal));
@@ -25,6 +28,7 @@ void fix_backbone(Problem& problem, Allowance& allowance) {
     propagator.backtrack(0);
   }
   for (const Literal literal : propagator.trail()) problem.formula.clauses.add({literal});
+  return propagator.trail().size();
 }
 
 }  // namespace bayesat::search

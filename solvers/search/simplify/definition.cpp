@@ -5,6 +5,7 @@
 namespace bayesat::search {
 namespace {
 
+/// Enough to refute the clauses of any gate of up to seven inputs.
 constexpr std::size_t most_visits = 256;
 
 /// The number of bits, if it is below 3.

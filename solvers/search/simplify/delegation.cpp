@@ -31,7 +31,7 @@ std::optional<Problem> delegate_narrow_components(const Problem& problem, const 
     (decomposition.tree_width[i] <= widest_delegated ? narrow : others).push_back(decomposition.order[i]);
   }
   const auto is_hidden = [&](Variable variable) { return problem.is_hidden(variable); };
-  if (narrow.empty() || std::ranges::any_of(narrow, is_hidden)) return std::nullopt;
+  if (narrow.empty() || problem.map || std::ranges::any_of(narrow, is_hidden)) return std::nullopt;
 
   Problem part = restricted(problem, narrow);
   CountingProblem offer{std::move(part.formula)};

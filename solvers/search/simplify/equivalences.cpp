@@ -1,6 +1,8 @@
-// The graph of binary clauses. Literals on a cycle are equal, so one stands for all and carries the product
-// of their weights.
+// Equivalent literals. A binary clause is two implications, and so two edges in a graph of literals. Literals
+// that reach each other, a strongly connected component, are equal in every model. So one of them stands for
+// all, and carries the product of their weights. If a literal equals its negation, there is no model.
 #include <algorithm>
+#include <tuple>
 
 #include "bayesat/search/simplify/simplify.hpp"
 
@@ -37,8 +39,8 @@ std::vector<Literal> consequences_first(const Lists<Literal>& implied) {
   return order;
 }
 
-/// For each literal, the one that stands for its cycle: the first that is shown, if any is. This is
-/// Kosaraju's algorithm, in which negation reverses the graph.
+/// For each literal, the one that stands for its cycle: shown if possible, and then frozen if possible. This
+/// is Kosaraju's algorithm, in which negation reverses the graph.
 std::vector<Literal> representatives(const Problem& problem) {
   const Lists<Literal> implied = implications(problem.formula);
   const std::vector<Literal> order = consequences_first(implied);
@@ -49,8 +51,9 @@ std::vector<Literal> representatives(const Problem& problem) {
   for (auto root = order.rbegin(); root != order.rend(); ++root) {
     cycle.clear();
     depth_first(implied, ~*root, seen, path, [&](Literal member) { cycle.push_back(member); });
-    const auto first = std::ranges::min_element(
-        cycle, {}, [&](Literal member) { return std::pair(problem.is_hidden(member.variable()), member); });
+    const auto first = std::ranges::min_element(cycle, {}, [&](Literal member) {
+      return std::tuple(problem.is_hidden(member.variable()), !problem.is_frozen(member.variable()), member);
+    });
     for (const Literal member : cycle) result[member.code()] = *first;
   }
   return result;
@@ -58,13 +61,23 @@ std::vector<Literal> representatives(const Problem& problem) {
 
 }  // namespace
 
-void merge_equivalences(Problem& problem, Allowance& allowance) {
+std::size_t merge_equivalences(Problem& problem, Allowance& allowance) {
   allowance.spend(4 * problem.size());
-  const std::vector<Literal> representative = representatives(problem);
+  std::vector<Literal> representative = representatives(problem);
+  std::size_t merged = 0;
   for (std::uint32_t code = 0; code < representative.size(); ++code) {
-    if (representative[code] == representative[code ^ 1]) return problem.refute();
-    if (representative[code].code() == code) continue;
-    problem.hidden[code / 2] = true;
+    const Literal literal = Literal::from_code(code);
+    if (literal.is_positive() && representative[code] == representative[code ^ 1]) {
+      problem.refute();
+      return merged;
+    }
+    // A frozen variable stands for itself, and so keeps the clauses that tie it to the others.
+    if (problem.is_frozen(literal.variable())) representative[code] = literal;
+    if (representative[code] == literal) continue;
+    if (literal.is_positive()) {
+      problem.remove(literal.variable(), Fate::Kind::equal, representative[code]);
+      ++merged;
+    }
     if (problem.weights.empty()) continue;
     problem.weights[representative[code].code()] *= problem.weights[code];
     problem.weights[code] = 1;
@@ -77,6 +90,7 @@ void merge_equivalences(Problem& problem, Allowance& allowance) {
     clauses.add(literals);
   }
   problem.formula.clauses = std::move(clauses);
+  return merged;
 }
 
 }  // namespace bayesat::search

@@ -11,8 +11,10 @@
 namespace bayesat::search {
 namespace {
 
-/// Variables with more clauses of each sign are not tried.
+/// A variable with more pairs of opposite clauses is not tried: it is a hub, whose resolvents would be too
+/// many.
 constexpr std::size_t most_pairs = 1024;
+/// Longer clauses would make a circuit wider than its gates were.
 constexpr std::size_t longest_resolvent = 16;
 
 class Resolver {
@@ -29,13 +31,15 @@ class Resolver {
     allowance_.spend(8 * problem.size());
   }
 
-  void eliminate_all() {
+  std::size_t eliminate_all() {
     std::vector<Variable> order;
     order.reserve(problem_.formula.variables);
     for (std::uint32_t i = 0; i < problem_.formula.variables; ++i) order.push_back(Variable{i});
     std::ranges::stable_sort(order, {}, [&](Variable variable) { return pairs(variable); });
     for (const Variable variable : order) enqueue(variable);
-    drain([&](Variable variable) { try_to_eliminate(variable); });
+    std::size_t eliminated = 0;
+    drain([&](Variable variable) { eliminated += try_to_eliminate(variable) ? 1 : 0; });
+    return eliminated;
   }
 
   void show_defined() {
@@ -123,22 +127,28 @@ class Resolver {
     return !definition.empty();
   }
 
-  void try_to_eliminate(Variable variable) {
-    if (problem_.has_weights(variable)) return;
+  bool try_to_eliminate(Variable variable) {
+    if (problem_.has_weights(variable) || problem_.is_frozen(variable)) return false;
     gather(variable);
-    if (uses_.empty() || pairs(variable) > most_pairs) return;
+    if (uses_.empty() || pairs(variable) > most_pairs) return false;
     const bool is_hidden = problem_.is_hidden(variable);
     const bool is_defined = find_definition(variable, !is_hidden);
-    if ((!is_hidden && !is_defined) || !resolve_all(variable, is_defined)) return;
+    if ((!is_hidden && !is_defined) || !resolve_all(variable, is_defined)) return false;
 
     enqueue_neighbours();
-    for (const Use& use : uses_) removed_[use.id] = true;
+    candidates_.clear();
+    for (const Use& use : uses_) {
+      removed_[use.id] = true;
+      if (use.defines || !is_defined) candidates_.push_back(clauses_[use.id]);
+    }
+    problem_.remove(variable, is_defined ? Fate::Kind::defined : Fate::Kind::forgotten, positive(variable),
+                    candidates_);
     for (const Clause resolvent : resolvents_) {
       clauses_.add(resolvent);
       removed_.push_back(false);
       link(static_cast<std::uint32_t>(clauses_.size() - 1));
     }
-    problem_.hidden[index(variable)] = true;
+    return true;
   }
 
   /// False if the resolvents are more or longer than the clauses that they would replace: growth widens
@@ -174,8 +184,8 @@ class Resolver {
   Lists<Literal>& clauses_;
   Allowance& allowance_;
   std::vector<bool> removed_;
-  std::vector<std::vector<std::uint32_t>>
-      clauses_of_;  ///< By literal. Removed clauses linger until gather().
+  /// By literal. Removed clauses linger until gather().
+  std::vector<std::vector<std::uint32_t>> clauses_of_;
   std::deque<Variable> queue_;
   std::vector<bool> queued_;
   DefinitionFinder finder_;
@@ -189,11 +199,12 @@ class Resolver {
 
 }  // namespace
 
-void eliminate_variables(Problem& problem, Allowance& allowance) {
+std::size_t eliminate_variables(Problem& problem, Allowance& allowance) {
   Resolver resolver(problem, allowance);
-  resolver.eliminate_all();
+  const std::size_t eliminated = resolver.eliminate_all();
   resolver.show_defined();
   resolver.finish();
+  return eliminated;
 }
 
 }  // namespace bayesat::search

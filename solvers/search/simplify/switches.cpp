@@ -3,11 +3,12 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "bayesat/formula/wide_clause.hpp"
+
 namespace bayesat::search {
 namespace {
 
-/// A formula with no wider clause, and no more literals, is quickly counted whole.
-constexpr std::size_t wide = 24;
+/// A formula with no wide clause, and no more literals, is quickly counted whole.
 constexpr std::size_t many_literals = 1000;
 /// A reduction to MAJSAT has up to two.
 constexpr unsigned most_switches = 2;
@@ -31,7 +32,7 @@ std::optional<Variable> find_switch(const Formula& formula) {
     ++seen;
     widest = std::max(widest, clause.size());
   }
-  const bool is_large = widest > wide || formula.clauses.items().size() > many_literals;
+  const bool is_large = widest > widest_narrow_clause || formula.clauses.items().size() > many_literals;
   return seen > 1 && is_large ? found : std::nullopt;
 }
 
@@ -69,6 +70,8 @@ Result count_sides(const Formula& formula, const Options& options, const CountWh
   Result result = earlier.stopped
                       ? Result{{0, power_of_two(formula.variables - 1)}, std::nullopt, earlier.stopped}
                       : count_sides(second, own, count_whole, switches - 1);
+  result.statistics.add_work(earlier.statistics);
+  ++result.statistics.switches;
   result.bounds.lower += earlier.bounds.lower;
   result.bounds.upper += earlier.bounds.upper;
   if (earlier.satisfiable.value_or(false)) result.satisfiable = true;
@@ -78,7 +81,7 @@ Result count_sides(const Formula& formula, const Options& options, const CountWh
 }  // namespace
 
 Result count_across_switches(const Formula& formula, const Options& options, const CountWhole& count_whole) {
-  return count_sides(formula, options, count_whole, most_switches);
+  return count_sides(formula, options, count_whole, options.uses(Technique::switches) ? most_switches : 0);
 }
 
 }  // namespace bayesat::search

@@ -1,5 +1,6 @@
-// Drops the binary clauses that a chain of others implies. Propagation loses nothing by it, and the formula's
-// graph becomes narrower.
+// Transitive reduction. A binary clause is two implications, and so two edges in a graph of literals. If a
+// path of other edges leads from a to b, the clause for a -> b is dropped. Propagation loses nothing by it,
+// and the formula's graph becomes narrower.
 #include <algorithm>
 
 #include "bayesat/search/simplify/simplify.hpp"
@@ -7,9 +8,9 @@
 namespace bayesat::search {
 namespace {
 
-class Reduction {
+class TransitiveReduction {
  public:
-  explicit Reduction(const Formula& formula)
+  explicit TransitiveReduction(const Formula& formula)
       : edges_(Lists<Edge>::grouped(2 * std::size_t{formula.variables},
                                     [&](auto put) {
                                       for (std::uint32_t i = 0; i < formula.clauses.size(); ++i) {
@@ -73,8 +74,8 @@ class Reduction {
 
 }  // namespace
 
-void drop_transitive_implications(Problem& problem, Allowance& allowance) {
-  Reduction reduction(problem.formula);
+std::size_t drop_transitive_implications(Problem& problem, Allowance& allowance) {
+  TransitiveReduction reduction(problem.formula);
   for (std::uint32_t code = 0; code < 2 * problem.formula.variables && allowance.remains(); ++code) {
     reduction.thin_out(code, allowance);
   }
@@ -82,7 +83,9 @@ void drop_transitive_implications(Problem& problem, Allowance& allowance) {
   for (std::size_t i = 0; i < problem.formula.clauses.size(); ++i) {
     if (!reduction.is_dropped(i)) clauses.add(problem.formula.clauses[i]);
   }
+  const std::size_t dropped = problem.formula.clauses.size() - clauses.size();
   problem.formula.clauses = std::move(clauses);
+  return dropped;
 }
 
 }  // namespace bayesat::search

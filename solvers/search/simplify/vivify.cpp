@@ -32,7 +32,7 @@ std::optional<std::vector<Literal>> vivified(Propagator& propagator, Clause clau
 
 }  // namespace
 
-void vivify(Problem& problem, Allowance& allowance) {
+std::size_t vivify(Problem& problem, Allowance& allowance) {
   const Formula& formula = problem.formula;
   Propagator propagator(formula, false);
   const std::vector<Propagator::Reference> references = propagator.long_clauses();
@@ -41,6 +41,7 @@ void vivify(Problem& problem, Allowance& allowance) {
 
   Lists<Literal> clauses;
   std::vector<Literal> literals;
+  std::size_t changed = 0;
   auto reference = references.begin();
   for (const Clause clause : formula.clauses) {
     if (clause.size() == 2 || !allowance.remains()) {
@@ -54,16 +55,19 @@ void vivify(Problem& problem, Allowance& allowance) {
     propagator.backtrack(0);
     propagator.spend(30);
     allowance.spend_up_to(propagator.steps());
+    if (!replacement || replacement->size() < clause.size()) ++changed;
     if (!replacement) continue;
     clauses.add(*replacement);
     if (replacement->size() > 1) {
       propagator.add(*replacement);
     } else if (replacement->empty() || !propagator.fix(replacement->front())) {
-      return problem.refute();
+      problem.refute();
+      return changed;
     }
   }
   for (const Literal literal : propagator.trail()) clauses.add({literal});
   problem.formula.clauses = std::move(clauses);
+  return changed;
 }
 
 }  // namespace bayesat::search

@@ -17,7 +17,7 @@ namespace {
 constexpr int shortened_clause_score = 4;
 constexpr double conflict_score = 2;
 /// The variables come deepest first, so none is scored past the first whose bonus is this far behind.
-constexpr float hopeless_bonus = 500;
+constexpr float decisive_bonus = 500;
 
 /// `blocks` holds the component, by word.
 BAYESAT_COUNTS_BITS int clause_score(std::span<const Mask> links, const Block* blocks,
@@ -45,14 +45,14 @@ Variable Brancher::choose(Component component) {
 
 Variable Brancher::best_of(Component variables) {
   const Incidence& incidence = instance_.incidence;
-  const std::vector<float>& bonus = instance_.advice.bonus;
+  const std::vector<float>& bonus = instance_.heuristics.bonus;
   std::optional<Variable> best;
   double best_score = -std::numeric_limits<double>::infinity();
   for (const Block& block : variables | std::views::reverse) {
     for (std::uint64_t bits = block.bits & instance_.shown[block.word]; bits != 0;) {
       const std::uint32_t variable = 64 * block.word + 63 - std::countl_zero(bits);
       bits ^= bit_of(variable);
-      if (best && bonus[variable] + hopeless_bonus < bonus[index(*best)]) return *best;
+      if (best && bonus[variable] + decisive_bonus < bonus[index(*best)]) return *best;
       const std::span<const Mask> links = incidence.links[variable];
       steps_ += 2 + links.size();
       const double score = bonus[variable] + conflict_score * activity_[Variable{variable}] +

@@ -5,26 +5,19 @@
 #include <ranges>
 #include <utility>
 
-#include "bayesat/plan/order.hpp"
+#include "bayesat/plan/hypergraph.hpp"
 
 namespace bayesat::search {
 namespace {
 
-constexpr double seconds_per_step = 2e-9;
+/// What the search spends on each entry that a table over a bag would have.
 constexpr double search_seconds_per_entry = 2e-8;
 /// A decision costs about as much again for each so many variables of its component.
 constexpr double variables_per_decision = 200;
-
-plan::Hypergraph hypergraph_of(const Formula& formula) {
-  plan::Hypergraph graph{std::vector<std::uint32_t>(formula.variables, 2)};
-  std::vector<std::uint32_t> edge;
-  for (const Clause clause : formula.clauses) {
-    edge.clear();
-    for (const Literal literal : clause) edge.push_back(index(literal.variable()));
-    graph.edges.add(edge);
-  }
-  return graph;
-}
+/// When depth multiplies the cost by this many doublings, as along a chain, a shallow order is tried too.
+constexpr double log2_costly_depth = 3;
+/// The score for a level of the tree that no other score can outweigh. Grids and chains get it.
+constexpr double strict_weight = 1000;
 
 std::vector<std::uint32_t> subtree_sizes(const plan::Order& order) {
   std::vector<std::uint32_t> sizes(order.sequence.size(), 1);
@@ -88,11 +81,12 @@ void centre(plan::Order& order) {
 /// The narrowest order, unless it is so deep that a wider and shallower one costs less.
 plan::Order best_order(const Formula& formula, std::uint64_t steps, std::uint64_t seed,
                        const Budget& budget) {
-  const plan::Hypergraph graph = hypergraph_of(formula);
-  const plan::Effort effort{static_cast<double>(steps) * seconds_per_step, search_seconds_per_entry, seed};
+  const plan::Hypergraph graph = plan::hypergraph_of(formula);
+  const plan::Effort effort{static_cast<double>(steps) * plan::seconds_per_step, search_seconds_per_entry,
+                            seed};
   plan::Order narrow = plan::find_order(graph, effort, budget);
   centre(narrow);
-  if (log2_cost(narrow) < narrow.log2_work + 3) return narrow;
+  if (log2_cost(narrow) < narrow.log2_work + log2_costly_depth) return narrow;
   plan::Order shallow = plan::find_shallow_order(graph, budget);
   return log2_cost(shallow) < log2_cost(narrow) ? std::move(shallow) : std::move(narrow);
 }
@@ -144,9 +138,8 @@ std::vector<std::uint32_t> bag_depths(const plan::Order& order) {
 
 /// The narrower the tree is for its size, the more it overrules the other scores.
 double weight_of_a_level(double variables, std::uint32_t width, std::uint32_t depth) {
-  constexpr double strict = 1000;
   const double narrowness = std::min(30.0, variables / std::max(1U, width));
-  return std::min(strict, 100 * std::exp(narrowness) / variables / std::max(1U, depth));
+  return std::min(strict_weight, 100 * std::exp(narrowness) / variables / std::max(1U, depth));
 }
 
 }  // namespace
@@ -154,7 +147,9 @@ double weight_of_a_level(double variables, std::uint32_t width, std::uint32_t de
 Decomposition decompose(const Formula& formula, std::uint64_t steps, std::uint64_t seed,
                         const Budget& budget) {
   const plan::Order order = best_order(formula, steps, seed, budget);
+  plan::check_permutation(order.sequence, formula.variables);
   const std::vector<std::uint32_t> positions = postorder(order);
+  plan::check_permutation(positions, formula.variables);
   const std::vector<std::uint32_t> depths = bag_depths(order);
   const double weight = weight_of_a_level(formula.variables, order.width, std::ranges::max(depths));
 

@@ -1,5 +1,7 @@
-// A tree decomposition as advice on where to branch (Korhonen and Jarvisalo, 2021). A search that works down
-// the tree meets at most 2^bag components at each bag, and the cache sees to it that none is counted twice.
+// A tree decomposition as a guide to branching (Korhonen and Jarvisalo, 2021). It is a tree of small sets of
+// variables, called bags, such that once a bag is assigned, the subtrees below it share no open variable. A
+// search that works down the tree thus meets at most 2^bag components at each bag, and the component cache
+// sees to it that none is counted twice.
 #pragma once
 
 #include <cstdint>

@@ -35,7 +35,7 @@ class GateFinder {
   }
 
   /// Gives the variable a definition among the clauses that have no owner yet, if there is one.
-  bool claim(Variable variable, Allowance& allowance) {
+  bool find_gate(Variable variable, Allowance& allowance) {
     if (problem_.has_weights(variable)) return false;
     ids_.clear();
     for_each_clause(variable, [&](std::uint32_t id, Clause clause) {
@@ -83,9 +83,9 @@ class GateFinder {
 
 }  // namespace
 
-Gates::Gates(const Problem& problem, const Incidence& incidence, bool looks)
+Gates::Gates(const Problem& problem, const Incidence& incidence, bool finds_gates)
     : outputs(incidence.variable_words) {
-  if (!looks) {
+  if (!finds_gates) {
     readers = incidence.links;
     return;
   }
@@ -94,7 +94,7 @@ Gates::Gates(const Problem& problem, const Incidence& incidence, bool looks)
   Allowance allowance(std::numeric_limits<std::uint64_t>::max(), unlimited);
   SetBuilder set(incidence.words);
   for (std::uint32_t i = 0; i < incidence.variables; ++i) {
-    if (finder.claim(Variable{i}, allowance)) outputs[i / 64] |= bit_of(i);
+    if (finder.find_gate(Variable{i}, allowance)) outputs[i / 64] |= bit_of(i);
     finder.add_readers(Variable{i}, 64 * incidence.variable_words, set);
     set.append_to(readers);
   }

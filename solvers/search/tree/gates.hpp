@@ -11,8 +11,7 @@
 namespace bayesat::search {
 
 struct Gates {
-  /// Unless it `looks` for gates, there are none.
-  Gates(const Problem& problem, const Incidence& incidence, bool looks);
+  Gates(const Problem& problem, const Incidence& incidence, bool finds_gates);
 
   /// A bit for each variable that is the output of a gate, and has no weights. No two gates share a clause.
   std::vector<std::uint64_t> outputs;

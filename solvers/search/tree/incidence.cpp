@@ -1,6 +1,7 @@
 #include "bayesat/search/tree/incidence.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 #include "bayesat/search/problem.hpp"
 
@@ -36,6 +37,7 @@ Incidence::Incidence(const Formula& formula)
       variable_words((variables + 63) / 64),
       clauses(long_clauses(formula)),
       implications(search::implications(formula)) {
+  assert(is_tidy(formula));
   const std::uint32_t first_clause = 64 * variable_words;
   words = variable_words + static_cast<std::uint32_t>((clauses.size() + 63) / 64);
   const Lists<std::uint32_t> positions = occurrences({variables, clauses});
@@ -71,6 +73,14 @@ Incidence::Incidence(const Formula& formula)
   }
   append_strides(links, strides);
   append_strides(neighbours, strides);
+}
+
+std::vector<Variable> Incidence::list_variables(Component component) const {
+  std::vector<Variable> list;
+  for (const Block& block : variables_in(component)) {
+    for_each_node(block.word, block.bits, [&](std::uint32_t node) { list.push_back(Variable{node}); });
+  }
+  return list;
 }
 
 std::vector<Block> Incidence::whole() const {

@@ -79,6 +79,7 @@ struct Incidence {
     return component.subspan(variables_in(component).size());
   }
   Clause clause(std::uint32_t node) const { return clauses[node - 64 * variable_words]; }
+  std::vector<Variable> list_variables(Component component) const;
   std::vector<Block> whole() const;
   std::size_t bytes() const;
 

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <vector>
 
-#include "bayesat/search/count/tally.hpp"
 #include "bayesat/search/options.hpp"
 #include "bayesat/search/problem.hpp"
 #include "bayesat/search/tree/gates.hpp"
@@ -12,15 +11,15 @@
 namespace bayesat::search {
 
 /// How to search a problem. It never changes the count.
-struct Advice {
+struct Heuristics {
   std::vector<float> bonus;  ///< By variable: what it adds to the branching score. Empty: nothing.
-  /// The conflicts that finding a witness for one branch is worth.
-  std::uint64_t patience = ~std::uint64_t{0};
+  /// After this many conflicts in one branch, the search goes on there without a witness.
+  std::uint64_t conflict_limit = ~std::uint64_t{0};
 };
 
 /// A tidy problem, laid out for the search.
 struct Instance {
-  Instance(Problem tidy_problem, Advice search_advice, const Options& search_options);
+  Instance(Problem tidy_problem, Heuristics search_heuristics, const Options& search_options);
 
   bool is_weighted(Variable variable) const {
     return (weighted[index(variable) / 64] & bit_of(index(variable))) != 0;
@@ -33,7 +32,9 @@ struct Instance {
     const auto has = [&](const Block& block) { return (block.bits & ~shown[block.word]) != 0; };
     return std::ranges::any_of(incidence.variables_in(component), has);
   }
-  /// The formula that a component spells out, with a scale of 1, and with a unit clause if one is `given`.
+  /// The formula that a component spells out: its open clauses, without their false literals.
+  Lists<Literal> clauses_of(Component component) const;
+  /// The same over variables numbered afresh, with a scale of 1, and with a unit clause if one is `given`.
   Problem problem_of(Component component, std::optional<Literal> given = {}) const;
   std::size_t bytes() const;
 
@@ -41,11 +42,9 @@ struct Instance {
   Problem problem;
   Incidence incidence;
   Gates gates;
-  Advice advice;
+  Heuristics heuristics;
   std::vector<std::uint64_t> shown;     ///< A bit for each variable.
   std::vector<std::uint64_t> weighted;  ///< A bit for each variable whose weights are not both 1.
-  std::vector<Tally> weights;           ///< By literal.
-  std::vector<Tally> weight_sums;       ///< By variable.
 };
 
 }  // namespace bayesat::search

@@ -22,6 +22,7 @@ void Splitter::reduce_whole(Component whole, std::span<const Literal> assigned) 
 void Splitter::reduce(Component component, std::span<const Literal> assigned) {
   fixed_.clear();
   freed_.clear();
+  dropped_gates_.clear();
   load(component);
   for (const Literal literal : assigned) assign(literal);
   release_unread(incidence_.variables_in(component));
@@ -71,11 +72,11 @@ inline void Splitter::assign(Literal literal) {
 void Splitter::release_unread(Component variables) {
   const auto is_open = [&](const Mask& mask) { return (mask.bits & open_[mask.word]) != 0; };
   for (const Block& block : variables) {
-    if (border_[block.word] != 0) suspects_.push_back({border_[block.word], block.word});
+    if (border_[block.word] != 0) maybe_unread_.push_back({border_[block.word], block.word});
   }
-  while (!suspects_.empty()) {
-    const Mask mask = suspects_.back();
-    suspects_.pop_back();
+  while (!maybe_unread_.empty()) {
+    const Mask mask = maybe_unread_.back();
+    maybe_unread_.pop_back();
     for_each_node(mask.word, mask.bits & open_[mask.word], [&](std::uint32_t variable) {
       steps_ += 2;
       if (std::ranges::any_of(gates_.readers[variable], is_open)) return;
@@ -92,12 +93,13 @@ void Splitter::release_unread(Component variables) {
 }
 
 void Splitter::prune(std::uint32_t output) {
+  dropped_gates_.push_back(Variable{output});
   for (const Mask& mask : incidence_.links[output]) {
     if (mask.word >= incidence_.variable_words) open_[mask.word] &= ~mask.bits;
   }
   for (const Mask& mask : incidence_.neighbours[output]) {
     touch(mask);
-    if ((mask.bits & open_[mask.word]) != 0) suspects_.push_back(mask);
+    if ((mask.bits & open_[mask.word]) != 0) maybe_unread_.push_back(mask);
   }
   steps_ += 6 + incidence_.links[output].size();
 }

@@ -29,6 +29,8 @@ class Splitter {
   std::span<const Literal> fixed() const { return fixed_; }
   /// The open variables that are left in no clause.
   std::span<const Variable> freed() const { return freed_; }
+  /// The outputs of the gates that nothing reads any more.
+  std::span<const Variable> dropped_gates() const { return dropped_gates_; }
   std::size_t pieces() const { return piece_starts_.size() - 1; }
   Component piece(std::size_t i) const {
     return {blocks_.data() + piece_starts_[i], blocks_.data() + piece_starts_[i + 1]};
@@ -60,10 +62,11 @@ class Splitter {
   std::vector<Mask> queue_;
   std::size_t queued_ = 0;
 
-  std::vector<Mask> suspects_;  ///< Variables that may have no reader left.
+  std::vector<Mask> maybe_unread_;  ///< Variables that may have no reader left.
 
   std::vector<Literal> fixed_;
   std::vector<Variable> freed_;
+  std::vector<Variable> dropped_gates_;
   std::vector<Block> remainder_;
   std::vector<Block> blocks_;
   std::vector<std::size_t> piece_starts_;

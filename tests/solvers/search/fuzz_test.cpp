@@ -1,4 +1,7 @@
 // Differential fuzzing: formulas, weights, projections and options are all drawn at random.
+#include <algorithm>
+#include <array>
+
 #include "bayesat/enumerate/models.hpp"
 #include "bayesat/search/search.hpp"
 #include "bayesat/support/catch.hpp"
@@ -24,7 +27,39 @@ search::Options barest_practical() {
   return options;
 }
 
+/// These need formulas too large to enumerate.
+constexpr std::array for_wide_clauses{search::Technique::switches, search::Technique::nested_clauses,
+                                      search::Technique::wide_clauses};
+
+/// Agreement says nothing about a technique that never acted.
+class Coverage {
+ public:
+  void add(const search::Options& options, const search::Statistics& statistics) {
+    total_.add_work(statistics);
+    for (const auto& [technique, name, uses] : search::techniques()) {
+      CAPTURE(name);
+      if (!options.uses(technique)) REQUIRE(statistics.*uses == 0);
+    }
+  }
+
+  void check(bool wide) const {
+    for (const auto& [technique, name, uses] : search::techniques()) {
+      CAPTURE(name);
+      if (wide == (std::ranges::count(for_wide_clauses, technique) > 0)) CHECK(total_.*uses >= 10);
+    }
+  }
+
+ private:
+  search::Statistics total_;
+};
+
+std::optional<Rational> enumerate_if_small(const CountingProblem& part, double /*seconds*/,
+                                           const Budget& budget) {
+  return part.formula.variables <= 10 ? std::optional(enumerate::count(part, budget).count) : std::nullopt;
+}
+
 TEST_CASE("the search agrees with enumeration", "[fuzz]") {
+  Coverage coverage;
   for (std::uint64_t seed = 0; seed < fuzz_seeds(3000); ++seed) {
     CAPTURE(seed);
     Random random(seed);
@@ -32,12 +67,34 @@ TEST_CASE("the search agrees with enumeration", "[fuzz]") {
         random_problem(random, random.coin() ? random_formula(random, 12)
                                              : structured_formula(random, random.between(3, 13), 6));
     const enumerate::ModelCount expected = enumerate::count(problem);
-    const search::Options options = random_options(random);
+    search::Options options = random_options(random);
+    if (seed % 4 == 0) options.delegate = enumerate_if_small;
     const search::Result result = search::count(problem, options, random_threads(random));
     REQUIRE(result.value() == expected.count);
     REQUIRE(result.bounds.is_exact());
     REQUIRE(result.satisfiable == expected.satisfiable);
+    coverage.add(options, result.statistics);
   }
+  coverage.check(false);
+}
+
+TEST_CASE("wide clauses and switches are counted as they are without rewriting", "[fuzz]") {
+  Coverage coverage;
+  for (std::uint64_t seed = 0; seed < fuzz_seeds(200); ++seed) {
+    CAPTURE(seed);
+    Random random(seed);
+    const CountingProblem problem = random_problem(random, wide_formula(random));
+    search::Options options = random_options(random);
+    options.disabled &= barest_practical().disabled;
+    options.cache_bytes.reset();
+    const search::Result result = search::count(problem, options, random_threads(random));
+    const search::Result expected = search::count(problem, barest_practical(), Budget({.threads = 1}));
+    REQUIRE(result.value() == expected.value());
+    REQUIRE(result.satisfiable == expected.satisfiable);
+    coverage.add(options, result.statistics);
+    coverage.add(barest_practical(), expected.statistics);
+  }
+  coverage.check(true);
 }
 
 TEST_CASE("each choice of techniques agrees with none, past the reach of enumeration", "[fuzz]") {

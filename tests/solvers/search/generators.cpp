@@ -35,6 +35,24 @@ void add_exactly_one(Formula& formula, const Literals& literals) {
   }
 }
 
+Formula wide_side(Random& random, std::uint32_t variables) {
+  Formula formula = structured_formula(random, random.between(3, 8), 4);
+  formula.variables = variables;
+  Literals literals;
+  for (std::uint32_t i = 0; i < variables; ++i) literals.emplace_back(Variable{i}, random.coin());
+  random.shuffle(literals);
+  const bool nests = random.coin();
+  for (std::size_t width = variables; width > 0;
+       width -= std::min<std::size_t>(width, random.between(1, 9))) {
+    Literals clause(literals.begin(), literals.begin() + static_cast<std::ptrdiff_t>(width));
+    clause.back() = ~clause.back();
+    random.shuffle(clause);
+    formula.clauses.add(clause);
+    if (!nests && random.below(3) != 0) break;
+  }
+  return formula;
+}
+
 Rational random_weight(Random& random, bool any_sign) {
   if (any_sign && random.below(3) == 0) return static_cast<int>(random.below(5)) - 2;
   const Integer numerator = random.below(8) == 0 ? power_of_two(random.between(29, 66)) - random.below(2)
@@ -73,6 +91,21 @@ Formula structured_formula(Random& random, std::uint32_t variables, std::uint32_
     }
   }
   return formula;
+}
+
+Formula wide_formula(Random& random) {
+  const std::uint32_t variables = random.between(20, 170);
+  if (random.coin()) return wide_side(random, variables);
+  Formula both{variables + 1, {}};
+  for (const bool setting : {false, true}) {
+    const Formula side = wide_side(random, variables);
+    for (const Clause clause : side.clauses) {
+      Literals literals(clause.begin(), clause.end());
+      literals.emplace_back(Variable{variables}, setting);
+      both.clauses.add(literals);
+    }
+  }
+  return both;
 }
 
 CountingProblem random_problem(Random& random, Formula formula) {

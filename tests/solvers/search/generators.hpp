@@ -10,6 +10,10 @@ namespace bayesat::testing {
 /// that splits into components, meets them again, and gives each simplification something to do.
 Formula structured_formula(Random& random, std::uint32_t variables, std::uint32_t reach);
 
+/// A few small clauses among wide ones: a comparison's nested clauses, or some of over a hundred literals.
+/// Often a switch chooses between two such formulas.
+Formula wide_formula(Random& random);
+
 /// Adds weights of any sign and size, a projection, both or neither.
 CountingProblem random_problem(Random& random, Formula formula);
 

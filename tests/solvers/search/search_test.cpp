@@ -1,9 +1,11 @@
 #include "bayesat/search/search.hpp"
 
 #include <bit>
+#include <set>
 
 #include "bayesat/enumerate/models.hpp"
 #include "bayesat/search/count/truth_table.hpp"
+#include "bayesat/search/problem.hpp"
 #include "bayesat/support/catch.hpp"
 #include "generators.hpp"
 
@@ -124,11 +126,20 @@ TEST_CASE("disjoint clauses decide a threshold with no search") {
 }
 
 TEST_CASE("a limit is an outcome with bounds") {
-  const Formula hard = uniform_3cnf(300, 600);
-  const Result timed = count(hard, {}, Budget({.seconds = 0.05}));
+  Formula hard = uniform_3cnf(300, 600);
+  // A narrow component, for the delegate.
+  hard.clauses.add({positive(hard.add_variable()), positive(hard.add_variable())});
+  // The first offer to the delegate comes in the second round, with the search under way.
+  const Budget budget({.threads = 2});
+  Options options;
+  options.delegate = [](const CountingProblem&, double, const Budget& running) {
+    running.stop(StopReason::time_limit);
+    return std::optional<Rational>();
+  };
+  const Result timed = count(hard, options, budget);
   CHECK(timed.stopped == StopReason::time_limit);
   CHECK(timed.bounds.lower < timed.bounds.upper);
-  CHECK(timed.bounds.upper <= power_of_two(300));
+  CHECK(timed.bounds.upper <= power_of_two(302));
   CHECK_THROWS_AS(timed.value(), Stopped);
   CHECK(count(hard, {}, Budget({.memory = 10'000})).stopped == StopReason::memory_limit);
 }
@@ -146,6 +157,36 @@ TEST_CASE("the delegate's count of the narrow components multiplies the rest") {
   const Result result = count(formula, options, Budget({.threads = 1}));
   CHECK(result.statistics.delegated > 0);
   CHECK(result.value() == count(formula).value());
+}
+
+TEST_CASE("each technique has its own name and statistic") {
+  Statistics statistics;
+  for (std::size_t i = 0; i < techniques().size(); ++i) {
+    CHECK(index(techniques()[i].technique) == i);
+    CHECK(technique_named(techniques()[i].name) == techniques()[i].technique);
+    statistics.*techniques()[i].uses = i + 1;
+  }
+  std::set<std::uint64_t> listed;
+  for (const NamedStatistic& statistic : named(statistics)) listed.insert(statistic.value.value_or(0));
+  CHECK(listed.size() == 1 + techniques().size());
+}
+
+TEST_CASE("renumbering refuses an order that repeats or lacks a variable") {
+  const Problem problem{chain_of(3), std::vector<bool>(3)};
+  using Order = std::vector<Variable>;
+  CHECK(renumbered(problem, Order{Variable{2}, Variable{1}, Variable{0}}).formula.clauses.size() == 2);
+  CHECK_THROWS_AS(renumbered(problem, Order{Variable{0}, Variable{1}, Variable{1}}), std::logic_error);
+  CHECK_THROWS_AS(renumbered(problem, Order{Variable{0}, Variable{1}}), std::logic_error);
+}
+
+TEST_CASE("a clause too wide to lay out unsplit is a memory limit") {
+  Formula formula{100'000, {}};
+  std::vector<Literal> all(formula.variables);
+  for (std::uint32_t i = 0; i < formula.variables; ++i) all[i] = positive(Variable{i});
+  formula.clauses.add(all);
+  Options options;
+  options.disable(Technique::wide_clauses);
+  CHECK(count(formula, options, Budget({.memory = 1 << 30})).stopped == StopReason::memory_limit);
 }
 
 TEST_CASE("a misspelt technique gets a suggestion") {

@@ -1,20 +1,22 @@
-#include "bayesat/search/tree/cache.hpp"
+#include "bayesat/search/tree/component_cache.hpp"
 
 #include <algorithm>
-#include <mutex>
+#include <cassert>
+#include <memory>
 #include <utility>
 
 namespace bayesat::search {
 
+/// Each shard has its own lock, so that threads seldom wait.
 constexpr std::size_t most_shards = 64;
 constexpr std::size_t least_shard_bytes = std::size_t{4} << 20;
 constexpr std::size_t largest_chunk_words = std::size_t{1} << 17;
 
-/// An open-addressed table of entries, each a key followed by a packed count.
+/// An open-addressed table of entries, each a key followed by a packed value.
 class Generation {
  public:
-  /// The packed count, or null.
-  const std::uint64_t* find(const Key& key) const {
+  /// The packed value, or null.
+  const std::uint64_t* find(const ComponentKey& key) const {
     if (slots_.empty()) return nullptr;
     const std::span<const std::uint64_t> words = key.words();
     const auto tag = static_cast<std::uint32_t>(key.hash());
@@ -27,17 +29,17 @@ class Generation {
     }
   }
 
-  /// False if the generation would come to hold more than `room` bytes.
-  bool insert(const Key& key, const Tally& count, std::size_t room) {
-    const std::size_t words = key.words().size() + count.packed_size();
-    if (3 * (entries_ + 1) > 2 * slots_.size() && !grow_table(room)) return false;
-    if (words > free_.size() && !add_chunk(words, room)) return false;
-    count.pack(std::ranges::copy(key.words(), free_.data()).out);
+  /// The place for the value, or null if the generation would come to hold more than `room` bytes.
+  std::uint64_t* insert(const ComponentKey& key, std::size_t value_words, std::size_t room) {
+    const std::size_t words = key.words().size() + value_words;
+    if (3 * (entries_ + 1) > 2 * slots_.size() && !grow_table(room)) return nullptr;
+    if (words > free_.size() && !add_chunk(words, room)) return nullptr;
+    std::uint64_t* const value = std::ranges::copy(key.words(), free_.data()).out;
     place({free_.data(), static_cast<std::uint32_t>(key.hash()),
            static_cast<std::uint32_t>(key.words().size())});
     free_ = free_.subspan(words);
     ++entries_;
-    return true;
+    return value;
   }
 
   std::size_t entries() const { return entries_; }
@@ -82,22 +84,19 @@ class Generation {
   std::span<std::uint64_t> free_;
 };
 
-std::unique_lock<std::mutex> lock_if(bool shared, std::mutex& mutex) {
-  return shared ? std::unique_lock(mutex) : std::unique_lock<std::mutex>();
-}
-
-Key::Key(const Incidence& incidence)
+ComponentKey::ComponentKey(const Incidence& incidence)
     : variable_words_(incidence.variable_words), words_(incidence.words + incidence.words / 32 + 1) {}
 
 // The non-zero words come in groups. Each is led by the position of its first word, and a map of which of the
 // 32 positions from there on are present.
-void Key::assign(Component component) {
+void ComponentKey::assign(Component component) {
   std::uint64_t* end = words_.data();
   std::uint64_t* leader = nullptr;
   std::uint32_t first = 0;
   for (const Block& block : component) {
     const std::uint64_t bits = block.word < variable_words_ ? block.bits : block.touched;
     if (bits == 0) continue;
+    assert(block.word >= first);
     if (leader == nullptr || block.word - first >= 32) {
       first = block.word;
       leader = end++;
@@ -107,6 +106,7 @@ void Key::assign(Component component) {
     *end++ = bits;
   }
   size_ = end - words_.data();
+  assert(size_ <= words_.size());
   hash_ = 0x243f6a8885a308d3;
   for (const std::uint64_t word : words()) {
     const __uint128_t product = __uint128_t{hash_ ^ word} * 0x9e3779b97f4a7c15;
@@ -114,51 +114,45 @@ void Key::assign(Component component) {
   }
 }
 
-struct alignas(64) Cache::Shard {
+struct alignas(64) ComponentCache::Shard {
   std::mutex mutex;
   Generation young;
   Generation old;
   std::uint64_t evictions = 0;
-
-  void insert(const Key& key, const Tally& count, std::size_t room) {
-    if (young.insert(key, count, room)) return;
-    evictions += old.entries();
-    old = std::exchange(young, {});
-    young.insert(key, count, room);
-  }
 };
 
-Cache::Cache(std::size_t bytes, bool shared)
+ComponentCache::ComponentCache(std::size_t bytes, bool shared)
     : shared_(shared),
       shards_(shared ? std::bit_floor(std::clamp<std::size_t>(bytes / least_shard_bytes, 1, most_shards))
                      : 1) {
   generation_bytes_ = bytes / shards_.size() / 2;
 }
 
-Cache::~Cache() = default;
+ComponentCache::~ComponentCache() = default;
 
-Cache::Shard& Cache::shard_of(const Key& key) {
+ComponentCache::Shard& ComponentCache::shard_of(const ComponentKey& key) {
   return shards_[(key.hash() >> 32) & (shards_.size() - 1)];
 }
 
-bool Cache::find(const Key& key, Tally& count) {
-  Shard& shard = shard_of(key);
-  const auto lock = lock_if(shared_, shard.mutex);
+std::mutex& ComponentCache::mutex_of(const ComponentKey& key) {
+  return shard_of(key).mutex;
+}
+
+ComponentCache::Hit ComponentCache::look_up(const ComponentKey& key) {
+  const Shard& shard = shard_of(key);
   const std::uint64_t* const young = shard.young.find(key);
-  const std::uint64_t* const packed = young != nullptr ? young : shard.old.find(key);
-  if (packed == nullptr) return false;
-  count.unpack(packed);
-  if (young == nullptr) shard.insert(key, count, generation_bytes_);
-  return true;
+  return young != nullptr ? Hit{young, false} : Hit{shard.old.find(key), true};
 }
 
-void Cache::store(const Key& key, const Tally& count) {
+std::uint64_t* ComponentCache::add_entry(const ComponentKey& key, std::size_t value_words) {
   Shard& shard = shard_of(key);
-  const auto lock = lock_if(shared_, shard.mutex);
-  shard.insert(key, count, generation_bytes_);
+  if (std::uint64_t* const value = shard.young.insert(key, value_words, generation_bytes_)) return value;
+  shard.evictions += shard.old.entries();
+  shard.old = std::exchange(shard.young, {});
+  return shard.young.insert(key, value_words, generation_bytes_);
 }
 
-std::uint64_t Cache::evictions() const {
+std::uint64_t ComponentCache::evictions() const {
   std::uint64_t total = 0;
   for (const Shard& shard : shards_) total += shard.evictions;
   return total;
