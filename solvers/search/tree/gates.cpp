@@ -100,4 +100,20 @@ Gates::Gates(const Problem& problem, const Incidence& incidence, bool finds_gate
   }
 }
 
+bool Gates::constrains_inputs(Variable output, const Incidence& incidence,
+                              const Propagator& propagator) const {
+  if (propagator.is_open(positive(output))) return false;
+  const auto is_true = [&](Literal literal) { return propagator.is_true(literal); };
+  bool constrains = false;
+  for (Mask own : incidence.links[index(output)]) {
+    if (own.word < incidence.variable_words) continue;
+    for (const Mask& reader : readers[index(output)])
+      own.bits &= reader.word == own.word ? ~reader.bits : own.bits;
+    for_each_node(own.word, own.bits, [&](std::uint32_t node) {
+      constrains |= std::ranges::none_of(incidence.clause(node), is_true);
+    });
+  }
+  return constrains;
+}
+
 }  // namespace bayesat::search

@@ -6,12 +6,16 @@
 #include <vector>
 
 #include "bayesat/search/problem.hpp"
+#include "bayesat/search/sat/propagator.hpp"
 #include "bayesat/search/tree/incidence.hpp"
 
 namespace bayesat::search {
 
 struct Gates {
   Gates(const Problem& problem, const Incidence& incidence, bool finds_gates);
+
+  /// Whether the gate's output is assigned, and its inputs have yet to agree. Binary clauses agree at once.
+  bool constrains_inputs(Variable output, const Incidence& incidence, const Propagator& propagator) const;
 
   /// A bit for each variable that is the output of a gate, and has no weights. No two gates share a clause.
   std::vector<std::uint64_t> outputs;

@@ -52,6 +52,7 @@ class Searcher {
   void open(const Part& part);
   bool try_second_branch(Frame<B>& frame);
   Witness::Outcome find_witness(const Frame<B>& frame, bool consistent);
+  bool has_active_dropped_gate(const Frame<B>& frame) const;
   void refute(Frame<B>& frame);
   bool expand(Frame<B>& frame);
   void forget_pieces(const Frame<B>& frame);

@@ -90,7 +90,7 @@ template <Builder B>
 void Searcher<B>::open(const Part& part) {
   if (++statistics_.decisions % decisions_per_decay == 0) witness_.activity().decay();
   const bool has_witness = top().branch_has_witness;
-  assert(!has_witness || witness_.is_valid());
+  assert(has_witness ? witness_.is_valid() : !has_active_dropped_gate(top()));
   assert(key_is_faithful(task_->component(part), instance_.incidence, propagator_));
   const Variable variable = brancher_.choose(task_->component(part));
   const Literal literal = has_witness ? witness_.model()[index(variable)] : positive(variable);
@@ -106,6 +106,7 @@ void Searcher<B>::open(const Part& part) {
   frame.trail_size = propagator_.trail().size();
   frame.pending_size = task_->pending.size();
   frame.blocks_size = task_->blocks.size();
+  frame.dropped_size = task_->dropped.size();
   frame.steps = steps();
   propagator_.use_learned(has_witness);
   if (propagator_.decide(literal)) {
@@ -152,7 +153,19 @@ Witness::Outcome Searcher<B>::find_witness(const Frame<B>& frame, bool consisten
   const bool needs_witness = instance_.has_hidden(task_->component(frame.part));
   const std::uint64_t conflict_limit =
       needs_witness ? Witness::unlimited : instance_.heuristics.conflict_limit;
-  return is_root() ? witness_.start(conflict_limit) : witness_.repair(consistent, conflict_limit);
+  if (is_root()) return witness_.start(conflict_limit);
+  const Witness::Outcome outcome = witness_.repair(consistent, conflict_limit);
+  return outcome == Witness::Outcome::too_hard && has_active_dropped_gate(frame) ? witness_.repair(true)
+                                                                                 : outcome;
+}
+
+/// A dropped gate's clauses stay in the propagator. Once a learned clause has assigned the output, they act
+/// on the inputs as learned clauses that cannot be turned off, so the branch must not give up its witness.
+template <Builder B>
+bool Searcher<B>::has_active_dropped_gate(const Frame<B>& frame) const {
+  return std::ranges::any_of(std::span(task_->dropped).first(frame.dropped_size), [&](Variable output) {
+    return instance_.gates.constrains_inputs(output, instance_.incidence, propagator_);
+  });
 }
 
 template <Builder B>
@@ -174,6 +187,7 @@ bool Searcher<B>::expand(Frame<B>& frame) {
     splitter_.reduce(component, assigned);
   }
   statistics_.dropped_gates += splitter_.dropped_gates().size();
+  for (const Variable output : splitter_.dropped_gates()) task_->dropped.push_back(output);
   builder_.start(frame.product, {component, splitter_.fixed(), splitter_.freed(), splitter_.dropped_gates()});
   if (splitter_.pieces() == 0) return true;
   // Looking the remainder up costs far less than finding out that it is connected.
@@ -199,6 +213,7 @@ template <Builder B>
 void Searcher<B>::forget_pieces(const Frame<B>& frame) {
   task_->pending.resize(frame.pending_size);
   task_->blocks.resize(frame.blocks_size);
+  task_->dropped.resize(frame.dropped_size);
 }
 
 template <Builder B>
@@ -265,6 +280,8 @@ bool Searcher<B>::share(std::list<Task<B>>& tasks) {
   helper.frames.front().second_literal = frame->second_literal;
   helper.frames.front().has_witness = frame->has_witness;
   helper.frames.front().trail_size = frame->trail_size;
+  helper.frames.front().dropped_size = frame->dropped_size;
+  helper.dropped.assign(task_->dropped.data(), task_->dropped.data() + frame->dropped_size);
   helper.trail.assign(propagator_.trail().data(), propagator_.trail().data() + frame->trail_size);
   helper.model = witness_.model();
   frame->helper = &helper;

@@ -41,6 +41,7 @@ struct Frame {
   std::size_t trail_size = 0;
   std::size_t pending_size = 0;
   std::size_t blocks_size = 0;
+  std::size_t dropped_size = 0;
   std::uint64_t steps = 0;
 };
 
@@ -65,6 +66,7 @@ struct Task {
   std::size_t depth = 1;         ///< 0 once it is finished.
   std::vector<Part> pending;     ///< Components of the open branches that are yet to be counted.
   std::vector<Block> blocks;
+  std::vector<Variable> dropped;  ///< The outputs of the gates that the open branches have dropped.
 
   // What a thread needs to resume it.
   std::vector<Literal> trail;
