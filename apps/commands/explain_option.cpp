@@ -17,7 +17,7 @@ Report explained(Call& call, Report report, const std::function<teaching::Explan
 
 const Vocabulary& vocabulary_of(const FormulaFile& file) {
   static const Vocabulary plain;
-  return file.typed ? file.typed->vocabulary : plain;
+  return file.circuit ? file.circuit->vocabulary : plain;
 }
 
 }  // namespace bayesat::commands

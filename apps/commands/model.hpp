@@ -16,7 +16,7 @@ namespace bayesat::commands {
 struct Model {
   explicit Model(std::string content) : text(std::move(content)) {}
   explicit Model(FormulaFile file)
-      : kind(file.typed ? FileKind::expression : FileKind::cnf), formula(std::move(file)) {}
+      : kind(file.is_typed ? FileKind::expression : FileKind::cnf), formula(std::move(file)) {}
   Model(NetworkFile file, FileKind format)
       : kind(format), network(std::move(file)), names(std::in_place, network->network) {}
   /// `names` points into it.

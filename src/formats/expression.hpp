@@ -19,14 +19,11 @@ Circuit read_expression(const Input& input, const Budget& budget = Budget());
 /// A formula from either kind of file. For a typed one, `problem` is its CNF: that has the same number of
 /// models, but a variable more for each gate.
 struct FormulaFile : DimacsFile {
-  std::optional<Circuit> typed;
+  bool is_typed = false;
 
   explicit FormulaFile(DimacsFile file) : DimacsFile(std::move(file)) {}
-  explicit FormulaFile(Circuit circuit) : DimacsFile{{to_cnf(circuit)}}, typed(std::move(circuit)) {}
-
-  /// The user's own variables, which come first.
-  std::uint32_t inputs() const { return typed ? typed->inputs() : problem.formula.variables; }
-  std::uint32_t gates() const { return problem.formula.variables - inputs(); }
+  explicit FormulaFile(Circuit typed)
+      : DimacsFile{.problem = {to_cnf(typed)}, .circuit = std::move(typed)}, is_typed(true) {}
 };
 
 }  // namespace bayesat

@@ -82,8 +82,9 @@ Report run_count(Call& call) {
   if (call.arguments().has(by_majsat_option.name)) return report_by_majsat(call, file, options);
   questions::CountAnswer answer;
   try {
-    answer = file.gates() > 0 ? questions::count_circuit(*file.typed, options, call.budget())
-                              : questions::count(file.problem, options, call.budget());
+    answer = file.gates() > 0 && !beyond_plain(file.problem)
+                 ? questions::count_circuit(*file.circuit, options, call.budget())
+                 : questions::count(file.problem, options, call.budget());
   } catch (const Stopped& stop) {
     if (const auto* so_far = stop.partial<questions::PartialCount>())
       return count_report(call, file.problem, *so_far, &stop);

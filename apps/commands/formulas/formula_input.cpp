@@ -38,6 +38,12 @@ const FormulaFile& load_formula(Call& call) {
 }
 
 const Formula& plain_formula(Call& call, const DimacsFile& file) {
+  if (file.has_factor()) {
+    throw InputError(
+        "the file's factor ('c MUST MULTIPLY BY' or 'c MUST SHIFT BY') makes it stand for another formula, "
+        "of "
+        "which it keeps only the count; use 'count', or give the formula from before preprocessing");
+  }
   if (const auto extras = beyond_plain(file.problem)) {
     call.warn(fmt::format("this command is about the plain formula, and leaves out the file's {}", *extras));
   }
@@ -45,7 +51,8 @@ const Formula& plain_formula(Call& call, const DimacsFile& file) {
 }
 
 Circuit plain_circuit(Call& call, const FormulaFile& file) {
-  return file.typed ? *file.typed : Circuit{plain_formula(call, file), {}};
+  const Formula& cnf = plain_formula(call, file);
+  return file.circuit ? *file.circuit : Circuit{cnf, {}};
 }
 
 }  // namespace bayesat::commands

@@ -30,9 +30,10 @@ const FormulaFile& load_formula(Call& call, const Source& input);
 /// The same for model_input().
 const FormulaFile& load_formula(Call& call);
 
-/// For questions about the clauses alone: warns that any weights or projection are left out.
+/// For questions about all assignments, in which weights and a projection play no part: warns of those, and
+/// refuses a factor. The CNF has a variable for each of the file's gates.
 const Formula& plain_formula(Call& call, const DimacsFile& file);
-/// The same, as it was typed.
+/// The same, with the gates apart from the inputs.
 Circuit plain_circuit(Call& call, const FormulaFile& file);
 
 }  // namespace bayesat::commands

@@ -45,11 +45,11 @@ Report run_majsat(Call& call) {
   const questions::CountOptions options = read_count_options(call.arguments());
   call.if_stopped(majsat_report(call, std::nullopt, {0, 1}, threshold));
   const FormulaFile& file = load_formula(call);
+  const Formula& formula = plain_formula(call, file);
   questions::MajsatAnswer answer;
   try {
-    answer = file.gates() > 0
-                 ? questions::majsat_circuit(*file.typed, threshold, options, call.budget())
-                 : questions::majsat(plain_formula(call, file), threshold, options, call.budget());
+    answer = file.gates() > 0 ? questions::majsat_circuit(*file.circuit, threshold, options, call.budget())
+                              : questions::majsat(formula, threshold, options, call.budget());
   } catch (const Stopped& stop) {
     if (const auto* fraction = stop.partial<Bounds>())
       call.if_stopped(majsat_report(call, std::nullopt, *fraction, threshold));

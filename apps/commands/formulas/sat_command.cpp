@@ -27,7 +27,7 @@ void append_value_lines(std::string& text, const Assignment& model) {
 
 /// A typed formula's model is spelled in its names too.
 void append_model(std::string& text, const Assignment& model, const FormulaFile& file) {
-  if (file.typed) text += "c " + spelled(literals_of(model), file.typed->vocabulary) + "\n";
+  if (file.is_typed) text += "c " + spelled(literals_of(model), file.circuit->vocabulary) + "\n";
   append_value_lines(text, model);
 }
 
@@ -45,7 +45,8 @@ Report sat_report(const Call& call, const FormulaFile& file, const std::optional
   Report report{.text = "s SATISFIABLE\n", .exit = Exit::satisfiable};
   if (call.wants_json()) {
     report.json = Json::Object{{"satisfiable", true}, {"model", signed_literals(literals_of(*model))}};
-    if (file.typed) report.json.add("assignment", named_values(literals_of(*model), file.typed->vocabulary));
+    if (file.is_typed)
+      report.json.add("assignment", named_values(literals_of(*model), file.circuit->vocabulary));
   } else {
     append_model(report.text, *model, file);
   }
@@ -53,6 +54,7 @@ Report sat_report(const Call& call, const FormulaFile& file, const std::optional
 }
 
 Report list_models(Call& call, const FormulaFile& file, std::optional<std::uint64_t> limit) {
+  const Formula& formula = plain_formula(call, file);
   Report report = sat_report(call, file, std::nullopt);
   std::uint64_t listed = 0;
   const auto list = [&](const Assignment& found) {
@@ -76,7 +78,7 @@ Report list_models(Call& call, const FormulaFile& file, std::optional<std::uint6
     return report;
   };
   try {
-    return finish(questions::list_models(file.problem.formula, limit, list, call.budget()).complete);
+    return finish(questions::list_models(formula, limit, list, call.budget()).complete);
   } catch (const Stopped& stop) {
     if (listed == 0) throw;
     return stopped(finish(false), stop);
@@ -87,9 +89,8 @@ Report run_sat(Call& call) {
   const auto limit = call.arguments().whole("limit", 1);
   call.if_stopped({"s UNKNOWN\n"});
   const FormulaFile& file = load_formula(call);
-  const Formula& formula = plain_formula(call, file);
   if (limit || call.arguments().has("all")) return list_models(call, file, limit);
-  const std::optional<Assignment> model = questions::find_model(formula, call.budget());
+  const std::optional<Assignment> model = questions::find_model(file.problem.formula, call.budget());
   return sat_report(call, file, model ? std::optional(own_part(*model, file)) : std::nullopt);
 }
 

@@ -6,6 +6,7 @@
 
 #include "bayesat/base/suggest.hpp"
 #include "bayesat/formats/files/text.hpp"
+#include "bayesat/formats/formulas/literal_weights.hpp"
 
 namespace bayesat::commands {
 
@@ -46,9 +47,7 @@ std::vector<Literal> literals_of(const Assignment& assignment) {
 
 Json signed_literals(std::span<const Literal> literals) {
   Json::Array numbers;
-  for (const Literal literal : literals) {
-    numbers.emplace_back((std::int64_t{index(literal.variable())} + 1) * (literal.is_positive() ? 1 : -1));
-  }
+  for (const Literal literal : literals) numbers.emplace_back(dimacs_number(literal));
   return numbers;
 }
 

@@ -125,8 +125,9 @@ Report run_verify(Call& call, Verify& verify) {
   }
   refuse_data(call);
   const FormulaFile& file = load_formula(call, input);
-  const Formula& formula = file.typed ? file.typed->formula : plain_formula(call, file);
-  if (file.typed) options.vocabulary = &file.typed->vocabulary;
+  const Formula& cnf = plain_formula(call, file);
+  const Formula& formula = file.circuit ? file.circuit->formula : cnf;
+  if (file.circuit) options.vocabulary = &file.circuit->vocabulary;
   const FormulaSize size{file.inputs(), formula.clauses.size()};
   Verification check;
   try {

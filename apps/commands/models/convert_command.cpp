@@ -22,17 +22,15 @@ FileKind convert_formula(Call& call, const Source& input, const std::string& pat
     throw InputError("a formula becomes a network by a reduction: use 'bayesat reduce --to sti'");
   }
   const FormulaFile& file = load_formula(call, input);
-  DimacsPreamble preamble{{}, file.properties};
-  for (std::uint32_t i = 0; file.typed && i < file.inputs(); ++i) {
-    preamble.comments.push_back(fmt::format("variable {} is {}", i + 1, file.typed->vocabulary.names[i]));
+  if (const std::uint32_t added = file.problem.formula.variables - file.inputs(); added > 0) {
+    call.warn(fmt::format("{} became {} more: the count of models is kept, but not their share{}",
+                          file.has_factor() ? "the factor"
+                          : file.is_typed   ? "nested parts"
+                                            : "long XOR lines",
+                          counted(added, "variable"),
+                          file.has_factor() ? "" : ", which 'bayesat reduce --to majsat' keeps"));
   }
-  if (file.gates() > 0) {
-    call.warn(
-        fmt::format("nested parts became {} more: the count of models is kept, but not their share, which "
-                    "'bayesat reduce --to majsat' keeps",
-                    counted(file.gates(), "variable")));
-  }
-  call.write(path, [&](Output& output) { write_dimacs(output, file.problem, preamble); });
+  call.write(path, [&](Output& output) { write_dimacs(output, file.problem, preamble_of(file)); });
   return FileKind::cnf;
 }
 

@@ -7,6 +7,7 @@
 #include "bayesat/commands/networks/network_input.hpp"
 #include "bayesat/commands/programs/program_input.hpp"
 #include "bayesat/formats/file_kind.hpp"
+#include "bayesat/number/decimal.hpp"
 #include "bayesat/questions/info.hpp"
 
 namespace bayesat::commands {
@@ -31,7 +32,8 @@ struct Facts {
 
 Report formula_info(Call& call, const FormulaFile& file, Facts facts) {
   const CountingProblem& problem = file.problem;
-  questions::FormulaSizes sizes = questions::sizes(problem.formula);
+  questions::FormulaSizes sizes =
+      questions::sizes((file.has_factor() ? file.stated->problem : problem).formula);
   sizes.variables = file.inputs();
   facts.rows.emplace_back("Problem", competition_type(problem));
   facts.rows.emplace_back("Size", fmt::format("{} ({} unused), {}, {}", counted(sizes.variables, "variable"),
@@ -41,8 +43,12 @@ Report formula_info(Call& call, const FormulaFile& file, Facts facts) {
     facts.rows.emplace_back("", "as a CNF with " + counted(file.gates(), "gate") + " for the nested parts");
     facts.json.add("gates", file.gates());
   }
-  if (file.typed) {
-    const std::vector<std::string>& names = file.typed->vocabulary.names;
+  if (file.has_factor()) {
+    facts.rows.emplace_back("Factor", shortened(file.stated->factor));
+    facts.json.add("factor", file.stated->factor);
+  }
+  if (file.is_typed) {
+    const std::vector<std::string>& names = file.circuit->vocabulary.names;
     facts.json.add("names", Json::Array(names.begin(), names.end()));
   }
   facts.rows.emplace_back("Longest clause", counted(sizes.longest_clause, "literal"));

@@ -33,7 +33,8 @@ class Formula(Model):
     """A formula, from clauses of signed literals or from text such as `(a | !b) & (b | c)`.
 
     Models range over all `variables`, by default up to the highest that occurs. `weights` by literal make the
-    count weighted, and the variables in `show` make it projected.
+    count weighted, and the variables in `show` make it projected. A CNF of PySAT keeps the weights,
+    projection and factor that are in its comments.
     """
 
     def __init__(
@@ -48,9 +49,15 @@ class Formula(Model):
                 raise TypeError("variables, weights and show go with a list of clauses, not with a text")
             self._held = _native.read((), {"formula": clauses})
             return
-        clauses, declared = _pysat.clauses_of(clauses)
-        variables = declared if variables is None else variables
-        self._held = _native.formula(clauses, variables, None if weights is None else dict(weights), show)
+        clauses, highest, lines = _pysat.parts_of(clauses)
+        self._held = _native.formula(
+            clauses,
+            highest if variables is None else variables,
+            None if weights is None else dict(weights),
+            show,
+            lines,
+            variables is None,
+        )
 
     @property
     def variables(self) -> int:
@@ -58,7 +65,7 @@ class Formula(Model):
 
     @property
     def clauses(self) -> list[list[int]]:
-        """The gates of a nested formula are further variables here."""
+        """Nested parts, long XOR lines and a factor are further variables here."""
         return _native.clauses(self._held)
 
     def __repr__(self) -> str:
@@ -137,6 +144,6 @@ def operand(source: Source | None) -> Path | _native.Model | None:
         return source
     if _foreign.is_network(source):
         return Network(source)._held
-    if isinstance(source, Iterable):
+    if isinstance(source, Iterable) or _pysat.is_formula(source):
         return Formula(source)._held
     raise TypeError(f"expected a path, a model or a list of clauses, not {type(source).__name__}")

@@ -38,6 +38,8 @@ def formula(
     variables: int | None,
     weights: dict[int, Any] | None,
     show: Iterable[int] | None,
+    lines: str,
+    may_add_variables: bool,
     /,
 ) -> Model: ...
 def clauses(formula: Model, /) -> list[list[int]]: ...

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "bayesat/commands/model.hpp"
+#include "bayesat/formats/formulas/literal_weights.hpp"
 #include "bayesat/number/decimal.hpp"
 
 namespace bayesat::python {
@@ -40,28 +41,17 @@ Formula formula_from(nb::handle clauses, std::uint32_t most) {
   return formula;
 }
 
-/// As in a file, a literal whose negation alone has a weight gets the rest of 1.
 std::vector<Rational> weights_from(const nb::dict& given, std::uint32_t variables) {
-  std::vector<Rational> weights(2 * std::size_t{variables}, 1);
-  std::vector<bool> is_given(weights.size());
-  for (const auto [number, weight] : given) {
-    const Literal literal = literal_from(number, variables);
-    weights[literal.code()] = parse_rational(spelled(weight));
-    is_given[literal.code()] = true;
-  }
-  for (std::uint32_t code = 0; code < weights.size(); ++code) {
-    if (!is_given[code] || is_given[code ^ 1]) continue;
-    if (weights[code] < 0 || weights[code] > 1) {
-      throw InputError(fmt::format("variable {} has one weight, outside 0..1; give both of its literals one",
-                                   code / 2 + 1));
-    }
-    weights[code ^ 1] = 1 - weights[code];
-  }
-  return weights;
+  LiteralWeights weights(variables);
+  for (const auto [number, weight] : given)
+    weights.set(literal_from(number, variables), parse_rational(spelled(weight)));
+  for (const auto [number, weight] : given) weights.complete(literal_from(number, variables));
+  return weights.take();
 }
 
+/// `lines` are the lines of a DIMACS file that are no clauses.
 std::shared_ptr<Model> build_formula(nb::handle clauses, nb::handle variables, nb::handle weights,
-                                     nb::handle shown) {
+                                     nb::handle shown, const nb::str& lines, bool may_add_variables) {
   const long declared = variables.is_none() ? max_variables : PyLong_AsLong(variables.ptr());
   if (declared < 0 || declared > max_variables) {
     PyErr_Clear();
@@ -77,15 +67,16 @@ std::shared_ptr<Model> build_formula(nb::handle clauses, nb::handle variables, n
     std::ranges::sort(list);
     list.erase(std::unique(list.begin(), list.end()), list.end());
   }
-  return std::make_shared<Model>(FormulaFile(DimacsFile{std::move(problem)}));
+  DimacsFile file = read_dimacs_lines(std::move(problem), {"comments", spelled(lines)}, may_add_variables);
+  for (const std::string& warning : file.warnings) support("warn")(to_text(warning));
+  return std::make_shared<Model>(FormulaFile(std::move(file)));
 }
 
 nb::list clauses_of(const Model& model) {
   nb::list clauses;
   for (const Clause clause : model.formula.value().problem.formula.clauses) {
     nb::list literals;
-    for (const Literal literal : clause)
-      literals.append((literal.is_positive() ? 1L : -1L) * (literal.code() / 2 + 1));
+    for (const Literal literal : clause) literals.append(dimacs_number(literal));
     clauses.append(literals);
   }
   return clauses;
@@ -94,7 +85,8 @@ nb::list clauses_of(const Model& model) {
 }  // namespace
 
 void bind_formulas(nb::module_& module) {
-  module.def("formula", build_formula, nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg().none());
+  module.def("formula", build_formula, nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg().none(),
+             nb::arg(), nb::arg());
   module.def("clauses", clauses_of);
 }
 

@@ -109,7 +109,7 @@ nb::str text_of(const Model& model) {
   if (!model.kind || model.kind == FileKind::expression) return to_text(model.text);
   return to_text(written_text([&](Output& output) {
     if (model.formula) {
-      write_dimacs(output, model.formula->problem, {{}, model.formula->properties});
+      write_dimacs(output, *model.formula);
     } else {
       write_network(output, model.network->undirected ? FileKind::uai : FileKind::bif, *model.network);
     }

@@ -29,6 +29,10 @@ bool equal_ignoring_case(std::string_view a, std::string_view b) {
   return std::ranges::equal(a, b, [](char x, char y) { return x == y || (is_letter(x) && (x ^ 0x20) == y); });
 }
 
+bool is_any_of(std::string_view word, std::initializer_list<std::string_view> keywords) {
+  return std::ranges::any_of(keywords, [&](std::string_view it) { return equal_ignoring_case(word, it); });
+}
+
 std::string_view take_word(std::string_view& text) {
   take_until(text, std::ranges::find_if(text, [](char letter) { return !is_space(letter); }));
   return take_until(text, std::ranges::find_if(text, [](char letter) { return is_space(letter); }));

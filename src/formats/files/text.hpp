@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -27,6 +28,8 @@ constexpr const char* place_of(std::string_view piece) {
 
 std::string_view trimmed(std::string_view text);
 bool equal_ignoring_case(std::string_view a, std::string_view b);
+/// In any case.
+bool is_any_of(std::string_view word, std::initializer_list<std::string_view> keywords);
 
 /// Removes the first word, and the white space before it. The word is empty at the end of the text.
 std::string_view take_word(std::string_view& text);

@@ -7,220 +7,310 @@
 
 #include "bayesat/formats/files/allowance.hpp"
 #include "bayesat/formats/files/text.hpp"
+#include "bayesat/formats/formulas/literal_weights.hpp"
 #include "bayesat/number/decimal.hpp"
 
 namespace bayesat {
 namespace {
 
-struct Type {
+struct CountType {
   bool weighted;
   bool projected;
 
-  bool operator==(const Type&) const = default;
+  bool operator==(const CountType&) const = default;
 };
 
-std::optional<Type> type_named(std::string_view word) {
-  if (equal_ignoring_case(word, "mc")) return Type{false, false};
-  if (equal_ignoring_case(word, "wmc")) return Type{true, false};
-  if (equal_ignoring_case(word, "pmc")) return Type{false, true};
-  if (equal_ignoring_case(word, "pwmc") || equal_ignoring_case(word, "wpmc")) return Type{true, true};
-  return std::nullopt;
-}
+struct WeightLine {
+  Literal literal;
+  Rational weight;
+  std::string_view text;
+};
 
-class Interpreter {
+constexpr std::size_t bytes_a_weight = 96;
+
+class DirectiveReader {
+  using enum Directive;
+
  public:
-  Interpreter(const DimacsDirectives& lines, const Input& input, DimacsFile& file, const Budget& budget)
-      : lines_(lines),
-        input_(input),
-        file_(file),
-        variables_(file.problem.formula.variables),
-        allowance_(input, budget) {}
+  DirectiveReader(const DimacsDirectives& lines, const Input& input, StatedProblem& stated,
+                  Warnings& warnings, const Budget& budget)
+      : lines_(lines), input_(input), stated_(stated), warnings_(warnings), allowance_(input, budget) {}
 
   void run() {
-    const auto& weight_lines = lines_.weights.empty() ? lines_.cachet_weights : lines_.weights;
-    const Type type = declared_type().value_or(Type{!weight_lines.empty(), !lines_.shown.empty()});
-    if (type.projected) {
-      read_projection();
-    } else if (!lines_.shown.empty()) {
-      warn(lines_.shown.front(), "the 'c t' line asks for no projection, so the shown variables are ignored");
+    refuse_unread_lines();
+    const bool has_factor = read_factor();
+    const Directive dialect = weight_dialect();
+    const CountType present{has(dialect), has(show)};
+    const CountType asked = declared_type().value_or(present);
+    // Arjun's factor goes with its projection, also where it keeps the `c t mc` of its input.
+    if (asked.projected || (has_factor && present.projected)) {
+      if (!problem_.shown) read_projection(asked.weighted);
+    } else if (present.projected) {
+      warn(lines_[show].front(), "the 'c t' line asks for no projection, so the shown variables are ignored");
     }
-    if (type.weighted) {
-      read_weights();
-    } else if (!weight_lines.empty()) {
-      warn(weight_lines.front(), "the 'c t' line asks for no weights, so the weights are ignored");
+    if (asked.weighted) {
+      if (!problem_.weights) read_weights(dialect);
+    } else if (present.weighted) {
+      warn(lines_[dialect].front(), "the 'c t' line asks for no weights, so the weights are ignored");
     }
   }
 
  private:
+  bool has(Directive kind) const { return !lines_[kind].empty(); }
   void warn(std::string_view line, const std::string& remark) {
-    file_.warnings.push_back(located(input_.position(place_of(line)), remark));
+    warnings_.push_back(located(input_.position(place_of(line)), remark));
   }
   [[noreturn]] void refuse(std::string_view line, const std::string& cause) const {
     input_.refuse(place_of(line), cause);
   }
 
-  std::optional<Type> declared_type() const {
-    std::optional<Type> declared;
-    for (std::string_view line : lines_.types) {
+  void refuse_unread_lines() const {
+    for (const std::string_view line : lines_[unknown]) {
+      refuse(line,
+             in_quotes(trimmed(line)) +
+                 " looks like a directive, but is none of 'c p show', 'c p weight' and 'c MUST MULTIPLY "
+                 "BY'; correct it, or start it with 'c -' if it is only a remark");
+    }
+    for (const std::string_view line : lines_[maximise])
+      refuse(line, "'c max' makes this a Max#SAT problem, which bayesat does not read");
+    if (has(hidden) && !has(show))
+      refuse(lines_[hidden].front(), "'c p exist' needs a 'c p show' line that lists the variables to count");
+  }
+
+  std::optional<CountType> declared_type() const {
+    std::optional<CountType> declared;
+    for (std::string_view line : lines_[type]) {
       const std::string_view word = take_word(line);
-      const auto type = type_named(word);
-      if (!type)
+      if (!is_any_of(word, {"mc", "wmc", "pmc", "pwmc", "wpmc"})) {
         refuse(word, fmt::format("unknown problem type {}; expected mc, wmc, pmc or pwmc", in_quotes(word)));
-      if (declared && declared != type) refuse(word, "this 'c t' line contradicts an earlier one");
-      declared = type;
+      }
+      const CountType named{word.find_first_of("wW") != word.npos, word.find_first_of("pP") != word.npos};
+      if (declared && declared != named) refuse(word, "this 'c t' line contradicts an earlier one");
+      declared = named;
     }
     return declared;
   }
 
-  Literal literal_named(std::string_view word) const {
-    const bool negated = word.starts_with('-');
-    const auto number = parse_count(word.substr(negated || word.starts_with('+') ? 1 : 0));
-    if (number.value_or(0) == 0) refuse(word, "expected a variable's number, but found " + in_quotes(word));
-    if (*number > variables_) {
-      refuse(word, fmt::format("variable {} is beyond the {} that the header declares", *number, variables_));
-    }
-    return {Variable{static_cast<std::uint32_t>(*number - 1)}, !negated};
+  Literal literal_named(std::string_view word) {
+    std::uint32_t& variables = problem_.formula.variables;
+    const Literal literal = parse_literal(input_, word, lines_.may_add_variables ? max_variables : variables);
+    variables = std::max(variables, index(literal.variable()) + 1);
+    return literal;
   }
 
-  void require_end(std::string_view rest) const {
+  /// Takes the next word of the line.
+  Rational take_number(std::string_view& line, std::string_view what) {
+    const std::string_view word = take_word(line);
+    if (word.empty()) refuse(word, fmt::format("the {} is missing", what));
+    if (word.ends_with('i') || word.ends_with('j') || word.starts_with('('))
+      refuse(word, fmt::format("the {} is a complex number, and bayesat counts with rational ones", what));
+    try {
+      Rational number = parse_rational(word);
+      const std::size_t bits = bit_length(number.get_num()) + bit_length(number.get_den());
+      allowance_.claim(bytes_a_weight + bits / 4);
+      allowance_.spend(100 + bits);
+      return number;
+    } catch (const InputError& error) {
+      refuse(word, fmt::format("the {} {}", what, error.what()));
+    }
+  }
+
+  void require_end(std::string_view rest, bool follows_number = true) const {
     std::string_view word = take_word(rest);
     if (word == "0") word = take_word(rest);
-    if (!word.empty() && word != "c") refuse(word, "expected the line to end, but found " + in_quotes(word));
+    if (word.empty() || word == "c") return;
+    refuse(word, "expected the line to end, but found " + in_quotes(word) +
+                     (follows_number ? "; bayesat does not read complex weights" : ""));
   }
 
-  void read_projection() {
-    if (lines_.shown.empty()) {
-      warn(lines_.types.front(),
-           "no 'c p show' line follows, so no variable is shown and the count is 1 or 0");
+  bool read_factor() {
+    std::vector<std::string_view> factors = lines_[multiply];
+    factors.insert(factors.end(), lines_[shift].begin(), lines_[shift].end());
+    if (factors.empty()) return false;
+    if (factors.size() > 1)
+      refuse(factors[1], "a second factor; write one 'c MUST MULTIPLY BY' line with the whole of it");
+    std::string_view line = trimmed(factors.front());
+    const std::size_t base = line.starts_with("2**") ? 3 : line.starts_with("2^") ? 2 : 0;
+    if (has(shift) || base > 0) {
+      line.remove_prefix(has(shift) ? 0 : base);
+      const auto exponent = parse_count(take_word(line));
+      if (!exponent || *exponent > max_variables)
+        refuse(line, fmt::format("the power of two must be a whole number from 0 to {}", max_variables));
+      stated_.factor = power_of_two(*exponent);
+    } else {
+      stated_.factor = take_number(line, "factor");
     }
-    std::vector<Variable>& shown = file_.problem.shown.emplace();
-    for (std::string_view line : lines_.shown) {
+    require_end(line);
+    return true;
+  }
+
+  std::vector<Variable> variables_listed(Directive kind) {
+    std::vector<Variable> listed;
+    for (std::string_view line : lines_[kind]) {
       for (auto word = take_word(line); !word.empty() && word != "0"; word = take_word(line)) {
         const Literal literal = literal_named(word);
         if (!literal.is_positive())
           refuse(word, "a projection lists variables, but found " + in_quotes(word));
-        shown.push_back(literal.variable());
+        listed.push_back(literal.variable());
       }
-      require_end(line);
+      require_end(line, false);
     }
-    std::ranges::sort(shown);
+    std::ranges::sort(listed);
+    return listed;
+  }
+
+  void read_projection(bool weighted) {
+    if (!has(show)) {
+      refuse(
+          lines_[type].front(),
+          "this asks for a projection, but no 'c p show' line says onto what, and counters differ on that; "
+          "add one ('c p show 0' shows no variable), or remove the 'c t' line");
+    }
+    std::vector<Variable>& shown = problem_.shown.emplace(variables_listed(show));
+    // Showing a variable that the others define changes no count, but it lets its weights count.
+    if (weighted && has(optional_show)) {
+      const std::vector<Variable> defined = variables_listed(optional_show);
+      for (std::string_view line : lines_[weight]) {
+        const Variable variable = literal_named(take_word(line)).variable();
+        if (std::ranges::binary_search(defined, variable)) shown.push_back(variable);
+      }
+      std::ranges::sort(shown);
+    }
     shown.erase(std::unique(shown.begin(), shown.end()), shown.end());
   }
 
-  bool is_hidden(Variable variable) const {
-    return file_.problem.shown && !std::ranges::binary_search(*file_.problem.shown, variable);
+  bool is_counted(Variable variable) const {
+    return !problem_.shown || std::ranges::binary_search(*problem_.shown, variable);
   }
 
-  Rational weight_named(std::string_view word) {
-    if (word.empty()) refuse(word, "the weight is missing");
-    try {
-      Rational weight = parse_rational(word);
-      const std::size_t bits = bit_length(weight.get_num()) + bit_length(weight.get_den());
-      allowance_.claim(bits / 4);
-      allowance_.spend(100 + bits);
-      return weight;
-    } catch (const InputError& error) {
-      refuse(word, std::string("the weight ") + error.what());
+  /// The one kind of line that gives the weights.
+  Directive weight_dialect() const {
+    std::optional<Directive> found;
+    for (const Directive kind : {weight, weight_list, w_line}) {
+      if (!has(kind)) continue;
+      if (found) {
+        refuse(lines_[kind].front(),
+               "the file has both this kind of weight line and another; keep only 'c p weight', only "
+               "'c weights' or only 'w' lines");
+      }
+      found = kind;
     }
+    return found.value_or(weight);
   }
 
-  void set_weight(Literal literal, Rational weight, std::string_view line) {
-    Rational& slot = (*file_.problem.weights)[literal.code()];
-    if (given_[literal.code()] && slot != weight) {
-      refuse(line, fmt::format("literal {} has two different weights", take_word(line)));
-    }
-    given_[literal.code()] = true;
-    slot = std::move(weight);
-  }
-
-  void read_weights() {
-    const bool cachet = !lines_.cachet_weights.empty();
-    if (cachet && !lines_.weights.empty()) {
-      refuse(lines_.cachet_weights.front(),
-             "the file has both Cachet's 'w' lines and 'c p weight' lines, which differ on unlisted "
-             "variables; keep one kind");
-    }
-    constexpr std::size_t bytes_a_rational = 96;
-    const std::size_t literals = 2 * std::size_t{variables_};
-    allowance_.claim(literals * bytes_a_rational);
-    std::vector<Rational>& weights = file_.problem.weights.emplace();
-    weights.reserve(literals);
-    for (const Rational unlisted(1, cachet ? 2 : 1); weights.size() < literals; allowance_.spend(20))
-      weights.push_back(unlisted);
-    given_.resize(literals);
-    std::optional<std::string_view> hidden;
-    for (const std::string_view line : cachet ? lines_.cachet_weights : lines_.weights) {
-      std::string_view rest = line;
-      const Literal literal = literal_named(take_word(rest));
-      Rational weight = weight_named(take_word(rest));
-      require_end(rest);
-      if (is_hidden(literal.variable())) {
-        hidden = hidden.value_or(line);
-      } else if (cachet) {
-        set_cachet_weights(literal, weight, line);
-      } else {
-        set_weight(literal, std::move(weight), line);
+  /// Two weights for each variable in turn, its positive literal's first.
+  std::vector<WeightLine> listed_weights() {
+    std::vector<WeightLine> found;
+    for (std::string_view line : lines_[weight_list]) {
+      while (!trimmed(line).empty()) {
+        const Literal literal = Literal::from_code(static_cast<std::uint32_t>(found.size()));
+        found.push_back({literal, take_number(line, "weight"), line});
       }
     }
-    if (hidden) warn(*hidden, "weights on variables that are not shown are ignored");
-    complete_lone_weights();
-  }
-
-  void set_cachet_weights(Literal literal, const Rational& weight, std::string_view line) {
-    if (!literal.is_positive())
-      refuse(line, "a Cachet 'w' line takes a variable; for a literal, write 'c p weight LITERAL WEIGHT 0'");
-    const bool unweighted = weight == -1;
-    if (!unweighted && (weight < 0 || weight > 1)) {
-      refuse(line,
-             fmt::format("the Cachet weight of variable {} is neither -1 nor within 0..1", take_word(line)));
+    if (found.size() % 2 == 1 && found.back().weight == 0) found.pop_back();
+    std::uint32_t& variables = problem_.formula.variables;
+    if (lines_.may_add_variables && found.size() / 2 <= max_variables)
+      variables = std::max(variables, static_cast<std::uint32_t>(found.size() / 2));
+    if (found.size() != 2 * std::size_t{variables}) {
+      refuse(lines_[weight_list].front(),
+             fmt::format("'c weights' needs two numbers for each of the {} variables, but has {}", variables,
+                         found.size()));
     }
-    set_weight(literal, unweighted ? Rational(1) : weight, line);
-    set_weight(~literal, unweighted ? Rational(1) : Rational(1 - weight), line);
+    return found;
   }
 
-  void complete_lone_weights() {
+  std::vector<WeightLine> weight_lines(Directive dialect) {
+    if (dialect == weight_list) return listed_weights();
+    std::vector<WeightLine> found;
+    found.reserve(lines_[dialect].size());
+    for (std::string_view line : lines_[dialect]) {
+      found.push_back({literal_named(take_word(line)), take_number(line, "weight"), line});
+      require_end(line);
+    }
+    return found;
+  }
+
+  void read_weights(Directive dialect) {
+    std::vector<WeightLine> found = weight_lines(dialect);
+    const bool headless_w = dialect == w_line && !lines_.weighted_header;
+    const bool cachet = headless_w && std::ranges::all_of(found, [](const WeightLine& it) {
+                          return it.literal.is_positive();
+                        });
+    const auto hidden_line = std::ranges::find_if(
+        found, [&](const WeightLine& line) { return !is_counted(line.literal.variable()); });
+    if (hidden_line != found.end())
+      warn(hidden_line->text, "weights on variables that are not shown are ignored");
+    allowance_.claim(2 * std::size_t{problem_.formula.variables} * bytes_a_weight);
+    LiteralWeights weights(problem_.formula.variables, Rational(1, cachet ? 2 : 1));
+    for (WeightLine& line : found) {
+      if (!is_counted(line.literal.variable())) continue;
+      input_.at(place_of(line.text), [&] {
+        cachet ? set_cachet_weights(weights, line) : weights.set(line.literal, std::move(line.weight));
+      });
+    }
+    if (dialect == weight) complete_lone_weights(weights, found);
+    if (headless_w && !cachet) require_every_literal(weights);
+    problem_.weights = weights.take();
+  }
+
+  static void set_cachet_weights(LiteralWeights& weights, const WeightLine& line) {
+    const bool unweighted = line.weight == -1;
+    if (!unweighted && (line.weight < 0 || line.weight > 1)) {
+      throw InputError(fmt::format("the Cachet weight of variable {} is neither -1 nor within 0..1",
+                                   dimacs_number(line.literal)));
+    }
+    weights.set(line.literal, unweighted ? Rational(1) : line.weight);
+    weights.set(~line.literal, unweighted ? Rational(1) : Rational(1 - line.weight));
+  }
+
+  void complete_lone_weights(LiteralWeights& weights, const std::vector<WeightLine>& found) {
     bool warned = false;
-    for (std::string_view line : lines_.weights) {
-      const std::string_view word = take_word(line);
-      const Literal literal = literal_named(word);
-      if (!given_[literal.code()] || given_[(~literal).code()]) continue;
-      const Rational& weight = (*file_.problem.weights)[literal.code()];
-      if (weight < 0 || weight > 1) {
-        refuse(word,
-               fmt::format("literal {} has a weight outside 0..1, so its negation needs a weight too", word));
-      }
-      set_weight(~literal, 1 - weight, line);
-      if (std::exchange(warned, true)) continue;
-      warn(word, fmt::format("literal {} has a weight W and its negation has none; every such negation gets "
-                             "1 - W, though counters differ on this",
-                             word));
+    for (const WeightLine& line : found) {
+      const bool lone = input_.at(place_of(line.text), [&] { return weights.complete(line.literal); });
+      if (!lone || std::exchange(warned, true)) continue;
+      warn(line.text, fmt::format("literal {} has a weight W and its negation has none; by the competition's "
+                                  "rule, every such negation gets 1 - W",
+                                  dimacs_number(line.literal)));
+    }
+  }
+
+  /// Counters that read such `w` lines under `p cnf` differ on what a missing one means.
+  void require_every_literal(const LiteralWeights& weights) const {
+    for (std::uint32_t code = 0; code < 2 * problem_.formula.variables; ++code) {
+      const Literal literal = Literal::from_code(code);
+      if (weights.has(literal) || !is_counted(literal.variable())) continue;
+      refuse(lines_[w_line].front(),
+             fmt::format("these 'w' lines weigh literals, and {} has none; list every literal, or write the "
+                         "header 'p wcnf', under which an unlisted literal weighs 1",
+                         dimacs_number(literal)));
     }
   }
 
   const DimacsDirectives& lines_;
   const Input& input_;
-  DimacsFile& file_;
-  std::uint32_t variables_;
+  StatedProblem& stated_;
+  CountingProblem& problem_ = stated_.problem;
+  Warnings& warnings_;
   Allowance allowance_;
-  std::vector<bool> given_;  ///< By literal code.
 };
 
 }  // namespace
 
-void DimacsDirectives::add_comment(std::string_view comment) {
-  const std::string_view first = take_word(comment);
-  std::string_view rest = comment;
-  const std::string_view second = take_word(rest);
-  // Prose such as "c t is the time" or "c ind set follows" stays a comment.
-  if (first == "t" && !second.empty() && (type_named(second) || trimmed(rest).empty()))
-    types.push_back(comment);
-  if (first == "ind" && !second.empty() && !is_letter(second.front())) shown.push_back(comment);
-  if (first == "p" && second == "show") shown.push_back(rest);
-  if (first == "p" && second == "weight") weights.push_back(rest);
+void DimacsDirectives::apply(const Input& input, StatedProblem& stated, Warnings& warnings,
+                             const Budget& budget) const {
+  DirectiveReader(*this, input, stated, warnings, budget).run();
 }
 
-void DimacsDirectives::apply(const Input& input, DimacsFile& file, const Budget& budget) const {
-  Interpreter(*this, input, file, budget).run();
+Literal parse_literal(const Input& input, std::string_view word, std::uint32_t variables) {
+  const bool negated = word.starts_with('-');
+  const std::string_view digits = word.substr(negated || word.starts_with('+') ? 1 : 0);
+  const std::uint64_t number = parse_count(digits).value_or(0);
+  if (number == 0) input.refuse(place_of(word), "expected a literal, but found " + in_quotes(word));
+  if (number > variables) {
+    input.refuse(place_of(word),
+                 fmt::format("variable {:.40} is beyond the {} that the header declares", digits, variables));
+  }
+  return {Variable{static_cast<std::uint32_t>(number - 1)}, !negated};
 }
 
 }  // namespace bayesat

@@ -1,30 +1,53 @@
 // Reads tokens, not lines: only `0` ends a clause. Memory follows the text, never the header's numbers.
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "bayesat/formats/dimacs.hpp"
 #include "bayesat/formats/file_kind.hpp"
 #include "bayesat/formats/files/text.hpp"
 #include "bayesat/formats/formulas/dimacs_directives.hpp"
+#include "bayesat/formats/formulas/dimacs_encoding.hpp"
 
 namespace bayesat {
 namespace {
 
 class DimacsReader {
  public:
-  DimacsReader(const Input& input, const DimacsOptions& options, const Budget& budget)
-      : input_(input), options_(options), budget_(budget), rest_(input.content()) {}
+  DimacsReader(const Input& input, const Budget& budget)
+      : input_(input), budget_(budget), rest_(input.content()) {}
 
-  DimacsFile read() {
-    for (read_literals(); !rest_.empty(); read_literals()) read_other();
+  DimacsFile read(const DimacsOptions& options) {
+    read_lines();
     if (header_ == nullptr)
       throw InputError({input_.name}, "the header 'p cnf VARIABLES CLAUSES' is missing");
-    check_clause_count();
-    directives_.apply(input_, file_, budget_);
-    return std::move(file_);
+    check_clause_count(options);
+    return finish();
+  }
+
+  DimacsFile read_beside(CountingProblem problem, bool may_add_variables) {
+    stated_.problem = std::move(problem);
+    directives_.may_add_variables = may_add_variables;
+    read_lines();
+    return finish();
   }
 
  private:
-  Formula& formula() { return file_.problem.formula; }
+  void read_lines() {
+    for (read_literals(); !rest_.empty(); read_literals()) read_other();
+  }
+
+  DimacsFile finish() {
+    if (declared_shown_ > 0U && directives_[Directive::show].empty())
+      input_.refuse(header_, "the header declares a projection, but no 'vp' line lists its variables");
+    if (declared_shown_ == 0U) directives_.add({Directive::show, {}});
+    directives_.apply(input_, stated_, file_.warnings, budget_);
+    Allowance allowance(input_, budget_);
+    encode(std::move(stated_), file_, allowance);
+    return std::move(file_);
+  }
+
+  Formula& formula() { return stated_.problem.formula; }
   void warn(const char* place, const std::string& remark) {
     file_.warnings.push_back(located(input_.position(place), remark));
   }
@@ -64,44 +87,97 @@ class DimacsReader {
   void read_other() {
     pacer_.spend(20);
     const char first = rest_.front();
-    if (first == 'c') return read_comment(take_line(rest_).substr(1));
+    if (first == 'c' || first == 'C') return read_comment(take_line(rest_).substr(1));
     if (first == '%' || first == end_of_dos_file) return read_trailer();
+    if (first == 'x' || first == 'X') return read_xor(take_line(rest_).substr(1));
     const std::string_view word = take_word(rest_);
-    if (word == "p") return read_header(place_of(word));
-    if (word == "w") return directives_.cachet_weights.push_back(take_line(rest_));
-    if (first == 'x')
-      input_.refuse(place_of(word),
-                    "XOR clauses ('x' lines) are not supported; encode them as plain clauses");
+    if (is_any_of(word, {"p"})) return read_header(place_of(word));
+    if (is_any_of(word, {"w"})) return directives_.add({Directive::w_line, take_line(rest_)});
+    if (is_any_of(word, {"vp"})) return directives_.add({Directive::show, take_line(rest_)});
+    refuse_other_problem(word);
     read_odd_literal(word);
   }
 
+  void refuse_other_problem(std::string_view word) const {
+    const auto refuse = [&](std::string_view problem) {
+      input_.refuse(place_of(word), fmt::format("{} lines make this {}, which bayesat does not read",
+                                                in_quotes(word), problem));
+    };
+    if (word == "r" || (word == "e" && has_line("r"))) refuse("a stochastic formula (SSAT)");
+    if (word == "a" || word == "e" || word == "d") refuse("a quantified formula (QDIMACS)");
+    if (word == "h" || (header_ == nullptr && has_line("h"))) {
+      input_.refuse(place_of(word),
+                    "this is a MaxSAT problem, with hard and soft clauses, which bayesat "
+                    "does not read");
+    }
+  }
+
+  /// Whether a line that is still to come starts with the word.
+  bool has_line(std::string_view word) const {
+    for (std::string_view text = rest_; !text.empty(); take_line(text)) {
+      if (equal_ignoring_case(take_word(text), word)) return true;
+    }
+    return false;
+  }
+
   void read_comment(std::string_view comment) {
+    const DirectiveLine line = classify_comment(comment);
+    if (line.kind != Directive::prose) return directives_.add(line);
     if (comment.empty() || !is_space(comment.front())) return;
-    directives_.add_comment(comment);
-    auto property = input_.at(place_of(comment), [&] { return parse_property(comment); });
-    if (property) file_.properties.push_back(std::move(*property));
+    if (auto property = input_.at(place_of(comment), [&] { return parse_property(comment); }))
+      return file_.properties.push_back(std::move(*property));
+    file_.comments.append(comment.substr(1)).push_back('\n');
+  }
+
+  void read_xor(std::string_view line) {
+    if (header_ == nullptr && formula().clauses.empty() && !directives_.may_add_variables)
+      input_.refuse(place_of(line), "an XOR line comes before the header 'p cnf VARIABLES CLAUSES'");
+    if (!clause_.empty())
+      input_.refuse(place_of(line), "the clause before this XOR line lacks its closing 0");
+    std::uint32_t& variables = formula().variables;
+    for (std::string_view word; (word = take_word(line)) != "0";) {
+      if (word.empty()) input_.refuse(place_of(line), "this XOR line lacks its closing 0");
+      clause_.push_back(
+          parse_literal(input_, word, directives_.may_add_variables ? max_variables : variables));
+      variables = std::max(variables, index(clause_.back().variable()) + 1);
+    }
+    stated_.xors.add(clause_);
+    clause_.clear();
+    resume_at(line);
   }
 
   /// SATLIB's files end in a `%` and a `0`, which is no empty clause.
   void read_trailer() {
-    const char* const place = take_line(rest_).data();
-    std::string_view word = take_word(rest_);
-    while (word == "0") word = take_word(rest_);
-    if (!word.empty()) warn(place, "the formula ends here, and the text that follows is ignored");
-    rest_.remove_prefix(rest_.size());
+    for (take_line(rest_); !rest_.empty();) {
+      const std::string_view word = take_word(rest_);
+      if (word == "0" || word.empty()) continue;
+      resume_at(word);
+      const std::string_view line = take_line(rest_);
+      if (word == "c") {
+        read_comment(line.substr(1));
+      } else if (trimmed(line).ends_with(" 0") || word == "w") {
+        input_.refuse(place_of(line),
+                      "a '%' line above has ended the formula, but it goes on here; comments start with 'c'");
+      }
+    }
   }
+
+  void resume_at(std::string_view piece) { rest_ = {piece.data(), rest_.data() + rest_.size()}; }
 
   void read_header(const char* place) {
     if (header_ != nullptr) input_.refuse(place, "a second header; a file holds one formula");
     header_ = place;
     const std::string_view format = take_word(rest_);
-    if (format == "wcnf") {
-      input_.refuse(place,
-                    "'p wcnf' is ambiguous: it means clause weights in MaxSAT, and literal weights in older "
-                    "counters. Write 'p cnf', with 'c p weight' lines for literal weights");
-    }
-    if (format != "cnf")
+    const bool weighted = is_any_of(format, {"wcnf", "wpcnf", "pwcnf"});
+    const bool projected = is_any_of(format, {"pcnf", "wpcnf", "pwcnf"});
+    if (!weighted && !projected && !equal_ignoring_case(format, "cnf"))
       input_.refuse(place, "expected the header 'p cnf', but its format is " + in_quotes(format));
+    if (weighted && !has_line("w")) {
+      input_.refuse(place, fmt::format("'p {}' without 'w' lines is a MaxSAT problem, whose clauses have "
+                                       "weights; bayesat reads only weights on literals",
+                                       format));
+    }
+    directives_.weighted_header = weighted;
     const std::string_view variables_word = take_word(rest_);
     const auto variables = parse_count(variables_word);
     std::string_view line = take_line(rest_);
@@ -112,41 +188,36 @@ class DimacsReader {
       input_.refuse(place, fmt::format("the header declares {:.40} variables, and the limit is {}",
                                        variables_word, max_variables));
     }
-    formula().variables = static_cast<std::uint32_t>(*variables);
+    formula().variables = std::max(formula().variables, static_cast<std::uint32_t>(*variables));
     declared_clauses_ = *clauses;
-    // A lone third number is a slip of the competition's examples. Anything more starts the clauses.
-    if (!parse_count(trimmed(line))) rest_ = {line.data(), rest_.data() + rest_.size()};
+    // A lone third number counts the shown variables. Anything more starts the clauses.
+    const auto third = parse_count(trimmed(line));
+    if (projected) declared_shown_ = third.value_or(1);
+    if (!third) resume_at(line);
   }
 
   /// A literal with a plus, with many leading zeros or at the very end; or else a fault.
   void read_odd_literal(std::string_view word) {
-    const char* const place = word.data();
-    const bool negated = word.starts_with('-');
-    const std::string_view digits = word.substr(negated || word.starts_with('+') ? 1 : 0);
-    const auto number = parse_count(digits);
-    if (!number || (*number == 0 && negated))
-      input_.refuse(place, "expected a literal, but found " + in_quotes(word));
+    const bool closes = parse_count(word.substr(word.starts_with('+') ? 1 : 0)) == 0U;
+    if (!closes)
+      clause_.push_back(parse_literal(input_, word, header_ != nullptr ? formula().variables : UINT32_MAX));
     if (header_ == nullptr)
-      input_.refuse(place, "a clause comes before the header 'p cnf VARIABLES CLAUSES'");
-    if (*number > formula().variables) {
-      input_.refuse(place, fmt::format("variable {:.40} is beyond the {} that the header declares", digits,
-                                       formula().variables));
-    }
-    if (*number == 0) return end_clause(place);
-    clause_.emplace_back(Variable{static_cast<std::uint32_t>(*number - 1)}, !negated);
+      input_.refuse(place_of(word), "a clause comes before the header 'p cnf VARIABLES CLAUSES'");
+    if (closes) end_clause(place_of(word));
   }
 
-  void check_clause_count() {
+  void check_clause_count(const DimacsOptions& options) {
     const bool left_open = !clause_.empty();
     const std::string_view text = trimmed(input_.text);
     const char* const end = text.data() + text.size();
     if (left_open) end_clause(end);
-    const std::size_t found = formula().clauses.size();
-    if (found != declared_clauses_) {
+    const std::size_t found = formula().clauses.size() + stated_.xors.size();
+    // Writers differ on whether the header counts the XOR lines.
+    if (found != declared_clauses_ && formula().clauses.size() != declared_clauses_) {
       const std::string mismatch =
           fmt::format("the header declares {} clauses, but the file has {}", declared_clauses_, found);
-      const bool stale_header = !directives_.cachet_weights.empty();
-      if (!options_.ignore_header) {
+      const bool stale_header = !directives_[Directive::w_line].empty() && !directives_.weighted_header;
+      if (!options.ignore_header) {
         if (left_open || (found < declared_clauses_ && !stale_header)) {
           throw InputError(input_.position(end),
                            mismatch + (left_open ? ", the last without its 0" : "") + "; it may be truncated")
@@ -165,16 +236,17 @@ class DimacsReader {
   static constexpr char end_of_dos_file = '\x1A';
 
   const Input& input_;
-  const DimacsOptions& options_;
   const Budget& budget_;
   Pacer pacer_{budget_};
   std::string_view rest_;
   DimacsFile file_;
+  StatedProblem stated_;
   DimacsDirectives directives_;
   std::vector<Literal> clause_;
   const char* header_ = nullptr;
   const char* empty_clause_ = nullptr;
   std::uint64_t declared_clauses_ = 0;
+  std::optional<std::uint64_t> declared_shown_;  ///< By `p pcnf`.
 };
 
 }  // namespace
@@ -184,7 +256,12 @@ DimacsFile read_dimacs(const Input& input, const DimacsOptions& options, const B
     throw InputError({input.name},
                      fmt::format("this is a network in {}, and a DIMACS formula is needed", name(kind)));
   }
-  return DimacsReader(input, options, budget).read();
+  return DimacsReader(input, budget).read(options);
+}
+
+DimacsFile read_dimacs_lines(CountingProblem problem, const Input& lines, bool may_add_variables) {
+  const Budget budget;
+  return DimacsReader(lines, budget).read_beside(std::move(problem), may_add_variables);
 }
 
 }  // namespace bayesat

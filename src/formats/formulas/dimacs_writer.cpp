@@ -1,22 +1,22 @@
 #include "bayesat/formats/dimacs.hpp"
 #include "bayesat/formats/files/text.hpp"
+#include "bayesat/formats/formulas/dimacs_directives.hpp"
+#include "bayesat/formats/formulas/literal_weights.hpp"
 #include "bayesat/number/decimal.hpp"
 
 namespace bayesat {
 namespace {
 
 Output& operator<<(Output& output, Literal literal) {
-  const std::int64_t number = std::int64_t{index(literal.variable())} + 1;
-  return output << (literal.is_positive() ? number : -number);
+  return output << dimacs_number(literal);
 }
 
 void write_comment(Output& output, std::string_view comment) {
   do {
     const std::string_view line = take_line(comment);
     std::string_view words = line;
-    const std::string_view first = take_word(words);
-    const bool has_meaning = first == "t" || first == "p" || first == "ind" ||
-                             (first == "bayesat" && take_word(words).starts_with('v'));
+    const bool has_meaning = classify_comment(line).kind != Directive::prose ||
+                             (take_word(words) == "bayesat" && take_word(words).starts_with('v'));
     output << (line.empty() ? "c" : has_meaning ? "c - " : "c ") << line << '\n';
     comment.remove_prefix(comment.empty() ? 0 : 1);
   } while (!comment.empty());
@@ -28,8 +28,9 @@ void write_header(Output& output, const Formula& formula, const DimacsPreamble& 
   output << "p cnf " << formula.variables << ' ' << formula.clauses.size() << '\n';
 }
 
-void write_clauses(Output& output, const Formula& formula) {
-  for (const Clause clause : formula.clauses) {
+void write_clauses(Output& output, const Lists<Literal>& clauses, std::string_view start = {}) {
+  for (const Clause clause : clauses) {
+    if (!start.empty()) output << start;
     for (const Literal literal : clause) output << literal << ' ';
     output << "0\n";
   }
@@ -57,7 +58,7 @@ void write_weights(Output& output, const CountingProblem& problem) {
 
 void write_dimacs(Output& output, const Formula& formula, const DimacsPreamble& preamble) {
   write_header(output, formula, preamble);
-  write_clauses(output, formula);
+  write_clauses(output, formula.clauses);
 }
 
 void write_dimacs(Output& output, const CountingProblem& problem, const DimacsPreamble& preamble) {
@@ -69,7 +70,21 @@ void write_dimacs(Output& output, const CountingProblem& problem, const DimacsPr
     output << "0\n";
   }
   if (problem.weights) write_weights(output, problem);
-  write_clauses(output, problem.formula);
+  write_clauses(output, problem.formula.clauses);
+}
+
+void write_dimacs(Output& output, const DimacsFile& file) {
+  write_dimacs(output, file.stated ? file.stated->problem : file.problem, preamble_of(file));
+  if (file.stated) write_clauses(output, file.stated->xors, "x");
+  if (file.has_factor()) output << "c MUST MULTIPLY BY " << file.stated->factor.get_str() << " 0\n";
+}
+
+DimacsPreamble preamble_of(const DimacsFile& file) {
+  DimacsPreamble preamble{{}, file.properties};
+  if (!file.comments.empty()) preamble.comments.push_back(file.comments);
+  for (std::size_t i = 0; file.circuit && i < file.circuit->vocabulary.names.size(); ++i)
+    preamble.comments.push_back(std::to_string(i + 1) + ' ' + file.circuit->vocabulary.names[i]);
+  return preamble;
 }
 
 std::string_view competition_type(const CountingProblem& problem) {
