@@ -19,6 +19,9 @@ std::string_view name(FileKind kind);
 /// Throws InputError for an empty file or one of no known kind.
 FileKind kind_of(const Input& input);
 
+/// What the text is, if it is in a well-known format that bayesat does not read, and what to do about that.
+std::optional<std::string_view> unread_format(std::string_view text);
+
 /// The kind that an output's extension asks for, before any `.gz`, `.xz` or `.bz2`.
 std::optional<FileKind> kind_of_path(std::string_view path);
 

@@ -1,6 +1,8 @@
 // The questions that a graph answers without its numbers.
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "bayesat/commands/command.hpp"
 #include "bayesat/commands/explain_option.hpp"
 #include "bayesat/commands/graphs/graph_input.hpp"
@@ -15,15 +17,50 @@ namespace {
 
 using independence::Triple;
 
+/// What the graph's own marks add to a question.
+void add_roles(Rows& rows, const GraphFile& file) {
+  const Dag& graph = file.graph;
+  if (!file.undirected && !file.selected.empty())
+    rows.emplace_back("Always given", names_text(graph, file.selected));
+  if (!file.latent.empty()) {
+    rows.emplace_back("Latent", names_text(graph, file.latent) +
+                                    (file.common_causes.empty() ? "" : " (each <-> is a common cause U)"));
+  }
+}
+
+/// dagitty's page takes adjusted vertices as given, and its R package does not. Without --given, the answer
+/// must be the same either way.
+void refuse_if_adjusting_matters(const Arguments& arguments, const GraphFile& file, Triple triple,
+                                 bool separated) {
+  if (file.adjusted.empty() || arguments.has(given_option.name)) return;
+  const Marks in_x(file.graph, triple.x), in_y(file.graph, triple.y);
+  for (const Vertex vertex : file.adjusted) {
+    if (!in_x[vertex] && !in_y[vertex]) triple.given.push_back(vertex);
+  }
+  if (independence::separated(file.graph, triple) == separated) return;
+  arguments.refuse(
+      "the answer depends on whether the adjusted vertices ({}) are given; name them with --given, "
+      "or write --given '' for none",
+      names_text(file.graph, file.adjusted));
+}
+
 Report run_dsep(Call& call) {
   const GraphFile& file = load_graph(call);
   const Dag& graph = file.graph;
   const Triple typed = read_triple(call.arguments(), graph);
   const Triple triple = with_always_given(typed, file);
-  const auto path = independence::open_path(graph, triple);
-  Rows rows{{"Question", teaching::triple_text("dsep", graph, typed) + "?"},
-            {"Answer", path ? "no, not d-separated" : "yes, d-separated: every path has a closed valve"}};
-  if (path) rows.emplace_back("Open path", teaching::path_text(graph, *path));
+  auto path = independence::open_path(graph, triple);
+  refuse_if_adjusting_matters(call.arguments(), file, triple, !path);
+  Rows rows{{"Question", teaching::triple_text("dsep", graph, typed) + "?"}};
+  add_roles(rows, file);
+  rows.emplace_back("Answer",
+                    path ? "no, not d-separated" : "yes, d-separated: every path has a closed valve");
+  if (path) {
+    rows.emplace_back("Open path", teaching::path_text(graph, *path));
+    // A program gets only names that are in its own graph.
+    std::erase_if(*path,
+                  [&](Vertex vertex) { return std::ranges::binary_search(file.common_causes, vertex); });
+  }
   const Json json =
       Json::Object{{"separated", !path}, {"open_path", path ? names_json(graph, *path) : Json()}};
   return explained(call, {aligned(rows), json}, [&] { return teaching::explain_separation(graph, triple); });
@@ -32,17 +69,19 @@ Report run_dsep(Call& call) {
 Report run_blanket(Call& call) {
   const GraphFile& file = load_graph(call);
   const Dag& graph = file.graph;
-  independence::Blanket blanket = independence::blanket(graph, vertex_named(graph, call.operand(1)));
-  const Marks potentials(graph, file.always_given);
-  std::erase_if(blanket.children, [&](Vertex child) { return potentials[child]; });
-  return {aligned({{"Markov blanket", names_text(graph, blanket.members())},
-                   {"Parents", names_text(graph, blanket.parents)},
-                   {"Children", names_text(graph, blanket.children)},
-                   {"Their other parents", names_text(graph, blanket.other_parents)}}),
-          Json::Object{{"blanket", names_json(graph, blanket.members())},
-                       {"parents", names_json(graph, blanket.parents)},
-                       {"children", names_json(graph, blanket.children)},
-                       {"other_parents", names_json(graph, blanket.other_parents)}}};
+  const independence::Blanket blanket =
+      independence::blanket(graph, vertex_named(graph, call.operand(1)), file.latent, file.selected);
+  Rows rows{{"Markov blanket", names_text(graph, blanket.members())},
+            {"Parents", names_text(graph, blanket.parents)},
+            {"Children", names_text(graph, blanket.children)},
+            {"Their other parents", names_text(graph, blanket.other_parents)}};
+  if (!file.latent.empty())
+    rows.emplace_back("Through latent vertices", names_text(graph, blanket.through_hidden));
+  add_roles(rows, file);
+  return {aligned(rows), Json::Object{{"blanket", names_json(graph, blanket.members())},
+                                      {"parents", names_json(graph, blanket.parents)},
+                                      {"children", names_json(graph, blanket.children)},
+                                      {"other_parents", names_json(graph, blanket.other_parents)}}};
 }
 
 Report run_separators(Call& call) {
@@ -51,11 +90,14 @@ Report run_separators(Call& call) {
   const GraphFile& file = load_graph(call);
   const Dag& graph = file.graph;
   const Triple triple = read_triple(arguments, graph);
-  const independence::Separators found = independence::minimal_separators(
-      graph, with_always_given(triple, file), most, read_vertices(arguments, "hidden", graph), call.budget());
+  Vertices hidden = read_vertices(arguments, "hidden", graph);
+  hidden.insert(hidden.end(), file.latent.begin(), file.latent.end());
+  const independence::Separators found =
+      independence::minimal_separators(graph, with_always_given(triple, file), most, hidden, call.budget());
   Json::Array sets;
   Rows rows{{"Between", teaching::set_text(graph, triple.x) + " and " + teaching::set_text(graph, triple.y)}};
   if (!triple.given.empty()) rows.emplace_back("Together with", teaching::set_text(graph, triple.given));
+  add_roles(rows, file);
   for (const Vertices& set : found.sets) {
     rows.emplace_back(sets.empty() ? "Minimal separators" : "",
                       set.empty() ? "{}: they are d-separated already" : "{" + names_text(graph, set) + "}");
@@ -70,8 +112,15 @@ Report run_separators(Call& call) {
 Report run_equivalent(Call& call) {
   const GraphFile& first = load_graph(call, 0);
   const GraphFile& second = load_graph(call, 1);
-  if (!first.always_given.empty() || !second.always_given.empty())
-    throw InputError("I-equivalence is about directed graphs, and a MARKOV file is undirected");
+  for (const GraphFile* file : {&first, &second}) {
+    if (file->undirected && !file->selected.empty())
+      throw InputError("I-equivalence is about directed graphs, and a MARKOV file is undirected");
+    if (!file->latent.empty() || !file->selected.empty()) {
+      throw InputError(
+          "I-equivalence is decided for graphs without latent vertices, selected vertices and "
+          "bidirected edges (<->), and one of these has some");
+    }
+  }
   const Dag& graph = first.graph;
   const auto difference = independence::difference(graph, second.graph);
   if (!difference) {

@@ -10,7 +10,6 @@
 #include "bayesat/commands/networks/network_input.hpp"
 #include "bayesat/commands/programs/program_input.hpp"
 #include "bayesat/formats/files/text.hpp"
-#include "bayesat/formats/typed_graph.hpp"
 
 namespace bayesat::commands {
 namespace {
@@ -22,9 +21,10 @@ namespace {
 
 }  // namespace
 
-GraphFile::GraphFile(const NetworkFile& file) : graph(file.network) {
-  if (!file.undirected) return;
-  for (const Finding& finding : file.undirected->findings) always_given.push_back(finding.vertex);
+GraphFile::GraphFile(const NetworkFile& file)
+    : TypedGraph{Dag(file.network)}, undirected(file.undirected.has_value()) {
+  if (!undirected) return;
+  for (const Finding& finding : file.undirected->findings) selected.push_back(finding.vertex);
 }
 
 Source operand_input(Call& call, std::size_t position) {
@@ -76,7 +76,14 @@ independence::Triple read_triple(const Arguments& arguments, const Dag& graph) {
 }
 
 independence::Triple with_always_given(independence::Triple triple, const GraphFile& file) {
-  triple.given.insert(triple.given.end(), file.always_given.begin(), file.always_given.end());
+  const Marks given(file.graph, triple.given), in_x(file.graph, triple.x), in_y(file.graph, triple.y);
+  for (const Vertex vertex : file.selected) {
+    if (in_x[vertex] || in_y[vertex]) {
+      throw InputError(fmt::format("{} is selected, and so always given; it cannot be in X or Y",
+                                   in_quotes(file.graph.name(vertex))));
+    }
+    if (!given[vertex]) triple.given.push_back(vertex);
+  }
   return triple;
 }
 

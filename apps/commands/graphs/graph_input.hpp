@@ -4,6 +4,7 @@
 
 #include "bayesat/commands/call.hpp"
 #include "bayesat/formats/network_file.hpp"
+#include "bayesat/formats/typed_graph.hpp"
 #include "bayesat/independence/separation.hpp"
 
 namespace bayesat::commands {
@@ -12,12 +13,11 @@ inline constexpr Option x_option{"x", "A,B", "The first set, X", 0, true};
 inline constexpr Option y_option{"y", "C,D", "The second set, Y", 0, true};
 inline constexpr Option given_option{"given", "E,F", "The condition, Z (default: none)", 0, true};
 
-struct GraphFile {
-  Dag graph;
-  /// The vertices that spell an undirected model's potentials. Given these, d-separation is its separation.
-  Vertices always_given;
+/// An undirected model's potentials are selected vertices: given these, d-separation is its separation.
+struct GraphFile : TypedGraph {
+  bool undirected = false;
 
-  explicit GraphFile(Dag typed) : graph(std::move(typed)) {}
+  explicit GraphFile(TypedGraph typed) : TypedGraph(std::move(typed)) {}
   explicit GraphFile(const NetworkFile& file);
 };
 
@@ -31,6 +31,7 @@ Vertex vertex_named(const Dag& graph, std::string_view name);
 /// Without repeats, in the order typed.
 Vertices read_vertices(const Arguments& arguments, std::string_view option, const Dag& graph);
 independence::Triple read_triple(const Arguments& arguments, const Dag& graph);
+/// Adds the selected vertices to the given ones.
 independence::Triple with_always_given(independence::Triple triple, const GraphFile& file);
 
 Json names_json(const Dag& graph, const Vertices& vertices);

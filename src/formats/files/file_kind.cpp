@@ -19,9 +19,10 @@ struct Sign {
 };
 
 constexpr Sign opening_words[] = {
-    {"p", cnf},         {"w", cnf},           {"BAYES", uai}, {"MARKOV", uai},   {"network", bif},
-    {"variable", bif},  {"probability", bif}, {"net", net},   {"node", net},     {"discrete", net},
-    {"potential", net}, {"continuous", net},  {"class", net}, {"decision", net}, {"utility", net},
+    {"p", cnf},          {"w", cnf},       {"h", cnf},        {"BAYES", uai},
+    {"MARKOV", uai},     {"network", bif}, {"variable", bif}, {"probability", bif},
+    {"net", net},        {"node", net},    {"discrete", net}, {"potential", net},
+    {"continuous", net}, {"class", net},   {"decision", net}, {"utility", net},
 };
 
 constexpr Sign extensions[] = {{"cnf", cnf},       {"dimacs", cnf},    {"bif", bif},
@@ -61,11 +62,25 @@ std::string_view name(FileKind kind) {
   return names[static_cast<std::size_t>(kind)];
 }
 
+std::optional<std::string_view> unread_format(std::string_view text) {
+  while ((text = trimmed(text)).starts_with("//") || text.starts_with("/*"))
+    text = text[1] == '*' ? after(text.substr(2), "*/") : after(text, "\n");
+  const std::string_view first = take_word(text), second = take_word(text), third = take_word(text);
+  if (first == "bnet" && (second.ends_with('{') || third.starts_with('{')))
+    return "this is a network in Netica's format, which bayesat does not read; save it as Hugin NET or XDSL";
+  if (first == "belief" && second.starts_with("network"))
+    return "this is a network in Microsoft's DSC format, which bayesat does not read; save it as BIF or NET";
+  if (first == "*" && second.starts_with("#variable"))
+    return "this is a pseudo-Boolean problem (OPB), which bayesat does not read; encode it as DIMACS CNF";
+  return std::nullopt;
+}
+
 FileKind kind_of(const Input& input) {
   std::string_view text = trimmed(input.content());
   if (text.empty()) throw InputError({input.name}, "the file is empty");
   if (text.starts_with('<')) return kind_of_xml(text);
   if (looks_like_story(text)) throw InputError({input.name}, "this is a program: 'bayesat run' answers it");
+  if (const auto unread = unread_format(text)) throw InputError({input.name}, std::string(*unread));
   if (is_expression(text)) return expression;
   bool dimacs_comment = false;
   for (; !text.empty(); text = trimmed(text)) {
@@ -74,8 +89,8 @@ FileKind kind_of(const Input& input) {
     if (is_digit(first) || first == '-') return cnf;
     if (text.starts_with("/*")) {
       text = after(text.substr(2), "*/");
-    } else if (first == 'c' || first == '%' || first == '#' || text.starts_with("//")) {
-      dimacs_comment = dimacs_comment || first == 'c';
+    } else if (first == 'c' || first == 'C' || first == '%' || first == '#' || text.starts_with("//")) {
+      dimacs_comment = dimacs_comment || first == 'c' || (first == 'C' && is_space(text.data()[1]));
       take_line(text);
     } else {
       break;

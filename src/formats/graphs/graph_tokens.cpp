@@ -17,6 +17,9 @@ constexpr GraphSign graph_signs[] = {
     {"\n", Kind::end_of_statement},
     {";", Kind::end_of_statement},
     {"\r", Kind::end_of_statement},
+    {"<->", Kind::both_ways},
+    {"<-->", Kind::both_ways},
+    {"↔", Kind::both_ways},
     {"<--", Kind::backward},
     {"<-", Kind::backward},
     {"-->", Kind::forward},
@@ -24,6 +27,8 @@ constexpr GraphSign graph_signs[] = {
     {"←", Kind::backward},
     {"{", Kind::open},
     {"}", Kind::close},
+    {"[", Kind::open_list},
+    {"]", Kind::close_list},
     {",", Kind::comma},
     {"=", Kind::equals},
 };
@@ -37,13 +42,20 @@ bool starts_with_any(std::string_view text, std::initializer_list<std::string_vi
   return false;
 }
 
+/// With a dash, with dagitty's `@` for an unknown end, or with a character from Unicode's blocks of arrows.
+bool starts_like_edge(std::string_view text) {
+  return starts_with_any(
+      text, {"-", "<", ">", "@-", "–", "—", "−", "\xE2\x86", "\xE2\x87", "\xE2\x9E", "\xE2\x9F"});
+}
+
 /// A hyphen belongs to a name, as in `x-ray`, unless it begins an arrow.
 bool continues_name(std::string_view text) {
   const char first = text.front();
   if (is_letter(first) || is_digit(first) || first == '_') return true;
   if (first == '-') return text.size() > 1 && (is_letter(text[1]) || is_digit(text[1]));
   if (static_cast<unsigned char>(first) >= 0x80)
-    return !starts_with_any(text, {"→", "←", "↔", "–", "—", no_break_space});
+    return !starts_like_edge(text) && !starts_with_any(text, {"“", "„", "‘", no_break_space});
+  if (text.starts_with("@-")) return false;
   return first > ' ' && std::string_view(".'?!%$@+*^()").find(first) != std::string_view::npos;
 }
 
@@ -56,7 +68,7 @@ std::size_t quoted_length(std::string_view text) {
 
 void GraphTokens::take(Kind kind, std::size_t length) {
   kind_ = kind;
-  quoted_ = false;
+  quote_ = 0;
   text_ = rest_.substr(0, length);
   rest_.remove_prefix(length);
 }
@@ -66,46 +78,55 @@ std::string GraphTokens::name() const {
   for (std::string_view rest = text_; !rest.empty();) {
     const std::string_view piece = rest.substr(0, quoted_length(rest));
     rest.remove_prefix(piece.size());
-    if (piece.back() != '\n' && piece.back() != '\r') name += piece == "\\\"" ? "\"" : piece;
+    if (piece.back() != '\n' && piece.back() != '\r')
+      name += piece.substr(piece.back() == quote_ ? piece.size() - 1 : 0);
   }
   return name;
 }
 
 bool GraphTokens::at_keyword(std::string_view keyword) const {
-  return !quoted_ && equal_ignoring_case(text_, keyword);
+  return quote_ == 0 && equal_ignoring_case(text_, keyword);
 }
 
-std::size_t GraphTokens::end_of_quote(std::size_t start, bool may_span_lines) const {
-  for (std::size_t at = start + 1; at < rest_.size(); at += quoted_length(rest_.substr(at))) {
-    if (rest_[at] == '"') return at + 1;
-    if (!may_span_lines && (rest_[at] == '\n' || rest_[at] == '\r')) break;
+void GraphTokens::take_quoted() {
+  const char quote = rest_.front();
+  std::size_t at = 1;
+  for (;; at += quoted_length(rest_.substr(at))) {
+    if (at >= rest_.size() || (!in_list_ && (rest_[at] == '\n' || rest_[at] == '\r')))
+      input_->refuse(rest_.data(), "a quote is not closed");
+    const bool is_apostrophe = quote == '\'' && at + 1 < rest_.size() && is_letter(rest_[at + 1]);
+    if (rest_[at] == quote && !is_apostrophe) break;
   }
-  input_->refuse(&rest_[start], "a quote is not closed");
+  take(Kind::name, at + 1);
+  quote_ = quote;
+  text_ = text_.substr(1, at - 1);
+  if (!in_list_ && trimmed(rest_).starts_with('+'))
+    refuse("names joined with '+' are not read; write the whole name in one pair of quotes");
 }
 
-std::size_t GraphTokens::end_of_html(std::size_t start) const {
-  for (std::size_t at = start, depth = 0; at < rest_.size(); ++at) {
+void GraphTokens::take_attribute_word() {
+  if (rest_.front() != '<')
+    return take(Kind::name, std::min(rest_.find_first_of(" \t\r\n,;=]\"", 1), rest_.size()));
+  for (std::size_t at = 0, depth = 0; at < rest_.size(); ++at) {
     if (rest_[at] == '<') ++depth;
-    if (rest_[at] == '>' && --depth == 0) return at + 1;
+    if (rest_[at] == '>' && --depth == 0) return take(Kind::name, at + 1);
   }
-  input_->refuse(&rest_[start], "a '<' is not closed");
+  input_->refuse(rest_.data(), "a '<' is not closed");
 }
 
-std::size_t GraphTokens::end_of_attributes() const {
-  for (std::size_t at = 1; at < rest_.size();) {
-    if (rest_[at] == ']') return at + 1;
-    at = rest_[at] == '"' ? end_of_quote(at, true) : rest_[at] == '<' ? end_of_html(at) : at + 1;
-  }
-  input_->refuse(rest_.data(), "a '[' is not closed");
+void GraphTokens::refuse_sign() {
+  const bool edge = starts_like_edge(rest_);
+  const char* const place = rest_.data();
+  input_->refuse(place, in_quotes(take_word(rest_)) +
+                            (edge ? " is no arrow: an edge is ->, <- or <->"
+                                  : " is out of place; put an unusual name in straight double quotes"));
 }
 
 void GraphTokens::skip_ignored() {
   while (!rest_.empty()) {
     std::size_t length = 1;
-    if (rest_.front() == '#' || rest_.starts_with("//")) {
+    if ((rest_.front() == '#' && !in_list_) || rest_.starts_with("//")) {
       length = std::min(rest_.find_first_of("\r\n"), rest_.size());
-    } else if (rest_.front() == '[') {
-      length = end_of_attributes();
     } else if (rest_.starts_with("/*")) {
       length = rest_.find("*/", 2);
       if (length == rest_.npos) input_->refuse(rest_.data(), "a comment is not closed");
@@ -122,25 +143,20 @@ void GraphTokens::skip_ignored() {
 void GraphTokens::advance() {
   skip_ignored();
   if (rest_.empty()) return take(Kind::end, 0);
+  if (rest_.front() == '"' || rest_.front() == '\'') return take_quoted();
+  if (in_list_ && std::string_view("\r\n,;=]").find(rest_.front()) == std::string_view::npos)
+    return take_attribute_word();
   std::size_t length = 0;
   while (length < rest_.size() && rest_.front() != '-' && continues_name(rest_.substr(length))) ++length;
   if (length > 0) return take(Kind::name, length);
-  if (rest_.front() == '"') {
-    take(Kind::name, end_of_quote(0, false));
-    quoted_ = true;
-    text_ = text_.substr(1, text_.size() - 2);
-    return;
+  if (rest_.starts_with("<-@")) refuse_sign();
+  for (const GraphSign& sign : graph_signs) {
+    if (!rest_.starts_with(sign.spelling)) continue;
+    if (sign.kind == Kind::open_list || sign.kind == Kind::close_list)
+      in_list_ = sign.kind == Kind::open_list;
+    return take(sign.kind, sign.spelling.size());
   }
-  if (!starts_with_any(rest_, {"<->", "<-->"})) {
-    for (const GraphSign& sign : graph_signs) {
-      if (rest_.starts_with(sign.spelling)) return take(sign.kind, sign.spelling.size());
-    }
-  }
-  const bool edge = starts_with_any(rest_, {"-", "<", ">", "↔", "–", "—"});
-  const char* const place = rest_.data();
-  input_->refuse(
-      place, in_quotes(take_word(rest_)) + (edge ? " is no arrow: an edge has one direction, -> or <-"
-                                                 : " is out of place; put an unusual name in double quotes"));
+  refuse_sign();
 }
 
 void GraphTokens::skip_line_breaks() {

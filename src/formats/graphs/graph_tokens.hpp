@@ -7,12 +7,27 @@ namespace bayesat {
 
 class GraphTokens {
  public:
-  enum class Kind { name, forward, backward, open, close, comma, equals, end_of_statement, end };
+  enum class Kind {
+    name,
+    forward,
+    backward,
+    both_ways,
+    open,
+    close,
+    open_list,
+    close_list,
+    comma,
+    equals,
+    end_of_statement,
+    end
+  };
 
   explicit GraphTokens(const Input& input) : input_(&input), rest_(input.content()) { advance(); }
 
   Kind kind() const { return kind_; }
-  bool at_arrow() const { return kind_ == Kind::forward || kind_ == Kind::backward; }
+  bool at_arrow() const {
+    return kind_ == Kind::forward || kind_ == Kind::backward || kind_ == Kind::both_ways;
+  }
   /// A name without its quotes. It points into the input.
   std::string_view text() const { return text_; }
   /// The same with DOT's escapes undone: a backslash before a quote or a line break.
@@ -20,7 +35,7 @@ class GraphTokens {
   /// DOT's keywords count in any case, and not in quotes.
   bool at_keyword(std::string_view keyword) const;
 
-  /// Skips blanks, comments, and attributes in square brackets.
+  /// Skips blanks and comments.
   void advance();
   void skip_line_breaks();
   [[noreturn]] void refuse(const std::string& cause) const { input_->refuse(text_.data(), cause); }
@@ -28,17 +43,17 @@ class GraphTokens {
  private:
   void take(Kind kind, std::size_t length);
   void skip_ignored();
-  /// The position after the quote that closes the one at `start`.
-  std::size_t end_of_quote(std::size_t start, bool may_span_lines) const;
-  /// The position after the `>` that closes the `<` of an HTML label at `start`.
-  std::size_t end_of_html(std::size_t start) const;
-  std::size_t end_of_attributes() const;
+  void take_quoted();
+  /// A word within square brackets, where a value may be a negative number, a colour or an HTML label.
+  void take_attribute_word();
+  [[noreturn]] void refuse_sign();
 
   const Input* input_;
   std::string_view rest_;
   std::string_view text_;
   Kind kind_ = Kind::end;
-  bool quoted_ = false;
+  char quote_ = 0;  ///< The one that the name stood in.
+  bool in_list_ = false;
 };
 
 }  // namespace bayesat

@@ -88,7 +88,7 @@ void try_cases(const Input& input, const Budget& budget) {
 }
 
 void try_graph(const Input& input, const Budget& budget) {
-  const Dag graph = read_typed_graph(input, budget);
+  const Dag graph = read_typed_graph(input, budget).graph;
   require(parents_first(graph).size() == graph.size(), "a cycle got through");
 }
 
@@ -119,10 +119,19 @@ std::vector<Target> model_targets() {
   const Seeds expressions{"(a | !b) & (b | c) # two\n", "x_{1} -> [x2 <-> not x3] xor true",
                           "¬p ∧ (q ∨ r) ⇒ s", "(a \\lor \\neg b) \\land c", "a /\\ (b \\/ ~c) && 1"};
   const Seeds graphs{
+      "dag { U [latent] S [s] U -> 'a b' <-> {C -> S} }",
+      "digraph { edge [dir=back]; subgraph s { edge [dir=both, arrowhead=none] a -> b } b -> "
+      "c\n[style=invis] }",
       "A -> {B, \"C\"} ← D; B -> E, E <- A # x", "dag { k=v A [p=\"1\"] -> B <- C\n}",
       "/* x */ strict digraph g { node [label=<<b>]</b>>]; subgraph s { \"a\\\"\\\nb\" -> c } }"};
   return {
-      {"dimacs", try_dimacs, files("tests/inputs/cnf", ".cnf", {"c bayesat v1 more-than 3\np cnf 1 0\n"})},
+      {"dimacs", try_dimacs,
+       files("tests/inputs/cnf", ".cnf",
+             {"c bayesat v1 more-than 3\np cnf 1 0\n",
+              "p cnf 8 2\nx1 -2 3 4 5 6 7 8 0\n1 2 0\nc p show 1 2 0\nc p optshow 1 2 3 0\nc MUST MULTIPLY "
+              "BY 12 0\n",
+              "p wpcnf 2 1 1\nvp 1 0\nw -1 0.5 0\n1 2 0\n",
+              "c MUST SHIFT BY 2 0\np cnf 1 0\nc weights 1/4 3\n"})},
       {"expression", try_expression, expressions},
       network_target("bif", FileKind::bif, reading::read_bif),
       network_target("xmlbif", FileKind::xmlbif, reading::read_xmlbif),
@@ -133,7 +142,10 @@ std::vector<Target> model_targets() {
       {"cases", try_cases, {"Cases\n;A;\"B\"\n1;TRUE;1.0\n2;?;NA\n", "B\n0\n\n1\n"}},
       {"graph", try_graph, graphs},
       {"story", try_story, files("instances/programs", ".story")},
-      {"story-data", try_story_data, {",x,y\n0,1.5,TRUE\n1,,false\n", "y;n\r\n-1e3;1/3\r\n"}},
+      {"story-data",
+       try_story_data,
+       {",x,y\n0,1.5,TRUE\n1,,false\n", "y;n\r\n-1e3;1/3\r\n",
+        "n;x;Y\na;1,5;1.200\nb;2;1 000,5\nTotal;3,5;2.200,5\n", "y\n0,5\n"}},
       {"kind", try_kind,
        files("tests/inputs/networks", "",
              {expressions[0], graphs[0], "c x\np cnf 1 1\n1 0", "x ~ flip(1/2)"})},

@@ -10,7 +10,7 @@ namespace {
 using Edges = std::set<std::string>;
 
 Edges edges_of(const std::string& text) {
-  const Dag graph = read_typed_graph({"g", text});
+  const Dag graph = read_typed_graph({"g", text}).graph;
   Edges edges;
   for (const Edge& edge : graph.edges()) edges.insert(graph.name(edge.from) + ">" + graph.name(edge.to));
   return edges;
@@ -42,7 +42,7 @@ TEST_CASE("a faulty typed graph is refused with its line and cause") {
   CHECK_THROWS_WITH(edges_of("S -> A -> B -> C -> A; C -> T"), Mentions("cycle: A -> B -> C -> A"));
   CHECK_THROWS_WITH(edges_of("A -> A"), Mentions("cycle: A -> A"));
   CHECK_THROWS_WITH(edges_of("A -> B\nB -- C"), Mentions("g:2: '--' is no arrow"));
-  CHECK_THROWS_WITH(edges_of("A <-> B"), Mentions("no arrow"));
+  CHECK_THROWS_WITH(edges_of("dag { A @-> B }"), Mentions("no arrow"));
   CHECK_THROWS_WITH(edges_of("A -> B, C"), Mentions("ambiguous"));
   CHECK_THROWS_WITH(edges_of("Rain -> Wet grass"), Mentions("double quotes"));
   CHECK_THROWS_WITH(edges_of("A ->"), Mentions("expected a vertex"));
@@ -61,7 +61,7 @@ TEST_CASE("DOT is read as Graphviz reads it") {
       "/* by\nhand */ strict DiGraph { Node [shape=box]; subgraph cluster_0 { label=x; a -> b } {rank=same; "
       "b c} }";
   CHECK(is_typed_graph({"g", nested}));
-  CHECK(read_typed_graph({"g", nested}).names() == std::vector<std::string>{"a", "b", "c"});
+  CHECK(read_typed_graph({"g", nested}).graph.names() == std::vector<std::string>{"a", "b", "c"});
   CHECK(edges_of(nested) == Edges{"a>b"});
   CHECK_THROWS_WITH(edges_of("digraph { a -> subgraph { b c } }"), Mentions("subgraph cannot be the end"));
   CHECK_THROWS_WITH(edges_of("a -> b /* c"), Mentions("comment is not closed"));
