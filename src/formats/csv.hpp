@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -20,12 +21,17 @@ struct CsvCell {
 
 using CsvRow = std::span<const CsvCell>;
 
-/// Every line that is not blank gives a row of at least one cell, and rows may differ in length. The
-/// delimiter is the one of comma, semicolon and tab that most evenly divides the first rows, unless a first
-/// line `sep=;` names it. Throws InputError for a quote that is never closed.
-Lists<CsvCell> read_csv(const Input& input, const Budget& budget = Budget());
+/// The one of comma, semicolon and tab that most evenly divides the first rows, unless a first line `sep=;`
+/// names it.
+char csv_delimiter(const Input& input);
+
+/// Every line that is not blank gives a row of at least one cell, and rows may differ in length. A line break
+/// as the delimiter makes each line one cell. Throws InputError for a quote that is never closed.
+Lists<CsvCell> read_csv(const Input& input, const Budget& budget = Budget(),
+                        std::optional<char> delimiter = {});
 /// The same rows, one at a time.
-void for_each_csv_row(const Input& input, const std::function<void(CsvRow)>& visit);
+void for_each_csv_row(const Input& input, const std::function<void(CsvRow)>& visit,
+                      std::optional<char> delimiter = {});
 
 /// Whether all its cells are empty, as in `,,,`.
 bool is_empty(CsvRow row);

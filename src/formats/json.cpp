@@ -153,7 +153,8 @@ const Json& Json::operator[](std::string_view key) const {
 
 std::string Json::text() const {
   if (const auto* exact = if_is<Exact>()) return exact->value->get_str();
-  return is<Decimal>() ? as<Decimal>().text : as<std::string>();
+  if (const auto* decimal = if_is<Decimal>()) return decimal->text;
+  return is<std::string>() ? as<std::string>() : dump();
 }
 
 }  // namespace bayesat

@@ -9,8 +9,19 @@ namespace bayesat {
 /// How deeply brackets, blocks and branches may nest.
 inline constexpr std::size_t max_story_nesting = 10'000;
 
-/// Reads and checks a program. Each column of `data`, a CSV file, is an array bound above the first line.
-program::Program read_story(const Input& input, const Input* data = nullptr, const Budget& budget = Budget());
+class Json;
+
+/// A CSV file, or an object with an array of numbers or booleans for each name, or nothing.
+struct StoryData {
+  StoryData(const Input* file = nullptr) : csv(file) {}
+  explicit StoryData(const Json& object) : columns(&object) {}
+
+  const Input* csv = nullptr;
+  const Json* columns = nullptr;
+};
+
+/// Reads and checks a program. Each column of `data` is an array bound above the first line.
+program::Program read_story(const Input& input, const StoryData& data = {}, const Budget& budget = Budget());
 
 /// Text that reads back as the same program.
 std::string story_text(const program::Program& program);
@@ -19,7 +30,7 @@ std::string story_text(const program::Program& program);
 bool looks_like_story(std::string_view text);
 
 /// A `let` line for each column that `story` names.
-std::vector<program::Term*> read_story_data(const Input& data, const Input& story, program::Program& program,
-                                            const Budget& budget);
+std::vector<program::Term*> read_story_data(const StoryData& data, const Input& story,
+                                            program::Program& program, const Budget& budget);
 
 }  // namespace bayesat

@@ -126,13 +126,13 @@ class StoryParser : StoryExpressions {
 
 }  // namespace
 
-program::Program read_story(const Input& input, const Input* data, const Budget& budget) {
+program::Program read_story(const Input& input, const StoryData& data, const Budget& budget) {
   if (program::stack_is_low()) return program::on_new_stack([&] { return read_story(input, data, budget); });
   program::Program program;
   program.file = input.name;
   program.body = StoryParser(input, program, budget).whole();
-  if (data != nullptr && !program.body->parts.empty()) {
-    const std::vector<program::Term*> columns = read_story_data(*data, input, program, budget);
+  if (!program.body->parts.empty()) {
+    const std::vector<program::Term*> columns = read_story_data(data, input, program, budget);
     program.body->parts.insert(program.body->parts.begin(), columns.begin(), columns.end());
   }
   check(program);

@@ -8,10 +8,26 @@
 #include "bayesat/formats/csv.hpp"
 #include "bayesat/formats/files/allowance.hpp"
 #include "bayesat/formats/files/text.hpp"
+#include "bayesat/formats/json.hpp"
 #include "bayesat/network/names.hpp"
 
 namespace bayesat {
 namespace {
+
+/// The position of the one name that is the text in another case.
+template <class Items, class NameOf>
+std::optional<std::uint32_t> only_in_any_case(const Items& items, NameOf name_of, std::string_view text) {
+  const auto same = [&](const std::string& name) { return equal_ignoring_case(name, text); };
+  if (std::ranges::count_if(items, same, name_of) != 1) return std::nullopt;
+  return static_cast<std::uint32_t>(std::ranges::find_if(items, same, name_of) - items.begin());
+}
+
+/// Spreadsheets save `true` as `TRUE`, and pandas saves `1` as `1.0` in a column with gaps.
+std::optional<State> respelt_state(const Node& node, std::string_view text) {
+  if (text.ends_with(".0") && parse_count(text.substr(0, text.size() - 2))) text.remove_suffix(2);
+  const auto found = only_in_any_case(*node.states, std::identity(), text);
+  return found ? std::optional(State{*found}) : std::nullopt;
+}
 
 class CaseReader {
  public:
@@ -35,10 +51,17 @@ class CaseReader {
     throw InputError({input_.name, cell.line}, is_utf8(cell.text) ? cause : not_utf8(cell.text));
   }
 
+  std::optional<Vertex> variable_in(const CsvCell& cell) {
+    if (const auto vertex = names_.find(cell.text)) return vertex;
+    allowance_.spend(network_.size());
+    const auto found = only_in_any_case(network_.nodes, &Node::name, trimmed(cell.text));
+    return found ? std::optional(Vertex{*found}) : std::nullopt;
+  }
+
   /// The header is the first row that names a variable.
   void look_for_header(CsvRow row) {
     if (is_empty(row)) return;
-    const auto names_variable = [&](const CsvCell& cell) { return names_.find(cell.text).has_value(); };
+    const auto names_variable = [&](const CsvCell& cell) { return variable_in(cell).has_value(); };
     if (std::ranges::any_of(row, names_variable)) {
       if (!likeliest_header_.empty()) {
         cases_.warnings.push_back(located({input_.name, row.front().line},
@@ -55,7 +78,8 @@ class CaseReader {
       std::optional<Vertex>& column = columns_.emplace_back();
       if (cell.text.empty()) continue;
       try {
-        column = names_.vertex(cell.text);
+        column = variable_in(cell);
+        if (!column) column = names_.vertex(cell.text);
       } catch (const InputError& error) {
         refuse(cell, std::string("in the header, ") + error.what());
       }
@@ -66,23 +90,12 @@ class CaseReader {
     }
   }
 
-  /// Spreadsheets save `true` as `TRUE`, and pandas saves `1` as `1.0` in a column with gaps.
-  std::optional<State> respelt_state(Vertex vertex, std::string_view text) const {
-    if (text.ends_with(".0") && parse_count(text.substr(0, text.size() - 2)))
-      return names_.find(vertex, text.substr(0, text.size() - 2));
-    if (!equal_ignoring_case(text, "true") && !equal_ignoring_case(text, "false")) return std::nullopt;
-    const std::vector<std::string>& states = *network_[vertex].states;
-    const auto same = [&](const std::string& state) { return equal_ignoring_case(state, text); };
-    if (std::ranges::count_if(states, same) != 1) return std::nullopt;
-    return names_.find(vertex, *std::ranges::find_if(states, same));
-  }
-
   std::optional<State> state_in(const CsvCell& cell, Vertex vertex) const {
     if (const auto state = names_.find(vertex, cell.text)) return state;
     for (const std::string_view unobserved : {"NA", "N/A", "#N/A", "NaN", "nan", "?", "*"}) {
       if (cell.text == unobserved) return std::nullopt;
     }
-    if (const auto state = respelt_state(vertex, cell.text)) return state;
+    if (const auto state = respelt_state(network_[vertex], cell.text)) return state;
     try {
       return names_.state(vertex, cell.text);
     } catch (const InputError& error) {
@@ -136,6 +149,28 @@ class CaseReader {
 
 Cases read_cases(const Input& input, const Network& network, const Budget& budget) {
   return CaseReader(input, network, budget).read();
+}
+
+Cases cases_from(const Json& rows, const Network& network) {
+  const Names names(network);
+  Cases cases;
+  for (const Json& row : rows.as<Json::Array>()) {
+    Findings& findings = cases.findings.emplace_back();
+    cases.lines.push_back(cases.findings.size());
+    try {
+      if (!row.is<Json::Object>()) throw InputError("expected a mapping from variables to states");
+      for (const auto& [name, value] : row.as<Json::Object>()) {
+        const Vertex vertex = names.vertex(name);
+        if (value.is_null() || (value.is<Json::Decimal>() && value.text().ends_with("nan"))) continue;
+        const std::string text = value.text();
+        const auto as_truth = value.is<bool>() ? respelt_state(network[vertex], text) : std::nullopt;
+        findings.push_back({vertex, as_truth ? *as_truth : names.state(vertex, text)});
+      }
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("in case {}, {}", cases.lines.back(), error.what()));
+    }
+  }
+  return cases;
 }
 
 }  // namespace bayesat

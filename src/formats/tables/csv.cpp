@@ -24,7 +24,7 @@ class RowScanner {
     if (at_ == end_) return false;
     for (;; ++at_) {
       read_cell(row.emplace_back(CsvCell{{}, line_}).text);
-      if (at_ == end_ || *at_ != delimiter_) return open_quote_ == nullptr;
+      if (at_ == end_ || *at_ != delimiter_ || *at_ == '\n') return open_quote_ == nullptr;
     }
   }
 
@@ -89,15 +89,13 @@ std::pair<std::size_t, std::size_t> evenness(std::string_view text, char delimit
   return best;
 }
 
-RowScanner scanner_for(std::string_view text) {
+/// Takes a first line such as `sep=;`, and returns the delimiter that it names.
+std::optional<char> take_named_delimiter(std::string_view& text) {
   std::string_view rest = text;
-  if (const std::string_view line = take_line(rest); line.size() == 5 && line.starts_with("sep="))
-    return {rest, line.back()};
-  std::size_t best = 0;
-  for (std::size_t i = 1; i < delimiters.size(); ++i) {
-    if (evenness(text, delimiters[i]) > evenness(text, delimiters[best])) best = i;
-  }
-  return {text, delimiters[best]};
+  const std::string_view line = take_line(rest);
+  if (line.size() != 5 || !line.starts_with("sep=")) return std::nullopt;
+  text = rest;
+  return line.back();
 }
 
 bool looks_like_formula(std::string_view cell) {
@@ -111,19 +109,31 @@ bool looks_like_formula(std::string_view cell) {
 
 }  // namespace
 
-void for_each_csv_row(const Input& input, const std::function<void(CsvRow)>& visit) {
-  RowScanner scanner = scanner_for(input.content());
+char csv_delimiter(const Input& input) {
+  std::string_view text = input.content();
+  if (const auto named = take_named_delimiter(text)) return *named;
+  return std::ranges::max(delimiters, {}, [&](char delimiter) { return evenness(text, delimiter); });
+}
+
+void for_each_csv_row(const Input& input, const std::function<void(CsvRow)>& visit,
+                      std::optional<char> delimiter) {
+  std::string_view text = input.content();
+  take_named_delimiter(text);
+  RowScanner scanner(text, delimiter ? *delimiter : csv_delimiter(input));
   for (std::vector<CsvCell> row; scanner.next(row);) visit(row);
   if (scanner.open_quote() != nullptr) input.refuse(scanner.open_quote(), "this quote is never closed");
 }
 
-Lists<CsvCell> read_csv(const Input& input, const Budget& budget) {
+Lists<CsvCell> read_csv(const Input& input, const Budget& budget, std::optional<char> delimiter) {
   Allowance allowance(input, budget);
   Lists<CsvCell> rows;
-  for_each_csv_row(input, [&](CsvRow row) {
-    allowance.claim(2 * row.size_bytes());
-    rows.add(row);
-  });
+  for_each_csv_row(
+      input,
+      [&](CsvRow row) {
+        allowance.claim(2 * row.size_bytes());
+        rows.add(row);
+      },
+      delimiter);
   return rows;
 }
 

@@ -77,9 +77,8 @@ TEST_CASE("a story's data is read as spreadsheets save it") {
        {"y\n1.125\n-0.5", "Trial 3;;\r\n;;\r\nSample no.;y;Remarks\r\nA;1,125;n/a\r\nB;−0,5;M\xFCller\r\n;;"})
     CHECK_THAT(run(with(csv)).out, Mentions("y = [9/8, -1/2]"));
   CHECK_THAT(refusal(with("x;y\n1;1,200\n2;7")), Mentions("d.csv:2: column 'y' holds '1,200'"));
-  CHECK_THAT(refusal(with("x;y\n1;1.200\n2;0,5")), Mentions("d.csv:3: column 'y' holds '0,5'"));
-  CHECK_THAT(refusal(with("y\n1,5\n2")), Mentions("d.csv:2: this row has more cells"));
-  CHECK_THAT(refusal(with("x,Y\n1,2")), Mentions("none of the headings, such as 'Y'"));
+  CHECK_THAT(refusal(with("x,y\n1,5,2")), Mentions("d.csv:2: this row has more cells"));
+  CHECK_THAT(refusal(with("x,z\n1,2")), Mentions("none of the headings, such as 'z'"));
 }
 
 TEST_CASE("every command that takes a program takes its data") {

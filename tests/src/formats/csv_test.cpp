@@ -55,7 +55,7 @@ TEST_CASE("cases are read by the header's names") {
 
 TEST_CASE("faulty cases are refused with their line") {
   CHECK_THROWS_WITH(cases_of("Zone,Rian\n1,true"), Mentions("did you mean 'Rain'"));
-  CHECK_THROWS_WITH(cases_of("rain\ntrue"), Mentions("f.csv:1: in the header, unknown variable"));
+  CHECK_THROWS_WITH(cases_of("Rian\ntrue"), Mentions("f.csv:1: in the header, unknown variable"));
   CHECK_THROWS_WITH(cases_of("Rain\ntrue\nture"), Mentions("f.csv:3: unknown state 'ture'"));
   CHECK_THROWS_WITH(cases_of("Rain\nsch\xF6n"), Mentions("f.csv:2: 'sch\\xF6n' is not UTF-8"));
   CHECK_THROWS_WITH(cases_of("Rain,Rain\n,"), Mentions("twice"));

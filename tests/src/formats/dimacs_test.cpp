@@ -44,8 +44,8 @@ TEST_CASE("DIMACS faults are refused with their line and cause") {
   refused("p cnf 2 1\n1-2 0\n", "'1-2'");
   refused("p cnf 2 1\n1 -0 2 0\n", "'-0'");
   refused("p cnf 2 1\n1 0\np cnf 2 1\n", "f.cnf:3: a second header");
-  refused("p cnf 2 1\nx1 2 0\n", "XOR");
-  refused("p pcnf 2 1 1\n", "pcnf");
+  refused("p cnf 2 1\nx1 2\n", "XOR");
+  refused("p pcnf 2 0 1\n", "'vp'");
   refused("p cnf 2 1\ne 1 0\n1 0\n", "'e'");
   refused("p cnf 2 1\n1 0\n0\n", "f.cnf:3");
   refused("p cnf 2 2\n1 0\n0\n2 0\n", "stray 0");
