@@ -1,4 +1,4 @@
-// Derivations by the lecture's graphoid axioms, and their checker, which shares no code with the prover.
+// Derivations by the lecture's graphoid axioms, and their checker, which applies one axiom at a time.
 #pragma once
 
 #include <optional>

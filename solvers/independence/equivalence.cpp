@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cassert>
 #include <unordered_map>
 
 #include "bayesat/base/suggest.hpp"
@@ -78,7 +79,9 @@ std::optional<Difference> difference(const Dag& first, const Dag& second) {
       // one.
       const Vertices x{feature->front()};
       const Vertices y{feature->back()};
-      return Difference{in_first, *feature, {x, *minimal_separator(other, x, y), y}};
+      const Triple witness{x, minimal_separator(other, x, y).value(), y};
+      assert(separated(other, witness) && !separated(in_first ? first : aligned, witness));
+      return Difference{in_first, *feature, witness};
     }
   }
   return std::nullopt;

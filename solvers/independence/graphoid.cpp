@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cassert>
 #include <limits>
 #include <queue>
+#include <stdexcept>
 
 #include "bayesat/independence/fewest_steps.hpp"
 
@@ -14,6 +16,7 @@ namespace {
 /// Two bits a variable.
 using Code = std::uint32_t;
 constexpr std::uint32_t never = std::numeric_limits<std::uint32_t>::max();
+/// Past this, the search for the fewest steps is skipped. Only dense premises on many variables reach it.
 constexpr std::size_t most_inferences = 2'000'000;
 
 template <class Visit>
@@ -91,6 +94,7 @@ class Closure {
   }
 
   void offer(const Statement& statement, std::uint32_t steps, Sources from) {
+    assert((statement.x & statement.y) == 0 && ((statement.x | statement.y) & statement.given) == 0);
     Entry& entry = entries_[code(statement)];
     if (steps >= entry.steps) return;
     entry = {steps, never, from};
@@ -152,6 +156,8 @@ Derivation arranged(std::span<const Statement> premises, std::vector<Statement> 
   Derivation lines;
   while (!steps.empty()) {
     const auto next = std::ranges::find_if(steps, [&](const Statement& it) { return !!justify(known, it); });
+    if (next == steps.end())
+      throw std::logic_error("a step of the derivation follows from nothing before it");
     lines.push_back(*justify(known, *next));
     known.push_back(*next);
     steps.erase(next);
@@ -197,6 +203,8 @@ Proof prove(std::span<const Statement> premises, const Statement& goal, const Bu
     for (const std::uint32_t at : steps.facts) statements.push_back(closure.statements()[at]);
     proof.derivation = arranged(premises, std::move(statements));
   }
+  if (proof.derivation && first_flaw(premises, goal, *proof.derivation))
+    throw std::logic_error("the derivation that was found does not pass its check");
   return proof;
 }
 

@@ -18,6 +18,7 @@ struct Proof {
   std::vector<Statement> consequences;
 };
 
+/// The derivation has passed first_flaw(), or else this throws std::logic_error.
 Proof prove(std::span<const Statement> premises, const Statement& goal, const Budget& budget = Budget());
 
 }  // namespace bayesat::independence

@@ -1,6 +1,7 @@
 #include "bayesat/independence/separators.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 namespace bayesat::independence {
 namespace {
@@ -91,6 +92,7 @@ Separators minimal_separators(const Dag& graph, const Triple& triple, std::size_
     if (!cut || !std::ranges::includes(*cut, fixed)) return;
     found.complete = found.sets.size() < most;
     if (!found.complete) return;
+    assert(separated(graph, {triple.x, joined(triple.given, *cut), triple.y}));
     found.sets.push_back(*cut);
     branches.push_back({*cut, fixed});
   };

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cassert>
+
 #include "bayesat/base/error.hpp"
 
 namespace bayesat {
@@ -34,6 +36,7 @@ void check_size(const std::vector<bool>& largest) {
 // A number exceeds bound - 1 exactly when, at some 0 of bound - 1, it has a 1, and it has every 1 of
 // bound - 1 before that.
 void require_below(Formula& formula, std::span<const Literal> digits, const Integer& bound, Clause unless) {
+  assert(bound >= 0 && bound <= power_of_two(digits.size()));
   if (bound == 0) return formula.clauses.add(unless);
   const std::vector<bool> largest = digits_of(bound - 1, digits.size());
   check_size(largest);

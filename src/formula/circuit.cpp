@@ -1,6 +1,7 @@
 #include "bayesat/formula/circuit.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 namespace bayesat {
 
@@ -19,12 +20,14 @@ Assignment Circuit::extended(Assignment assignment) const {
 }
 
 Formula to_cnf(Formula formula, const Lists<Literal>& gates) {
+  assert(gates.size() <= formula.variables);
   std::uint32_t next = formula.variables - static_cast<std::uint32_t>(gates.size());
   std::vector<Literal> all_imply_gate;
   for (const auto gate : gates) {
     const Literal output = positive(Variable{next++});
     all_imply_gate.assign(1, output);
     for (const Literal input : gate) {
+      assert(input.variable() < output.variable());
       formula.clauses.add({~output, input});
       all_imply_gate.push_back(~input);
     }

@@ -1,10 +1,12 @@
 #include "bayesat/formula/formula.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 namespace bayesat {
 
 bool Formula::satisfied_by(const Assignment& assignment) const {
+  assert(assignment.size() >= variables);
   const auto holds = [&](Literal literal) {
     return assignment[index(literal.variable())] == literal.is_positive();
   };

@@ -1,6 +1,7 @@
 #include "bayesat/network/dag.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 namespace bayesat {
@@ -47,6 +48,8 @@ Vertices reached(const Dag& graph, std::span<const Vertex> from, Neighbours neig
 }  // namespace
 
 Dag::Dag(std::vector<std::string> names, std::span<const Edge> edges) : names_(std::move(names)) {
+  assert(
+      std::ranges::all_of(edges, [&](Edge it) { return index(it.from) < size() && index(it.to) < size(); }));
   children_ = transposed(Lists<Vertex>::grouped(size(), [&](auto put) {
     for (const Edge& edge : edges) put(index(edge.to), edge.from);
   }));

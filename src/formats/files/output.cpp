@@ -18,7 +18,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct Job {
+struct WriteRequest {
   const std::string& path;
   const Writer& write;
   const Budget& budget;
@@ -28,27 +28,27 @@ struct Job {
   }
 };
 
-void stream_to(const Descriptor& file, const Job& job) {
+void stream_to(const Descriptor& file, const WriteRequest& request) {
   struct stat status{};
-  job.require(file.is_open() && ::fstat(file.number(), &status) == 0);
+  request.require(file.is_open() && ::fstat(file.number(), &status) == 0);
   // A pipe that polls as ready takes this much without blocking.
   const std::size_t most = S_ISFIFO(status.st_mode) ? PIPE_BUF : SSIZE_MAX;
   const auto put = [&](std::string_view bytes) {
     while (!bytes.empty()) {
-      file.wait_for(POLLOUT, job.budget);
+      file.wait_for(POLLOUT, request.budget);
       const ssize_t count = ::write(file.number(), bytes.data(), std::min(bytes.size(), most));
       if (count < 0 && errno == EPIPE) throw std::system_error(EPIPE, std::generic_category());
-      job.require(count >= 0 || errno == EINTR || errno == EAGAIN);
+      request.require(count >= 0 || errno == EINTR || errno == EAGAIN);
       if (count > 0) bytes.remove_prefix(static_cast<std::size_t>(count));
     }
   };
-  const auto compression = compression_of_path(job.path);
+  const auto compression = compression_of_path(request.path);
   Output output(
       [&](std::string_view text) { compression ? put(compressed(text, *compression)) : put(text); });
-  job.write(output);
+  request.write(output);
   output.flush();
   // Network file systems report a full disk only on closing.
-  job.require(::close(::dup(file.number())) == 0);
+  request.require(::close(::dup(file.number())) == 0);
 }
 
 /// Where a chain of symbolic links ends, whether or not a file is there.
@@ -70,14 +70,14 @@ struct TemporaryName {
   fs::path path;
 };
 
-void replace_file(const Job& job, std::optional<mode_t> old_mode) {
+void replace_file(const WriteRequest& request, std::optional<mode_t> old_mode) {
   constexpr mode_t new_mode = 0666;
-  const fs::path target = link_target(job.path);
+  const fs::path target = link_target(request.path);
   const fs::path folder = target.has_parent_path() ? target.parent_path() : ".";
   const TemporaryName temporary(folder);
   const auto fill = [&](const Descriptor& file) {
     if (old_mode && file.is_open()) ::fchmod(file.number(), *old_mode);
-    stream_to(file, job);
+    stream_to(file, request);
   };
   const Descriptor nameless(::open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, new_mode));
   const std::string handle = fmt::format("/proc/self/fd/{}", nameless.number());
@@ -87,19 +87,19 @@ void replace_file(const Job& job, std::optional<mode_t> old_mode) {
       return ::linkat(AT_FDCWD, handle.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
     };
     if (link_as(target)) return;
-    job.require(errno == EEXIST && link_as(temporary.path));
+    request.require(errno == EEXIST && link_as(temporary.path));
   } else {
     fill(Descriptor(::open(temporary.path.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, new_mode)));
   }
-  job.require(::rename(temporary.path.c_str(), target.c_str()) == 0);
+  request.require(::rename(temporary.path.c_str(), target.c_str()) == 0);
 }
 
 /// Opening a pipe fails until it has a reader.
-int open_device(const Job& job, bool is_pipe) {
+int open_device(const WriteRequest& request, bool is_pipe) {
   for (;;) {
-    const int number = ::open(job.path.c_str(), O_WRONLY | O_CLOEXEC | O_NONBLOCK);
+    const int number = ::open(request.path.c_str(), O_WRONLY | O_CLOEXEC | O_NONBLOCK);
     if (number >= 0 || errno != ENXIO || !is_pipe) return number;
-    job.budget.check();
+    request.budget.check();
     ::poll(nullptr, 0, 10);
   }
 }
@@ -114,19 +114,19 @@ bool is_standard_output(const struct stat& file) {
 
 void write_file(const std::string& path, const Writer& write, const Budget& budget) {
   refuse_null_in(path);
-  const Job job{path, write, budget};
+  const WriteRequest request{path, write, budget};
   struct stat status{};
   if (path != "-" && ::stat(path.c_str(), &status) != 0) {
-    job.require(errno == ENOENT);
-    replace_file(job, std::nullopt);
+    request.require(errno == ENOENT);
+    replace_file(request, std::nullopt);
   } else if (path == "-" || is_standard_output(status)) {
     std::fflush(stdout);
-    stream_to(Descriptor(::dup(STDOUT_FILENO)), job);
+    stream_to(Descriptor(::dup(STDOUT_FILENO)), request);
   } else if (S_ISREG(status.st_mode)) {
-    job.require(::access(path.c_str(), W_OK) == 0);
-    replace_file(job, status.st_mode & 0777);
+    request.require(::access(path.c_str(), W_OK) == 0);
+    replace_file(request, status.st_mode & 0777);
   } else {
-    stream_to(Descriptor(open_device(job, S_ISFIFO(status.st_mode))), job);
+    stream_to(Descriptor(open_device(request, S_ISFIFO(status.st_mode))), request);
   }
 }
 
