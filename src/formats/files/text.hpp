@@ -9,6 +9,8 @@
 
 namespace bayesat {
 
+inline constexpr std::string_view no_break_space = "\u00a0";
+
 constexpr bool is_space(char letter) {
   return letter == ' ' || (letter >= '\t' && letter <= '\r');
 }

@@ -53,6 +53,13 @@ bool looks_like_directive(std::string_view comment) {
 
 DirectiveLine classify_comment(std::string_view comment) {
   using enum Directive;
+  // Text that was pasted from a web page can have no-break spaces between a directive's words.
+  if (comment.find(no_break_space) != comment.npos) {
+    std::string plain(comment);
+    for (std::size_t at = 0; (at = plain.find(no_break_space, at)) != plain.npos;)
+      plain.replace(at, no_break_space.size(), "  ");
+    return {classify_comment(plain).kind == prose ? prose : unknown, comment};
+  }
   std::string_view after_first = comment;
   const std::string_view first = take_word(after_first);
   std::string_view rest = after_first;

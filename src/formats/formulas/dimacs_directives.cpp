@@ -119,8 +119,9 @@ class DirectiveReader {
     std::string_view word = take_word(rest);
     if (word == "0") word = take_word(rest);
     if (word.empty() || word == "c") return;
+    const bool imaginary = follows_number && word.find_first_of("+-0123456789") == 0;
     refuse(word, "expected the line to end, but found " + in_quotes(word) +
-                     (follows_number ? "; bayesat does not read complex weights" : ""));
+                     (imaginary ? "; bayesat does not read complex weights" : ""));
   }
 
   bool read_factor() {

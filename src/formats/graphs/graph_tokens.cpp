@@ -33,8 +33,6 @@ constexpr GraphSign graph_signs[] = {
     {"=", Kind::equals},
 };
 
-constexpr std::string_view no_break_space = "\u00a0";
-
 bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> starts) {
   for (const std::string_view start : starts) {
     if (text.starts_with(start)) return true;

@@ -34,7 +34,8 @@ std::optional<std::string> plain_number(std::string_view cell, char decimal_mark
   std::size_t digits = move_digits(cell, number);
   const bool groups = may_group && digits >= 1 && digits <= 3;
   bool grouped = false;
-  while (groups && take_prefix(cell, {decimal_mark == '.' ? "," : ".", " ", "\u00a0", "\u202f", "'", "’"})) {
+  while (groups &&
+         take_prefix(cell, {decimal_mark == '.' ? "," : ".", " ", no_break_space, "\u202f", "'", "’"})) {
     if (move_digits(cell, number) != 3) return std::nullopt;
     grouped = true;
   }

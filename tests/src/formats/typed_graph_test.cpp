@@ -67,5 +67,40 @@ TEST_CASE("DOT is read as Graphviz reads it") {
   CHECK_THROWS_WITH(edges_of("a -> b /* c"), Mentions("comment is not closed"));
 }
 
+TEST_CASE("an edge means what Graphviz draws") {
+  const auto dot = [](const std::string& body) { return edges_of("digraph { " + body + " }"); };
+  CHECK(dot("a -> b -> c\n [color=red][dir=\"back\"]") == Edges{"b>a", "c>b"});
+  CHECK(dot("a -> b; subgraph s { edge [dir=back] b -> c } c -> d; subgraph s { d -> e }") ==
+        Edges{"a>b", "c>b", "c>d", "e>d"});
+  CHECK(dot("edge [dir=back]; { a -> b } b -> c [dir=forward]") == Edges{"b>a", "b>c"});
+  CHECK(dot("a -> b [dir=both]") == Edges{"U_a_b>a", "U_a_b>b"});
+  CHECK(dot("a -> b [dir=both arrowhead=none]") == Edges{"b>a"});
+  CHECK(dot("a -> b [label=\"dir=back\" /* dir=back ] */]; b -> c [style=invis]") == Edges{"a>b"});
+  CHECK_THROWS_WITH(dot("a -> b [dir=none]"), Mentions("without an arrow"));
+  CHECK_THROWS_WITH(dot("a -> b [arrowhead=odot]"), Mentions("circle"));
+}
+
+TEST_CASE("dagitty's quotes and roles are read") {
+  CHECK(edges_of("dag { a' -> 'Bob's dog' 'Bob's dog' -> {b -> c} }") ==
+        Edges{"a'>Bob's dog", "Bob's dog>b", "Bob's dog>c", "b>c"});
+  const TypedGraph read = read_typed_graph(
+      {"g", "dag { A [u,pos=\"1,-2\"] B [selected] C [exposure;adjusted] D [observed=no] B <-> C C <-> B }"});
+  CHECK(read.latent == Vertices{Vertex{0}, Vertex{3}, Vertex{4}});
+  CHECK(read.selected == Vertices{Vertex{1}});
+  CHECK(read.adjusted == Vertices{Vertex{2}});
+  CHECK(read.common_causes == Vertices{Vertex{4}});
+  for (const auto& [text, cause] : {std::pair{"dag { A [latnet] }", "did you mean 'latent'"},
+                                    {"dag { A [latent=false] }", "whatever its value"},
+                                    {"A -> S [selected]", "statement of its own"},
+                                    {"dag { A <-@ B }", "no arrow"},
+                                    {"dag { A ⟶ B }", "no arrow"},
+                                    {"dag { A -> “wet road” }", "straight"},
+                                    {"dag { \"a\" + \"b\" }", "'+'"},
+                                    {"mag { A -> B }", "'mag'"}}) {
+    CHECK_THROWS_WITH(edges_of(text), Mentions(cause));
+  }
+  CHECK_THROWS_WITH(edges_of(std::string(100'000, '{')), Mentions("nested"));
+}
+
 }  // namespace
 }  // namespace bayesat
