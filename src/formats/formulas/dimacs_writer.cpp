@@ -2,6 +2,7 @@
 #include "bayesat/formats/files/text.hpp"
 #include "bayesat/formats/formulas/dimacs_directives.hpp"
 #include "bayesat/formats/formulas/literal_weights.hpp"
+#include "bayesat/formula/validate.hpp"
 #include "bayesat/number/decimal.hpp"
 
 namespace bayesat {
@@ -57,11 +58,13 @@ void write_weights(Output& output, const CountingProblem& problem) {
 }  // namespace
 
 void write_dimacs(Output& output, const Formula& formula, const DimacsPreamble& preamble) {
+  validate(formula);
   write_header(output, formula, preamble);
   write_clauses(output, formula.clauses);
 }
 
 void write_dimacs(Output& output, const CountingProblem& problem, const DimacsPreamble& preamble) {
+  validate(problem);
   if (beyond_plain(problem)) output << "c t " << competition_type(problem) << '\n';
   write_header(output, problem.formula, preamble);
   if (problem.shown) {
