@@ -1,10 +1,9 @@
 import pickle
 from fractions import Fraction
 
+import bayesat
 import pytest
 from pysat.formula import CNF, WCNF
-
-import bayesat
 
 
 @pytest.mark.parametrize(
