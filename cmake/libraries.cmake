@@ -18,7 +18,6 @@ set_target_properties(minisat PROPERTIES
   IMPORTED_LOCATION ${MINISAT_LIBRARY}
   INTERFACE_INCLUDE_DIRECTORIES ${MINISAT_INCLUDE_DIR})
 
-# Kernels use Highway's headers only (see instruction_set.hpp), for the baseline, AVX2 and AVX-512.
+# Kernels use Highway's headers only (see src/base/kernel_choice.hpp).
 add_library(highway INTERFACE IMPORTED)
 target_link_libraries(highway INTERFACE hwy::hwy)
-target_compile_definitions(highway INTERFACE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|(HWY_AVX3-1))")

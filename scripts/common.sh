@@ -13,6 +13,7 @@ test_packages=(catch2)
 export_test_packages=(chromium poppler-utils texlive-latex-recommended texlive-pictures)
 lint_packages=(clang-format-19 clang-tidy-19)
 fuzz_packages=(clang-19 libclang-rt-19-dev llvm-19)
+arm_packages=(g++-aarch64-linux-gnu qemu-user)
 python_packages=(python3-dev python3-venv)
 installation_test_packages=(dpkg-dev file git groff-base)
 

@@ -3,7 +3,11 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <limits>
+#include <utility>
+
+#include "bayesat/base/kernel_choice.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "bayesat/eliminate/contract/kernel.cpp"
@@ -188,6 +192,8 @@ void multiply_in_ring(const Tile& tile) {
 }
 
 void multiply(const Tile& tile) {
+  assert(tile.ring != Ring::residues || (tile.primes != nullptr && tile.inverses != nullptr));
+  assert(tile.out_live == nullptr || (tile.ring == Ring::residues && tile.a_live != nullptr));
   if (tile.b_is_scalar) return multiply_in_ring<true>(tile);
   multiply_in_ring<false>(tile);
 }
@@ -220,7 +226,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace bayesat::eliminate {
 
-Kernel kernel_for(InstructionSet instructions) {
+Kernel compiled_kernel(InstructionSet instructions) {
   return {BAYESAT_KERNEL_FOR(instructions, multiply), BAYESAT_KERNEL_FOR(instructions, range)};
 }
 

@@ -1,8 +1,11 @@
 // The innermost loops of a contraction, on vectors of doubles: one loop nest for three kinds of arithmetic.
 #pragma once
 
+#include <cstdint>
+#include <span>
+
 #include "bayesat/base/instruction_set.hpp"
-#include "bayesat/eliminate/contract/loops.hpp"
+#include "bayesat/eliminate/contract/offsets.hpp"
 
 namespace bayesat::eliminate {
 
@@ -45,6 +48,12 @@ struct Kernel {
   Range (*range)(std::span<const double>);
 };
 
+/// The copy for these instructions, or a narrower one if that fails its check.
 Kernel kernel_for(InstructionSet instructions);
+
+/// The copy for these instructions, unchecked.
+Kernel compiled_kernel(InstructionSet instructions);
+/// Compares each kind of arithmetic with its plain twin, on one small random input.
+bool agrees_with_twin(const Kernel& kernel, std::uint64_t seed = 0);
 
 }  // namespace bayesat::eliminate

@@ -2,6 +2,7 @@
 // offsets, so that their cost does not depend on how many tiny axes they stand for.
 #pragma once
 
+#include "bayesat/eliminate/contract/offsets.hpp"
 #include "bayesat/eliminate/contract/program.hpp"
 
 namespace bayesat::eliminate {
@@ -10,13 +11,6 @@ namespace bayesat::eliminate {
 struct Axis {
   std::size_t size;
   bool in_a, in_b, in_out;
-};
-
-struct Offsets {
-  std::size_t a = 0, b = 0, out = 0;
-
-  Offsets operator+(const Offsets& other) const { return {a + other.a, b + other.b, out + other.out}; }
-  Offsets operator*(std::size_t times) const { return {a * times, b * times, out * times}; }
 };
 
 /// Makes `list` run through one more axis, outside those it has.

@@ -1,7 +1,10 @@
 #include "bayesat/sample/compiled/tape_kernel.hpp"
 
 #include <array>
+#include <cassert>
 #include <limits>
+
+#include "bayesat/base/kernel_choice.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "bayesat/sample/compiled/tape_kernel.cpp"
@@ -73,8 +76,8 @@ struct Machine {
         return hn::Abs(at(one.a));
       case Code::sqrt:
         return hn::Sqrt(at(one.a));
-      case Code::exp:  // Highway's holds up to 706, and gives 0 early.
-        return only_if(hn::Lt(hn::Abs(at(one.a)), all(700)), hn::Exp(tag, at(one.a)));
+      case Code::exp:
+        return only_if(hn::Lt(hn::Abs(at(one.a)), all(Tape::max_exponent)), hn::Exp(tag, at(one.a)));
       default:
         break;
     }
@@ -94,6 +97,7 @@ double sum_tapes(const TapeCode& code, std::span<const Tape> tapes, double candi
   const std::size_t lanes = hn::Lanes(tag);
   Vector sum = hn::Zero(tag);
   for (const Tape& tape : tapes) {
+    assert(tape.length > 0 && tape.length <= Tape::max_length && tape.shared <= tape.length);
     const Instruction* const instructions = &code.instructions[tape.begin];
     for (std::size_t row = 0; row < tape.rows; row += lanes) {
       for (std::size_t i = row == 0 ? 0 : tape.shared; i < tape.length; ++i) {
@@ -112,7 +116,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace bayesat::sample {
 
-TapeKernel tape_kernel(InstructionSet instructions) {
+TapeKernel compiled_tape_kernel(InstructionSet instructions) {
   return BAYESAT_KERNEL_FOR(instructions, sum_tapes);
 }
 

@@ -44,6 +44,8 @@ struct Tape {
   static constexpr std::size_t max_length = 250;
   /// Columns are padded to a multiple of this.
   static constexpr std::size_t max_lanes = 8;
+  /// `exp` gives NaN from here on, in either direction: Highway's holds up to 706, and gives 0 early.
+  static constexpr double max_exponent = 700;
 
   std::uint32_t begin;
   std::uint16_t shared;  ///< This many instructions come first, and are the same for every row.
@@ -60,6 +62,13 @@ struct TapeCode {
 /// Sums each tape's last register over its rows.
 using TapeKernel = double (*)(const TapeCode& code, std::span<const Tape> tapes, double candidate,
                               const double* state);
+
+/// The copy for these instructions, or a narrower one if that fails its check.
 TapeKernel tape_kernel(InstructionSet instructions);
+
+/// The copy for these instructions, unchecked.
+TapeKernel compiled_tape_kernel(InstructionSet instructions);
+/// Compares each operation with its plain twin, on a few random rows.
+bool agrees_with_twin(TapeKernel kernel, std::uint64_t seed = 0);
 
 }  // namespace bayesat::sample

@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cassert>
 #include <memory>
 #include <numeric>
+
+#include "bayesat/base/kernel_choice.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "bayesat/search/count/truth_table.cpp"
@@ -55,15 +58,16 @@ HWY_INLINE void apply(const SmallClause& clause, std::uint32_t rows, std::uint64
   }
 }
 
-/// Folds the table onto its first `shown` variables, and counts the ones.
-std::uint64_t count_ones(std::uint64_t* HWY_RESTRICT table, std::uint32_t variables, std::uint32_t shown) {
-  for (; variables > std::max(shown, 6U); --variables) {
+/// Folds the table onto its first `projected` variables, and counts the ones.
+std::uint64_t count_ones(std::uint64_t* HWY_RESTRICT table, std::uint32_t variables,
+                         std::uint32_t projected) {
+  for (; variables > std::max(projected, 6U); --variables) {
     const std::size_t half = std::size_t{1} << (variables - 7);
     for (std::size_t i = 0; i < half; ++i) table[i] |= table[half + i];
   }
-  for (; variables > shown; --variables) table[0] |= table[0] >> (1U << (variables - 1));
-  if (shown < 6) table[0] &= (std::uint64_t{1} << (1U << shown)) - 1;
-  const std::size_t words = std::size_t{1} << (std::max(shown, 6U) - 6);
+  for (; variables > projected; --variables) table[0] |= table[0] >> (1U << (variables - 1));
+  if (projected < 6) table[0] &= (std::uint64_t{1} << (1U << projected)) - 1;
+  const std::size_t words = std::size_t{1} << (std::max(projected, 6U) - 6);
   std::uint64_t ones = 0;
   if (words < row_words) {
     for (std::size_t i = 0; i < words; ++i) ones += hwy::PopCount(table[i]);
@@ -79,15 +83,15 @@ std::uint64_t count_ones(std::uint64_t* HWY_RESTRICT table, std::uint32_t variab
 }  // namespace
 
 /// The clauses are sorted by their last variables.
-std::uint64_t count_models(std::span<const SmallClause> clauses, std::uint32_t variables, std::uint32_t shown,
-                           std::uint64_t* HWY_RESTRICT table) {
+std::uint64_t count_models(std::span<const SmallClause> clauses, std::uint32_t variables,
+                           std::uint32_t projected, std::uint64_t* HWY_RESTRICT table) {
   std::fill_n(table, row_words, ~std::uint64_t{0});
   auto clause = clauses.begin();
   for (std::uint32_t included = row_variables, rows = 1;; ++included, rows *= 2) {
     for (; clause != clauses.end() && (clause->positive | clause->negative) >> included == 0; ++clause) {
       apply(*clause, rows, table);
     }
-    if (included >= variables) return count_ones(table, variables, shown);
+    if (included >= variables) return count_ones(table, variables, projected);
     std::copy_n(table, row_words * rows, table + row_words * rows);
   }
 }
@@ -98,12 +102,15 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace bayesat::search {
 
-TruthTable::TruthTable(InstructionSet instructions)
-    : kernel_(BAYESAT_KERNEL_FOR(instructions, count_models)) {}
+TruthTable::Kernel TruthTable::compiled_kernel(InstructionSet instructions) {
+  return BAYESAT_KERNEL_FOR(instructions, count_models);
+}
 
 std::uint64_t TruthTable::count(std::span<const SmallClause> clauses, std::uint32_t variables,
-                                std::uint32_t shown) {
-  const auto last = [](const SmallClause& clause) {
+                                std::uint32_t projected) {
+  assert(projected <= variables && variables <= most_variables);
+  const auto last = [&](const SmallClause& clause) {
+    assert((clause.positive | clause.negative) >> variables == 0 && (clause.positive & clause.negative) == 0);
     return std::bit_width(clause.positive | clause.negative);
   };
   std::array<std::uint32_t, most_variables + 2> starts{};
@@ -117,7 +124,7 @@ std::uint64_t TruthTable::count(std::span<const SmallClause> clauses, std::uint3
   std::size_t room = bytes + alignment;
   if (8 * words_.size() < room) words_.resize(room / 8);
   void* table = words_.data();
-  return kernel_(sorted_, variables, shown,
+  return kernel_(sorted_, variables, projected,
                  static_cast<std::uint64_t*>(std::align(alignment, bytes, table, room)));
 }
 

@@ -21,15 +21,27 @@ class TruthTable {
  public:
   static constexpr std::uint32_t most_variables = 24;
 
-  explicit TruthTable(InstructionSet instructions);
+  using Kernel = std::uint64_t (*)(std::span<const SmallClause>, std::uint32_t, std::uint32_t,
+                                   std::uint64_t*);
 
-  /// The number of assignments to the first `shown` variables that extend to a model.
-  std::uint64_t count(std::span<const SmallClause> clauses, std::uint32_t variables, std::uint32_t shown);
+  /// Uses the kernel's copy for these instructions, or a narrower one if that fails its check.
+  explicit TruthTable(InstructionSet instructions);
+  explicit TruthTable(Kernel kernel) : kernel_(kernel) {}
+  /// The copy for these instructions, unchecked.
+  static Kernel compiled_kernel(InstructionSet instructions);
+
+  /// The number of assignments to the first `projected` variables that extend to a model.
+  std::uint64_t count(std::span<const SmallClause> clauses, std::uint32_t variables, std::uint32_t projected);
 
  private:
-  std::uint64_t (*kernel_)(std::span<const SmallClause>, std::uint32_t, std::uint32_t, std::uint64_t*);
+  Kernel kernel_;
   std::vector<SmallClause> sorted_;
   std::vector<std::uint64_t> words_;
 };
+
+/// Compares the kernel with its plain twin on one random formula. By default that is the smallest whose table
+/// is doubled, projected and still summed by vectors.
+bool agrees_with_twin(TruthTable::Kernel kernel, std::uint64_t seed = 0, std::uint32_t variables = 10,
+                      std::uint32_t projected = 9);
 
 }  // namespace bayesat::search
