@@ -7,6 +7,7 @@
 
 #include "bayesat/base/error.hpp"
 #include "bayesat/formats/files/text.hpp"
+#include "bayesat/formats/networks/commas.hpp"
 
 namespace bayesat::commands {
 namespace {
@@ -36,13 +37,40 @@ std::optional<std::string> take_quoted(std::string_view& rest, std::string_view 
   return name;
 }
 
-/// Takes a name, up to but without the first of `ends`.
-std::string take_name(std::string_view& rest, std::string_view ends) {
-  skip(rest, blanks);
+/// The place of the first of `ends`, leaving out commas in brackets that are closed later, as in `f(x,y)`.
+std::size_t end_of_name(std::string_view text, std::string_view ends) {
+  std::size_t end = text.find_first_of(ends);
+  while (end != text.npos && text[end] == ',' && leaves_bracket_open(text.substr(0, end))) {
+    const std::size_t bracket = text.find_first_of("()[]=", end);
+    if (bracket == text.npos || (text[bracket] != ')' && text[bracket] != ']')) break;
+    end = text.find_first_of(ends, bracket);
+  }
+  return std::min(end, text.size());
+}
+
+/// A state goes on past a comma that no NAME= follows, as in `(0,30]`, `$40,000` and `Yes, often`. But
+/// `A=a,B` is likelier to lack a state than to have one called `a,B`.
+std::size_t end_of_state(std::string_view text) {
+  std::size_t end = std::min(text.find(','), text.size());
+  while (end < text.size()) {
+    const std::string_view rest = text.substr(end + 1);
+    const std::size_t size = end_of_name(rest, ",=");
+    const std::string_view piece = trimmed(rest.substr(0, size));
+    if (piece.empty() || piece.starts_with('"') || piece.starts_with('\'') ||
+        rest.substr(size).starts_with('='))
+      break;
+    if (is_letter(rest.front()) && !leaves_bracket_open(text.substr(0, end))) break;
+    end += 1 + size;
+  }
+  return end;
+}
+
+/// Takes a quoted name, or else the text up to `end`.
+std::string take_name(std::string_view& rest, std::string_view ends, std::size_t end) {
   if (auto quoted = take_quoted(rest, ends)) return *std::move(quoted);
-  const std::string_view name = rest.substr(0, rest.find_first_of(ends));
-  rest.remove_prefix(name.size());
-  return std::string(name.substr(0, name.find_last_not_of(blanks) + 1));
+  const std::string_view name = trimmed(rest.substr(0, end));
+  rest.remove_prefix(end);
+  return std::string(name);
 }
 
 bool reach_next_item(std::string_view& rest) {
@@ -56,21 +84,22 @@ std::vector<std::string> split_names(std::string_view list) {
   list = trimmed(list);
   if (list.starts_with('{') && list.ends_with('}')) list = list.substr(1, list.size() - 2);
   std::vector<std::string> names;
-  while (reach_next_item(list)) names.push_back(take_name(list, ","));
+  while (reach_next_item(list)) names.push_back(take_name(list, ",", end_of_name(list, ",")));
   return names;
 }
 
 std::vector<std::pair<std::string, std::string>> split_pairs(std::string_view list) {
   std::vector<std::pair<std::string, std::string>> pairs;
   while (reach_next_item(list)) {
-    std::string name = take_name(list, ",=");
+    std::string name = take_name(list, ",=", end_of_name(list, ",="));
     if (!list.starts_with('=')) {
       throw InputError(fmt::format(
           "expected NAME=STATE, not '{}'; a name that holds a comma goes in quotes, as in 'A=\"x,y\"'",
           name));
     }
     list.remove_prefix(1);
-    pairs.emplace_back(std::move(name), take_name(list, ","));
+    skip(list, blanks);
+    pairs.emplace_back(std::move(name), take_name(list, ",", end_of_state(list)));
   }
   return pairs;
 }

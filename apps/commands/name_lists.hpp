@@ -1,5 +1,6 @@
 // Lists as users type them: A,B or {A,B} or A=a,B=b. Blanks around a name are dropped. A name may stand in
 // double or single quotes, inside which a comma or an equals sign is text and a doubled quote is one quote.
+// A comma that clearly belongs to a name, as in Age=(0,30], needs no quotes.
 #pragma once
 
 #include <string>

@@ -55,17 +55,6 @@ bool is_utf8(std::string_view text) {
          utf_to_utf<char>(text.data(), text.data() + text.size()) == text;
 }
 
-std::string utf8_from_latin1(std::string_view text) {
-  const auto* const bytes = reinterpret_cast<const unsigned char*>(text.data());
-  // What is called Latin-1 is nearly always Windows-1252, which has letters where Latin-1 has control codes.
-  constexpr std::u32string_view windows = U"€?‚ƒ„…†‡ˆ‰Š‹Œ?Ž??‘’“”•–—˜™š›œ?žŸ";
-  std::u32string letters(bytes, bytes + text.size());
-  for (char32_t& letter : letters) {
-    if (letter >= 0x80 && letter < 0xA0) letter = windows[letter - 0x80];
-  }
-  return utf_to_utf<char>(letters);
-}
-
 std::string not_utf8(std::string_view piece) {
   return in_quotes(piece) +
          " is not UTF-8; save the file as UTF-8 (a spreadsheet's \"CSV UTF-8\"), or convert it, as with "

@@ -42,7 +42,6 @@ std::string_view take_line(std::string_view& text);
 std::optional<std::uint64_t> parse_count(std::string_view word);
 
 bool is_utf8(std::string_view text);
-std::string utf8_from_latin1(std::string_view text);
 /// The message for a piece of text that is not UTF-8. Its bytes could be any of many code pages.
 std::string not_utf8(std::string_view piece);
 

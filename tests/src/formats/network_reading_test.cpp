@@ -56,9 +56,18 @@ TEST_CASE("quick reading of a row agrees with exact parsing") {
       row += " " + word;
     }
     INFO(row);
+    // A potential may have any sum, and its vertex is true in proportion to it.
+    const Network network = read_text("MARKOV 1 3 1 1 0 3 " + row).network;
+    const auto weight = [&](std::uint32_t state) {
+      return network.probability(Vertex{1}, true_state, std::vector{State{state}});
+    };
+    REQUIRE(weight(2) / (weight(0) + weight(1) + weight(2)) == last / sum);
+    // A row needs one more entry, which brings its sum near 1.
+    if (sum >= 1) continue;
+    const std::string rest = exact_decimal(1 - sum + ratio(1, 1000)).value();
     const NetworkFile file =
-        read_text("node a { states = (x y z); } potential (a) { data = (" + row + "); }");
-    REQUIRE(file.network.probability(Vertex{0}, State{2}, {}) == last / sum);
+        read_text("node a { states = (w x y z); } potential (a) { data = (" + row + " " + rest + "); }");
+    REQUIRE(file.network.probability(Vertex{0}, State{2}, {}) == last / ratio(1001, 1000));
   }
 }
 
@@ -131,15 +140,13 @@ TEST_CASE("a short file cannot ask for a huge table") {
 TEST_CASE("NET") {
   const NetworkFile file = read_text(
       "potential (a) { experience = (5); data = (10 90); }\nnode a { label = \"\xE9\\\";\"; states = "
-      "(\"\xE9\" "
+      "(\"\xC3\xA9\" "
       "\"\xC3\xA8\"); }");
   CHECK(*file.network.nodes[0].states == std::vector<std::string>{"\xC3\xA9", "\xC3\xA8"});
   CHECK(file.network.probability(Vertex{0}, State{0}, {}) == ratio(1, 10));
   CHECK(file.warnings.size() == 1);
-  CHECK(read_text("node a { states = (\"\x8A\"); } potential (a) { data = (1); }")
-            .network.nodes[0]
-            .states->at(0) == "Š");
-  for (const std::string kind : {"decision", "utility", "class"}) refused(kind + " x { }", kind + " 'x'");
+  refused("node a { states = (\"\x8A\"); } potential (a) { data = (1); }", "iconv");
+  for (const std::string kind : {"decision", "utility"}) refused(kind + " x { }", kind + " 'x'");
   refused("node a { states = (x); } potential (a) { model_data = (1); }", "no 'data'");
   refused("node a { states = (x); } potential (a) { data = ((1); }", "expected ')'");
 }

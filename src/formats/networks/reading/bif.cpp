@@ -1,8 +1,10 @@
-// BIF. Commas are blanks, and a keyword counts only where one can stand.
+// BIF. Commas are blanks, and a keyword counts only where one can stand. bnlearn and pgmpy write states such
+// as `not sure` and `(0,30]` without quotes, so a list that does not read as words is read again as phrases.
 #include <algorithm>
 
+#include "bayesat/formats/networks/commas.hpp"
+#include "bayesat/formats/networks/reading/families.hpp"
 #include "bayesat/formats/networks/reading/readers.hpp"
-#include "bayesat/formats/networks/reading/scanner.hpp"
 
 namespace bayesat::reading {
 namespace {
@@ -20,19 +22,14 @@ class BifReader {
       if (scanner_.take_keyword("variable")) {
         read_variable(place);
       } else if (scanner_.take_keyword("probability")) {
-        read_or_postpone_table();
+        families_.read_or_postpone();
       } else if (scanner_.take_keyword("network")) {
         read_network_block();
-      } else if (!skip_property()) {
+      } else if (!take_property()) {
         scanner_.refuse_token("'network', 'variable' or 'probability'");
       }
     }
-    for (const char* const place : postponed_) {
-      scanner_.move_to(place);
-      read_family();
-      builder_.open(place, words_);
-      read_table(place);
-    }
+    families_.read_postponed();
     return builder_.finish();
   }
 
@@ -44,31 +41,32 @@ class BifReader {
     const char* place;
   };
 
-  /// Skips a stray `;` too.
-  bool skip_property() {
+  /// Takes a stray `;` too.
+  bool take_property() {
     if (scanner_.take(';')) return true;
+    const char* const place = scanner_.place();
     if (!scanner_.take_keyword("property")) return false;
-    scanner_.skip_statement(false);
+    builder_.add_property(place, scanner_.take_statement(false));
     return true;
   }
 
   void read_network_block() {
-    words_.clear();
-    scanner_.words_until('{', words_, "the network's name and '{'");
-    if (words_.size() == 1) builder_.name_network(words_.front());
+    builder_.name_network(scanner_.peek() == '"' ? scanner_.word("a name") : scanner_.phrase("{"));
+    scanner_.expect('{');
     while (!scanner_.take('}')) {
-      if (!skip_property()) scanner_.refuse_token("'property' or '}'");
+      if (!take_property()) scanner_.refuse_token("'property' or '}'");
     }
   }
 
   void read_variable(const char* place) {
-    const std::string_view name = scanner_.word("a variable's name");
+    const std::string_view name = families_.read_name();
     scanner_.expect('{');
+    builder_.begin_variable();
     SharedStates states;
     while (!scanner_.take('}')) {
       if (!states && scanner_.take_keyword("type")) {
         states = read_states(name);
-      } else if (!skip_property()) {
+      } else if (!take_property()) {
         scanner_.refuse_token(states ? "'property' or '}'" : "'type', 'property' or '}'");
       }
     }
@@ -80,42 +78,43 @@ class BifReader {
     if (!scanner_.take_keyword("discrete")) scanner_.refuse_token("the type 'discrete'");
     scanner_.expect('[');
     const std::string_view declared = scanner_.word("the number of states");
+    const std::uint64_t count = parse_count(declared).value_or(UINT64_MAX);
     scanner_.expect(']');
     scanner_.expect('{');
+    const char* const list = scanner_.place();
     words_.clear();
-    scanner_.words_until('}', words_, "a state or '}'");
-    if (parse_count(declared) != words_.size()) {
+    if (scanner_.take_words('}', words_) && words_.size() == count)
+      return builder_.states(place, variable, words_);
+
+    const std::size_t words = words_.size();
+    scanner_.move_to(list);
+    if (!read_state_phrases(count)) {
+      const bool has_commas = std::string_view(list, scanner_.place()).find(',') != std::string_view::npos;
       input_.refuse(place, "variable " + in_quotes(variable) + " declares " + in_quotes(declared) +
-                               " states but lists " + std::to_string(words_.size()));
+                               " states but lists " + std::to_string(has_commas ? words_.size() : words) +
+                               (words_.size() > count ? "; put a state that holds a comma in quotes" : ""));
     }
-    return builder_.states(place, variable, words_);
+    SharedStates states = builder_.states(place, variable, words_);
+    longest_phrase_[states.get()] = std::ranges::max(words_, {}, &std::string_view::size).size();
+    return states;
   }
 
-  void read_family() {
-    scanner_.expect('(');
-    words_.assign(1, scanner_.word("a variable's name"));
-    scanner_.take('|');
-    scanner_.words_until(')', words_, "a parent or ')'");
-    scanner_.expect('{');
-  }
-
-  /// A table may come before its variables.
-  void read_or_postpone_table() {
-    const char* const place = scanner_.place();
-    read_family();
-    if (builder_.try_open(place, words_)) return read_table(place);
-    postponed_.push_back(place);
+  /// Says whether there are `count` of them.
+  bool read_state_phrases(std::size_t count) {
+    bool has_quotes = false;
+    words_.clear();
     while (!scanner_.take('}')) {
-      if (skip_property()) continue;
-      if (scanner_.take('(')) {
-        scanner_.words_until(')', words_, "a state or ')'");
-      } else {
-        scanner_.word("a row or '}'");
-      }
+      const bool quoted = scanner_.peek() == '"';
+      words_.push_back(quoted ? scanner_.word("a state") : scanner_.phrase(",{}"));
+      if (!quoted && words_.back().empty()) scanner_.refuse_token("a state or '}'");
+      has_quotes = has_quotes || quoted;
     }
+    // Whoever quotes some states has quoted those with commas.
+    return has_quotes ? words_.size() == count : rejoin_at_commas(words_, count);
   }
 
   void read_table(const char* place) {
+    scanner_.expect('{');
     const std::string_view text = scanner_.text_before('}');
     const char* const end = text.data() + text.size();
     if (builder_.reuse(text)) {
@@ -143,12 +142,12 @@ class BifReader {
       } else if (scanner_.take_keyword("default")) {
         if (fallback) builder_.refuse(place, "'default' is given twice");
         fallback = {0, read_list(place, states, "'default'"), place};
-      } else if (!skip_property()) {
+      } else if (!take_property()) {
         scanner_.refuse_token("a row, 'table', 'default' or '}'");
       }
     }
     if (flat && fallback)
-      builder_.refuse(fallback->place, "'table' and 'default' both claim the unlisted rows");
+      builder_.refuse(fallback->place, "'table' and 'default' both give the rows that are not listed");
     if (flat && listed_.empty()) return builder_.define_flat(flat->place, Order::child_slowest);
     if (!flat && !fallback && listed_.size() < rows) refuse_missing_row(table_place);
     index_rows(rows);
@@ -171,7 +170,7 @@ class BifReader {
   std::size_t read_labels(const char* place) {
     const std::vector<Vertex>& parents = builder_.child().parents;
     std::size_t row = 0, found = 0;
-    for (; found < parents.size() && scanner_.peek() != ')'; ++found) {
+    for (; found < parents.size() && (scanner_.peek() != ')' || !longest_phrase_.empty()); ++found) {
       const Node& parent = builder_.network()[parents[found]];
       labels_[found] = read_label(place, parents[found], labels_[found]);
       row = row * parent.state_count() + labels_[found];
@@ -186,7 +185,8 @@ class BifReader {
   /// From row to row a label nearly always stays, or moves on by one.
   std::uint32_t read_label(const char* place, Vertex parent, std::uint32_t previous) {
     const std::vector<std::string>& states = *builder_.network()[parent].states;
-    const std::string_view label = scanner_.word("a state");
+    const std::string_view label =
+        longest_phrase_.empty() ? scanner_.word("a state") : read_phrase_label(parent);
     const std::uint32_t next = previous + 1 == states.size() ? 0 : previous + 1;
     if (label == states[previous]) return previous;
     if (label == states[next]) return next;
@@ -195,6 +195,16 @@ class BifReader {
     } catch (const InputError& error) {
       builder_.refuse(place, error.what());
     }
+  }
+
+  std::string_view read_phrase_label(Vertex parent) {
+    const auto longest = longest_phrase_.find(builder_.network()[parent].states.get());
+    if (longest == longest_phrase_.end()) return scanner_.word("a state");
+    const auto phrases = scanner_.known_phrases(longest->second, ",)", [&](std::string_view state) {
+      return builder_.names().find(parent, state).has_value();
+    });
+    if (!phrases.empty()) return scanner_.take_phrase(phrases.back());
+    return scanner_.peek() == '"' ? scanner_.word("a state") : scanner_.phrase(",)");
   }
 
   void index_rows(std::size_t rows) {
@@ -220,7 +230,10 @@ class BifReader {
   const Input& input_;
   Builder builder_;
   Scanner scanner_;
-  std::vector<const char*> postponed_;
+  Families families_{scanner_, builder_, Families::Style::bif,
+                     [this](const char* place) { read_table(place); }};
+  /// For each list of states that was read as phrases.
+  std::unordered_map<const std::vector<std::string>*, std::size_t> longest_phrase_;
   std::vector<std::string_view> words_;
   std::vector<std::uint32_t> labels_;  ///< Of the row before.
   std::vector<Listed> listed_;

@@ -38,8 +38,7 @@ void set_states_key(std::string& key, std::span<const std::string_view> names) {
 
 }  // namespace
 
-Builder::Builder(const Input& input, const Budget& budget, FarRows far_rows)
-    : input_(input), far_rows_(far_rows), allowance_(input, budget) {
+Builder::Builder(const Input& input, const Budget& budget) : input_(input), allowance_(input, budget) {
   const std::vector<std::string_view> booleans(boolean_states()->begin(), boolean_states()->end());
   set_states_key(key_, booleans);
   state_lists_.emplace(key_, boolean_states());
@@ -52,6 +51,15 @@ void Builder::name_network(std::string_view name) {
 void Builder::add_comment(const char* place, std::string_view comment) {
   auto property = input_.at(place, [&] { return parse_property(comment); });
   if (property) notes_.push_back({place, std::move(*property)});
+}
+
+void Builder::add_property(const char* place, std::string_view text) {
+  text = trimmed(text);
+  if (text.size() > 1 && text.starts_with('"') && text.ends_with('"')) text = text.substr(1, text.size() - 2);
+  const std::string_view key = take_word(text);
+  if (key == "observed") observed_ = trimmed(text);
+  if (key == "credal-set" && trimmed(text) != "none")
+    input_.refuse(place, "credal networks, which stand for sets of distributions, are not supported");
 }
 
 void Builder::warn(const char* place, const std::string& remark) {
@@ -86,6 +94,13 @@ Vertex Builder::declare(const char* place, std::string_view name, SharedStates s
   places_.push_back(place);
   if (!names_.add(vertex))
     input_.refuse(place, fmt::format("variable {} is declared twice", in_quotes(name)));
+  if (!observed_.empty() && names_.find(vertex, observed_)) {
+    notes_.push_back({place, {"evidence", {std::string(name), std::string(observed_)}}});
+    warn(place,
+         fmt::format("the file marks {} as observed to be {}. That is its own evidence, which a question "
+                     "that you type replaces",
+                     in_quotes(name), in_quotes(observed_)));
+  }
   return vertex;
 }
 

@@ -16,8 +16,8 @@
 
 namespace bayesat::reading {
 
-/// Whether a row far from 1 is a fault, or holds counts.
-enum class FarRows { refuse, divide };
+/// Whether a table of whole numbers may hold counts, whose rows have any sum.
+enum class Counts { refused, allowed };
 
 enum class Order { child_fastest, child_slowest };
 
@@ -32,7 +32,7 @@ class Builder {
   /// Longer tables are seldom repeated, and not worth hashing.
   static constexpr std::size_t longest_reused = 1 << 14;
 
-  Builder(const Input& input, const Budget& budget, FarRows far_rows = FarRows::refuse);
+  Builder(const Input& input, const Budget& budget);
   Builder(const Builder&) = delete;
   Builder& operator=(const Builder&) = delete;
 
@@ -45,6 +45,10 @@ class Builder {
   void name_network(std::string_view name);
   /// Keeps a comment if it is one of our notes.
   void add_comment(const char* place, std::string_view comment);
+  /// Of the free text of BIF and XMLBIF properties, JavaBayes gives a meaning to two kinds. `credal-set` is
+  /// refused, and `observed STATE` between begin_variable() and declare() becomes the file's evidence.
+  void add_property(const char* place, std::string_view text);
+  void begin_variable() { observed_ = {}; }
   void warn(const char* place, const std::string& remark);
 
   /// The one copy of a list of states, which belongs to `variable`.
@@ -73,11 +77,13 @@ class Builder {
 
   /// Checks the rows, and divides each by its sum. `name_of` says what to call one.
   Table table(std::size_t rows, const std::function<PlacedRow(std::size_t)>& row_at,
-              const std::function<std::string(std::size_t)>& name_of);
+              const std::function<std::string(std::size_t)>& name_of, Fit worst_allowed = Fit::rounded);
   /// Gives the open family a table of these rows.
-  void define_rows(const std::function<PlacedRow(std::size_t)>& row_at);
+  void define_rows(const std::function<PlacedRow(std::size_t)>& row_at, Fit worst_allowed = Fit::rounded);
+  /// Whether the entries, as the open family's whole table in this order, have no row that fits worse.
+  bool fits(Order order, Fit worst);
   /// Gives the open family the entries as its whole table.
-  void define_flat(const char* place, Order order);
+  void define_flat(const char* place, Order order, Counts counts = Counts::refused);
   void define(Rule rule);
 
   /// The vertices of the findings in `undirected` are auxiliary.
@@ -90,17 +96,18 @@ class Builder {
   };
 
   void check_name(const char* place, std::string_view name, std::string_view what) const;
+  bool holds_percentages(Order order);
   void check_acyclic() const;
   void restore_names();
 
   const Input& input_;
-  FarRows far_rows_;
   Allowance allowance_;
   Entries entries_{allowance_};
   NetworkFile file_;
   Names names_{file_.network};
   std::vector<const char*> places_;  ///< Of each vertex's declaration, and later of its table.
   std::vector<Note> notes_;
+  std::string_view observed_;
   std::size_t remarks_ = 0;
   bool parents_come_first_ = true;
 

@@ -1,6 +1,8 @@
 // The builder's part that deals with tables.
 #include <fmt/core.h>
 
+#include <cassert>
+
 #include "bayesat/formats/networks/family.hpp"
 #include "bayesat/formats/networks/reading/builder.hpp"
 #include "bayesat/number/decimal.hpp"
@@ -87,7 +89,7 @@ void Builder::remember() {
 }
 
 Table Builder::table(std::size_t rows, const std::function<PlacedRow(std::size_t)>& row_at,
-                     const std::function<std::string(std::size_t)>& name_of) {
+                     const std::function<std::string(std::size_t)>& name_of, Fit worst_allowed) {
   Table table{child().state_count(), {}};
   allowance_.claim(sizeof(Rule) + rows * table.states * sizeof(std::uint64_t));
   table.weights.reserve(rows * table.states);
@@ -102,10 +104,10 @@ Table Builder::table(std::size_t rows, const std::function<PlacedRow(std::size_t
     if (fit <= Fit::close) continue;
     if (fit == Fit::negative) refuse(place, name_of(i) + " has a negative entry");
     if (fit == Fit::zero) refuse(place, name_of(i) + " sums to 0");
-    if (fit == Fit::far && far_rows_ == FarRows::refuse)
-      refuse(place, sum_remark(i) + ", which is more than 1/100 from 1");
+    if (fit > worst_allowed) refuse(place, sum_remark(i) + ", which is more than 1/100 from 1");
     if (off++ == 0) first_off = i;
   }
+  assert(table.weights.size() == rows * table.states);
   if (off > 0) {
     key_.clear();  // A copy of this table deserves its own warning.
     warn(row_at(first_off).place,
@@ -116,30 +118,54 @@ Table Builder::table(std::size_t rows, const std::function<PlacedRow(std::size_t
   return table;
 }
 
-void Builder::define_rows(const std::function<PlacedRow(std::size_t)>& row_at) {
-  Table read = table(rows(), row_at, [&](std::size_t row) { return row_name(row); });
+void Builder::define_rows(const std::function<PlacedRow(std::size_t)>& row_at, Fit worst_allowed) {
+  Table read = table(rows(), row_at, [&](std::size_t row) { return row_name(row); }, worst_allowed);
   if (auto gate = gate_of(read, network(), child())) return define(std::move(*gate));
   define(std::move(read));
 }
 
-void Builder::define_flat(const char* place, Order order) {
+bool Builder::fits(Order order, Fit worst) {
   const std::size_t count = rows(), states = child().state_count();
+  for (std::size_t row = 0; row < count; ++row) {
+    if (entries_.fit(flat_row(order, row, count, states)) > worst) return false;
+  }
+  return true;
+}
+
+bool Builder::holds_percentages(Order order) {
+  const std::size_t count = rows(), states = child().state_count();
+  for (std::size_t row = 0; row < count; ++row) {
+    if (entries_.sum(flat_row(order, row, count, states)) != 100) return false;
+  }
+  return true;
+}
+
+void Builder::define_flat(const char* place, Order order, Counts counts) {
+  const std::size_t count = rows(), states = child().state_count(), remarks_before = remarks_;
   require_entries(place, entries_.size(), count * states, "the list");
-  try {
-    define_rows([&](std::size_t row) { return PlacedRow{flat_row(order, row, count, states), place}; });
-  } catch (const InputError& error) {
-    const Order other = order == Order::child_fastest ? Order::child_slowest : Order::child_fastest;
-    for (std::size_t row = 0; row < count; ++row) {
-      if (entries_.fit(flat_row(other, row, count, states)) > Fit::rounded) throw;
-    }
+  const Order other = order == Order::child_fastest ? Order::child_slowest : Order::child_fastest;
+  const auto hint = [&] {
     const auto pace = [](Order of) { return of == Order::child_fastest ? "fastest" : "slowest"; };
-    throw InputError(
-        fmt::format("{}. In this format the child varies {}; the entries would fit if it varied {}",
-                    error.what(), pace(order), pace(other)));
+    return fmt::format("In this format's order the child varies {}; the entries would fit if it varied {}",
+                       pace(order), pace(other));
+  };
+  const bool may_be_counts = counts == Counts::allowed && entries_.are_whole();
+  try {
+    define_rows([&](std::size_t row) { return PlacedRow{flat_row(order, row, count, states), place}; },
+                may_be_counts ? Fit::far : Fit::rounded);
+  } catch (const InputError& error) {
+    if (!fits(other, Fit::rounded)) throw;
+    throw InputError(fmt::format("{}. {}", error.what(), hint()));
+  }
+  // Rows that had to be divided by their sums are not trusted if the other order needs no such help.
+  if (remarks_ > remarks_before &&
+      (fits(other, Fit::exact) || (holds_percentages(other) && !holds_percentages(order)))) {
+    refuse(place, "the rows have different sums. " + hint());
   }
 }
 
 void Builder::define(Rule rule) {
+  assert(!child().rule);
   file_.network.nodes[index(child_)].rule = share(std::move(rule));
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <numeric>
 
 #include "bayesat/number/decimal.hpp"
@@ -51,6 +52,7 @@ void Entries::add(std::string_view word) {
 }
 
 std::optional<Entries::SmallRow> Entries::small(Row row) const {
+  assert(row.size > 0 && row[row.size - 1] < entries_.size());
   std::uint64_t places = 0, sum = 0;
   for (std::size_t i = 0; i < row.size; ++i) places = std::max(places, entries_[row[i]].places());
   if (places >= powers_of_ten.size()) return std::nullopt;
@@ -85,16 +87,23 @@ Fit Entries::append_weights(Row row, Naturals& weights) {
 }
 
 Fit Entries::append_large_weights(Row row, Naturals& weights) {
-  const auto [numerators, denominator] = scaled(row);
+  // Tools that work out a last entry as 1 minus the rest, in single precision, leave about -1e-7 for 0.
+  constexpr unsigned long rounding_errors_in_one = 1'000'000;
+  auto [numerators, denominator] = scaled(row);
   Integer sum, common;
-  for (const Integer& numerator : numerators) {
-    if (numerator < 0) return Fit::negative;
+  Fit best = Fit::exact;
+  for (Integer& numerator : numerators) {
+    if (numerator < 0) {
+      if (-numerator * rounding_errors_in_one > denominator) return Fit::negative;
+      numerator = 0;
+      best = Fit::close;
+    }
     sum += numerator;
     if (common != 1) common = gcd(common, numerator);
   }
   for (const Integer& numerator : numerators)
     weights.push_back(common > 1 ? Integer(numerator / common) : numerator);
-  return fit_of(sum, denominator);
+  return std::max(best, fit_of(sum, denominator));
 }
 
 Entries::Scaled Entries::scaled(Row row) {
@@ -129,6 +138,12 @@ Fit Entries::fit(Row row) {
   if (const auto measured = small(row)) return fit_of<Wide>(measured->sum, powers_of_ten[measured->places]);
   Naturals unused;
   return append_large_weights(row, unused);
+}
+
+bool Entries::are_whole() const {
+  return std::ranges::all_of(entries_, [&](Entry entry) {
+    return entry.places() == 0 || (entry.places() == unusual && unusual_[entry.digits()].get_den() == 1);
+  });
 }
 
 Rational Entries::sum(Row row) {

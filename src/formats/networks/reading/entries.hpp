@@ -28,7 +28,7 @@ enum class Fit {
   rounded,  ///< Within 1/100.
   far,
   zero,
-  negative,  ///< It has a negative entry.
+  negative,  ///< It has an entry below -1/1000000. Those above that are rounding errors, and count as 0.
 };
 
 class Entries {
@@ -78,6 +78,7 @@ class Entries {
   Fit append_weights(Row row, Naturals& weights);
   Fit fit(Row row);
   Rational sum(Row row);
+  bool are_whole() const;
 
   /// A row as numerators over one denominator.
   struct Scaled {

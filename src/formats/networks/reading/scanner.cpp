@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 namespace bayesat::reading {
@@ -62,15 +63,41 @@ bool Scanner::take_keyword(std::string_view keyword) {
   return false;
 }
 
-std::string_view Scanner::word(std::string_view expected) {
-  if (peek() == '"') return quoted_word();
-  const std::string_view text = bare_word();
-  if (text.empty()) refuse_token(expected);
-  return text;
+bool Scanner::take_words(char closing, std::vector<std::string_view>& words) {
+  while (const auto found = try_word()) words.push_back(*found);
+  return take(closing);
 }
 
-void Scanner::words_until(char closing, std::vector<std::string_view>& words, std::string_view expected) {
-  while (!take(closing)) words.push_back(word(expected));
+void Scanner::skip_token(std::string_view expected) {
+  if (at_end()) refuse_token(expected);
+  if (!try_word()) ++at_;
+}
+
+std::string_view Scanner::phrase(std::string_view ends) {
+  const char* const start = place();
+  while (*at_ != '\0' && *at_ != '\n' && *at_ != '\r' && ends.find(*at_) == ends.npos) {
+    // Neither `10%` nor `http://` starts a comment.
+    if (comment_starts(at_) && (is_space(at_[-1]) || (*at_ == '/' && at_[-1] != ':'))) break;
+    ++at_;
+  }
+  return trimmed({start, at_});
+}
+
+std::vector<std::string_view> Scanner::known_phrases(std::size_t longest, std::string_view ends,
+                                                     const std::function<bool(std::string_view)>& is_known) {
+  std::vector<std::string_view> phrases;
+  const char* const start = place();
+  const bool blank_ends = ends.find(' ') != ends.npos;
+  for (const char* end = start + 1; end <= start + std::min(longest, rest().size()); ++end) {
+    if (is_space(end[-1])) continue;
+    const char* next = end;
+    while (is_space(*next)) ++next;
+    if (ends.find(*next) == ends.npos && !(blank_ends && next != end)) continue;
+    builder_.allowance().spend(next - start);
+    if (is_known({start, end})) phrases.emplace_back(start, end);
+  }
+  builder_.allowance().spend(longest);
+  return phrases;
 }
 
 void Scanner::numbers(std::size_t most) {
@@ -91,7 +118,7 @@ void Scanner::numbers(std::size_t most) {
   builder_.allowance().spend(allowed - most);
 }
 
-void Scanner::skip_statement(bool with_comments) {
+std::string_view Scanner::take_statement(bool with_comments) {
   const char* const start = at_;
   while (*at_ != ';') {
     if (at_ == end_) input_.refuse(start, "this statement lacks its ';'");
@@ -103,7 +130,7 @@ void Scanner::skip_statement(bool with_comments) {
       ++at_;
     }
   }
-  ++at_;
+  return {start, at_++};
 }
 
 std::string_view Scanner::text_before(char closing) const {

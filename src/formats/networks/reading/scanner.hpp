@@ -36,6 +36,7 @@ class Scanner {
         at_(input.content().data()),
         end_(input.text.data() + input.text.size()) {}
 
+  const Input& input() const { return input_; }
   /// Where the next token starts, past blanks and comments.
   const char* place() {
     while (syntax_(*at_) == Syntax::blank) ++at_;
@@ -66,15 +67,38 @@ class Scanner {
   /// Takes the next word if it is this, in any case.
   bool take_keyword(std::string_view keyword);
 
-  /// A bare word or a quoted one. `expected` is for the message if there is none.
-  std::string_view word(std::string_view expected);
-  /// Appends words, and takes the mark that closes them.
-  void words_until(char closing, std::vector<std::string_view>& words, std::string_view expected);
+  /// A bare word or a quoted one, if one stands next.
+  std::optional<std::string_view> try_word() {
+    if (peek() == '"') return quoted_word();
+    if (syntax_(*at_) == Syntax::mark) return std::nullopt;
+    return bare_word();
+  }
+  /// `expected` is for the message if there is none.
+  std::string_view word(std::string_view expected) {
+    if (const auto found = try_word()) return *found;
+    refuse_token(expected);
+  }
+  /// Appends the words up to the next mark, and takes that mark if it is `closing`.
+  bool take_words(char closing, std::vector<std::string_view>& words);
+  /// Skips a word or a mark.
+  void skip_token(std::string_view expected);
+
+  /// Takes bare text, blanks and marks included, up to one of `ends`, a comment or the end of the line.
+  std::string_view phrase(std::string_view ends);
+  /// The beginnings of the text ahead, shortest first, that are known and are followed by one of `ends`.
+  std::vector<std::string_view> known_phrases(std::size_t longest, std::string_view ends,
+                                              const std::function<bool(std::string_view)>& is_known);
+  /// Moves past one of those.
+  std::string_view take_phrase(std::string_view known) {
+    at_ = known.data() + known.size();
+    return known;
+  }
+
   /// Adds numbers to the builder's entries, at most `most` of them, up to the next mark.
   void numbers(std::size_t most = SIZE_MAX);
 
-  /// Skips past the next `;` that is outside quotes. Comments count only if `with_comments`.
-  void skip_statement(bool with_comments);
+  /// Takes the text up to the next `;` outside quotes, and the `;`. Comments count only if `with_comments`.
+  std::string_view take_statement(bool with_comments);
   /// The text up to the next `closing` character, cut short once it is too long for Builder::reuse.
   std::string_view text_before(char closing) const;
 

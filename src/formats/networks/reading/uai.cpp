@@ -16,6 +16,9 @@ namespace {
 /// No number holds a `c`, so it starts a comment wherever it stands.
 constexpr Syntax uai_syntax("", "", "#c");
 
+/// pyAgrum signs no UAI file, but ends each scope with this and the child's name.
+constexpr std::string_view agrum_comment = "   # ";
+
 /// Where the child stands in a scope, and how fast it varies in the table.
 struct Layout {
   bool child_last;
@@ -39,7 +42,7 @@ class UaiReader {
     const bool bayes = scanner_.take_keyword("BAYES");
     if (!bayes && !scanner_.take_keyword("MARKOV")) scanner_.refuse_token("'BAYES' or 'MARKOV'");
     read_variables();
-    read_scopes();
+    read_scopes(bayes);
     read_tables();
     // A network under the other heading means the same only if no row needs dividing by its sum.
     const auto misfit = first_misfit(standard, bayes ? Fit::rounded : Fit::exact);
@@ -78,10 +81,11 @@ class UaiReader {
     variables_ = builder_.network().size();
   }
 
-  void read_scopes() {
+  void read_scopes(bool bayes) {
     const std::uint64_t count = read_count("the number of tables");
     std::vector<std::uint64_t> last_table(variables_, count);
     std::vector<Vertex> scope;
+    bool like_agrum = true, has_several_parents = false;
     for (std::uint64_t table = 0; table < count; ++table) {
       scope.clear();
       for (std::uint64_t left = read_count("the size of a scope"); left > 0; --left) {
@@ -96,9 +100,17 @@ class UaiReader {
         last_table[variable] = table;
         scope.push_back(Vertex{static_cast<std::uint32_t>(variable)});
       }
+      like_agrum = like_agrum && scanner_.rest().starts_with(agrum_comment);
+      has_several_parents = has_several_parents || scope.size() > 2;
       scopes_.add(scope);
       builder_.allowance().spend(10 * (scope.size() + 1));
     }
+    if (!bayes || !like_agrum || !has_several_parents) return;
+    input_.refuse(
+        scanner_.rest().data(),
+        "a comment after every scope suggests that pyAgrum wrote this file, and pyAgrum has the parents "
+        "in another order than UAI. Save the network as .bifxml instead, or delete those comments if "
+        "the tables are in UAI's order");
   }
 
   void read_tables() {

@@ -1,13 +1,44 @@
 // GeNIe XDSL: tables, deterministic nodes and noisy-MAX nodes, none of which is expanded.
+//
+// The format has the last parent fastest. pyAgrum writes the first parent fastest, which no sum of a row can
+// reveal, but it signs its files. Reversing the parents of such a table restores the format's order.
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "bayesat/formats/networks/reading/readers.hpp"
 #include "bayesat/formats/networks/reading/xml.hpp"
 
 namespace bayesat::reading {
 namespace {
+
+/// Every version that writes XDSL, from 1.6.0 to this one, is known to have the first parent fastest.
+constexpr std::array<std::uint64_t, 3> last_known_agrum{3, 3, 1};
+
+/// The version of aGrUM that wrote the file, if it did. GeNIe replaces both signatures when it saves.
+std::optional<std::string_view> agrum_version(Element root) {
+  std::string_view app = attribute(root.child("extensions").child("genie"), "app");
+  if (!app.empty()) return take_word(app) == "aGrUM" ? std::optional(take_word(app)) : std::nullopt;
+  constexpr std::string_view signature = "This network was created by pyAgrum";
+  for (const Element node : root.parent()) {
+    std::string_view comment = trimmed(node.value());
+    if (node.type() != pugi::node_comment || !comment.starts_with(signature)) continue;
+    comment.remove_prefix(signature.size());
+    return take_word(comment);
+  }
+  return std::nullopt;
+}
+
+bool is_known_agrum(std::string_view version) {
+  std::array<std::uint64_t, 3> parts{};
+  for (std::uint64_t& part : parts) {
+    const std::size_t dot = std::min(version.find('.'), version.size());
+    part = parse_count(version.substr(0, dot)).value_or(UINT64_MAX);
+    version.remove_prefix(std::min(dot + 1, version.size()));
+  }
+  return parts <= last_known_agrum;
+}
 
 class XdslReader {
  public:
@@ -64,6 +95,16 @@ class XdslReader {
     words_.assign(1, attribute(node, "id"));
     const Vertex vertex = builder_.names().vertex(words_.front());
     append_words(document_.only_child(node, "parents", true));
+    if (agrum_ && has_tag(node, "cpt") && words_.size() > 2) {
+      if (!is_known_agrum(*agrum_)) {
+        document_.refuse(node,
+                         fmt::format("the file is from aGrUM {}. Earlier versions write a table with several "
+                                     "parents in the wrong order, and this one may too; save the network "
+                                     "as .bifxml instead",
+                                     in_quotes(*agrum_)));
+      }
+      std::reverse(words_.begin() + 1, words_.end());
+    }
     builder_.open(document_.place(node), words_);
     if (has_tag(node, "cpt")) return document_.read_table(required(node, "probabilities"));
     if (has_tag(node, "noisymax")) return builder_.define(read_noisy_max(node));
@@ -137,6 +178,7 @@ class XdslReader {
 
   Builder builder_;
   XmlDocument document_;
+  std::optional<std::string_view> agrum_ = agrum_version(document_.root());
   std::vector<std::string_view> words_;
 };
 
