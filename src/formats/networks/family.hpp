@@ -16,10 +16,9 @@ std::vector<State> states_of_row(const Network& network, std::span<const Vertex>
 /// Starts a key that is equal for two vertices only if they, and their parents in turn, share their states.
 void set_family_key(std::string& key, const Network& network, const Node& node);
 
-template <class Target>
-void append_address(std::string& key, const Target* address) {
-  const auto bits = reinterpret_cast<std::uintptr_t>(address);
-  key.append(reinterpret_cast<const char*>(&bits), sizeof bits);
-}
+void append_address(std::string& key, const void* address);
+
+/// The states `0`, `1` and so on, as UAI calls them.
+SharedStates numbered_states(std::size_t count);
 
 }  // namespace bayesat

@@ -63,7 +63,7 @@ void Builder::add_property(const char* place, std::string_view text) {
 }
 
 void Builder::warn(const char* place, const std::string& remark) {
-  if (++remarks_ <= most_warnings) file_.warnings.push_back(located(input_.position(place), remark));
+  if (++warning_count_ <= most_warnings) file_.warnings.push_back(located(input_.position(place), remark));
 }
 
 void Builder::check_name(const char* place, std::string_view name, std::string_view what) const {
@@ -208,9 +208,9 @@ NetworkFile Builder::finish(std::optional<Undirected> undirected) {
   }
   for (const Note& note : notes_) input_.at(note.place, [&] { apply_note(note.property, names_, file_); });
   restore_names();
-  if (remarks_ > most_warnings) {
+  if (warning_count_ > most_warnings) {
     file_.warnings.push_back(
-        located({input_.name}, fmt::format("and {} more warnings", remarks_ - most_warnings)));
+        located({input_.name}, fmt::format("and {} more warnings", warning_count_ - most_warnings)));
   }
   return std::move(file_);
 }

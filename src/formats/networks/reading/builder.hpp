@@ -107,8 +107,8 @@ class Builder {
   Names names_{file_.network};
   std::vector<const char*> places_;  ///< Of each vertex's declaration, and later of its table.
   std::vector<Note> notes_;
-  std::string_view observed_;
-  std::size_t remarks_ = 0;
+  std::string_view observed_;      ///< What a property says of the variable that is being declared.
+  std::size_t warning_count_ = 0;  ///< Including those beyond the most that are shown.
   bool parents_come_first_ = true;
 
   Vertex child_{};

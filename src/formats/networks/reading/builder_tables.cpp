@@ -10,6 +10,7 @@
 namespace bayesat::reading {
 namespace {
 
+/// A reduced network has only a few different tables. Any other would fill this cache for nothing.
 constexpr std::size_t most_remembered = 1 << 12;
 
 /// A table that spells an AND or an OR goes back to being one, so that a reduced network reads back as it
@@ -141,7 +142,7 @@ bool Builder::holds_percentages(Order order) {
 }
 
 void Builder::define_flat(const char* place, Order order, Counts counts) {
-  const std::size_t count = rows(), states = child().state_count(), remarks_before = remarks_;
+  const std::size_t count = rows(), states = child().state_count(), warnings_before = warning_count_;
   require_entries(place, entries_.size(), count * states, "the list");
   const Order other = order == Order::child_fastest ? Order::child_slowest : Order::child_fastest;
   const auto hint = [&] {
@@ -158,7 +159,7 @@ void Builder::define_flat(const char* place, Order order, Counts counts) {
     throw InputError(fmt::format("{}. {}", error.what(), hint()));
   }
   // Rows that had to be divided by their sums are not trusted if the other order needs no such help.
-  if (remarks_ > remarks_before &&
+  if (warning_count_ > warnings_before &&
       (fits(other, Fit::exact) || (holds_percentages(other) && !holds_percentages(order)))) {
     refuse(place, "the rows have different sums. " + hint());
   }

@@ -72,9 +72,7 @@ class UaiReader {
       SharedStates& states = lists[size];
       if (!states) {
         builder_.allowance().claim(3 * size * sizeof(std::string));
-        std::vector<std::string> names(size);
-        for (std::size_t i = 0; i < size; ++i) names[i] = std::to_string(i);
-        states = share(std::move(names));
+        states = numbered_states(size);
       }
       builder_.declare(place, std::to_string(variable), states);
     }

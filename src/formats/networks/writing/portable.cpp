@@ -6,8 +6,9 @@
 #include <unordered_map>
 
 #include "bayesat/formats/files/text.hpp"
+#include "bayesat/formats/networks/family.hpp"
 #include "bayesat/formats/networks/notes.hpp"
-#include "bayesat/formats/networks/writing/narrow.hpp"
+#include "bayesat/formats/networks/writing/divorce.hpp"
 
 namespace bayesat::writing {
 namespace {
@@ -87,7 +88,7 @@ bool is_identifier(std::string_view name) {
 
 Portable::Portable(const NetworkFile& file, const Dialect& dialect)
     : original_(file.network), dialect_(dialect) {
-  narrow_rules();
+  divorce_wide_rules();
   if (dialect.spells_variable == nullptr) {
     number_names();
   } else {
@@ -118,14 +119,14 @@ Network& Portable::changed() {
   return changed_ ? *changed_ : changed_.emplace(original_);
 }
 
-void Portable::narrow_rules() {
+void Portable::divorce_wide_rules() {
   for (std::uint32_t i = 0; i < original_.size(); ++i) {
     const Node& node = original_.nodes[i];
     if (!is_too_wide(original_, node) ||
         (dialect_.spells_wide_rule != nullptr && dialect_.spells_wide_rule(node)))
       continue;
     const std::uint32_t first = network().size();
-    narrow(changed(), Vertex{i});
+    divorce(changed(), Vertex{i});
     for (std::uint32_t link = first; link < network().size(); ++link) {
       changed().nodes[link].name = fmt::format("{}_part{}", node.name, link - first + 1);
     }
@@ -144,11 +145,7 @@ void Portable::number_names() {
   for (std::uint32_t i = 0; i < network().size(); ++i) {
     const Node& node = network().nodes[i];
     SharedStates& states = numbered[node.state_count()];
-    if (!states) {
-      std::vector<std::string> numbers(node.state_count());
-      for (std::size_t state = 0; state < numbers.size(); ++state) numbers[state] = std::to_string(state);
-      states = share(std::move(numbers));
-    }
+    if (!states) states = numbered_states(node.state_count());
     if (node.name == std::to_string(i) && *node.states == *states) continue;
     renamed = renamed || i < original_.size();
     Node& target = changed().nodes[i];

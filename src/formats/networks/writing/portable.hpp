@@ -29,7 +29,7 @@ class Portable {
 
  private:
   Network& changed();
-  void narrow_rules();
+  void divorce_wide_rules();
   void number_names();
   void respell_variables();
   void respell_states();

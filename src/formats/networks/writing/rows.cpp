@@ -1,5 +1,7 @@
 #include "bayesat/formats/networks/writing/rows.hpp"
 
+#include <cassert>
+
 #include "bayesat/formats/networks/family.hpp"
 #include "bayesat/number/decimal.hpp"
 
@@ -13,6 +15,7 @@ struct Scaling {
 };
 
 Scaling scaling_for(const Integer& sum) {
+  assert(sum > 0);
   if (const auto exact = exact_decimal(ratio(1, sum))) {
     const std::size_t places = sum == 1 ? 0 : exact->size() - 2;
     return {power_of_ten(places) / sum, places};

@@ -1,7 +1,7 @@
 // GeNIe XDSL. pgmpy reads only `cpt` nodes, so `noisymax` serves only where a table is too wide.
 #include <algorithm>
 
-#include "bayesat/formats/networks/writing/narrow.hpp"
+#include "bayesat/formats/networks/writing/divorce.hpp"
 #include "bayesat/formats/networks/writing/portable.hpp"
 #include "bayesat/formats/networks/writing/rows.hpp"
 #include "bayesat/formats/networks/writing/writers.hpp"
@@ -10,7 +10,7 @@ namespace bayesat::writing {
 namespace {
 
 /// The parent's state that has no effect, which XDSL requires and lists last.
-std::optional<std::size_t> idle_state(const Table& cause) {
+std::optional<std::size_t> distinguished_state(const Table& cause) {
   for (std::size_t row = cause.rows(); row-- > 0;) {
     if (cause.probability(row, cause.states - 1) == 1) return row;
   }
@@ -19,8 +19,9 @@ std::optional<std::size_t> idle_state(const Table& cause) {
 
 bool spells_wide_rule(const Node& node) {
   const auto* const noisy = std::get_if<NoisyMax>(node.rule.get());
-  return noisy != nullptr &&
-         std::ranges::all_of(noisy->causes, [](const Table& cause) { return idle_state(cause).has_value(); });
+  return noisy != nullptr && std::ranges::all_of(noisy->causes, [](const Table& cause) {
+           return distinguished_state(cause).has_value();
+         });
 }
 
 constexpr Dialect xdsl{FileKind::xdsl, is_identifier, is_identifier, spells_wide_rule};
@@ -33,11 +34,11 @@ void write_noisy_max(Output& output, const NoisyMax& noisy) {
       append_row(parameters, cause, row, " ");
       parameters += ' ';
     };
-    const std::size_t idle = *idle_state(cause);
+    const std::size_t distinguished = *distinguished_state(cause);
     for (std::size_t row = 0; row < cause.rows(); ++row) {
-      if (row != idle) add(row);
+      if (row != distinguished) add(row);
     }
-    add(idle);
+    add(distinguished);
   }
   append_row(parameters, noisy.leak, 0, " ");
   output << "      <strengths>" << strengths << "</strengths>\n      <parameters>" << parameters

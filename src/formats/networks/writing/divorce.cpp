@@ -1,11 +1,15 @@
-#include "bayesat/formats/networks/writing/narrow.hpp"
+#include "bayesat/formats/networks/writing/divorce.hpp"
+
+#include <cassert>
 
 #include "bayesat/formats/networks/family.hpp"
 
 namespace bayesat::writing {
 namespace {
 
+/// Up to eight binary parents stay in one table, as a person would write them.
 constexpr std::size_t most_rows = 256;
+/// Three binary parents a link keep the chain's tables small.
 constexpr std::size_t most_rows_of_new_parents = 8;
 
 /// Each row is certain of one state.
@@ -42,8 +46,9 @@ bool is_too_wide(const Network& network, const Node& node) {
          row_count(network, node.parents) > most_rows;
 }
 
-void narrow(Network& network, Vertex vertex) {
+void divorce(Network& network, Vertex vertex) {
   const Node whole = network[vertex];
+  assert(is_too_wide(network, whole));
   const std::span parents(whole.parents);
   std::vector<Vertex> before;
   for (std::size_t first = 0, end = 0; first < parents.size(); first = end) {
