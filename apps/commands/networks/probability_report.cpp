@@ -52,7 +52,7 @@ void add_probability(Rows& rows, const questions::Inferred& answer,
     rows.emplace_back("Check", "FAILED: the other engine finds " + with_decimal(*answer.by_other_engine));
     return;
   }
-  if (answer.by_other_engine) rows.emplace_back("Check", "variable elimination and search agree exactly");
+  if (answer.by_other_engine) rows.emplace_back("Check", "the network engine and the counter agree exactly");
   if (answer.verdict) rows.emplace_back("Verdict", verdict_text(*answer.verdict, *threshold));
 }
 

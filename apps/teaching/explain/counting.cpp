@@ -151,7 +151,7 @@ Section search_summary(questions::CountEngine engine, const questions::Statistic
   Section section{"The work, which is too long to show"};
   if (engine == questions::CountEngine::enumerate) return {section.title, {{"Every assignment was tried."}}};
   if (engine == questions::CountEngine::eliminate)
-    return {section.title, {{"Variable elimination answered Cooper's network for the formula."}}};
+    return {section.title, {{"The network engine answered Cooper's network for the formula."}}};
   section.say(fmt::format("Simplification left {} and {}.", counted(work["open_variables"], "variable"),
                           counted(work["open_clauses"], "clause")));
   if (work["width"] > 0)
