@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <numeric>
 #include <stdexcept>
 
@@ -179,6 +180,7 @@ class Construction {
     }
     for (const Finding clause : at_home[top]) gather(top, clause);
     if (clauses.size() < 2) return builder_.gate(Gate::Kind::all, clauses, output_name_);
+    assert(gathered[top] && index(gathered[top]->vertex) + 1 == network_.size());
     network_.nodes.back().name = output_name_;
     return gathered[top]->vertex;
   }

@@ -1,5 +1,7 @@
 #include "bayesat/network/network.hpp"
 
+#include <cassert>
+
 #include "bayesat/base/lists.hpp"
 
 namespace bayesat {
@@ -47,6 +49,7 @@ Vertex Network::add(Node node) {
 
 Rational Network::probability(Vertex vertex, State state, std::span<const State> parent_states) const {
   const Node& node = (*this)[vertex];
+  assert(parent_states.size() == node.parents.size() && index(state) < node.state_count());
   if (const auto* gate = std::get_if<Gate>(node.rule.get())) {
     return holds(*gate, parent_states) == (state == true_state) ? 1 : 0;
   }

@@ -1,5 +1,7 @@
 #include "bayesat/network/table.hpp"
 
+#include <cassert>
+
 #include "bayesat/base/error.hpp"
 
 namespace bayesat {
@@ -34,6 +36,7 @@ Table Table::from_rows(std::uint32_t states, std::span<const Rational> entries) 
 }
 
 Integer Table::row_sum(std::size_t row) const {
+  assert(row < rows());
   Integer sum;
   for (std::size_t i = row * states; i < (row + 1) * states; ++i) {
     if (const auto word = weights.word(i)) {

@@ -104,11 +104,9 @@ Command count_command() {
           .summary = "Count a formula's models: plain, weighted or projected",
           .description =
               "Counts the assignments that satisfy the formula, exactly, and prints the Model Counting "
-              "Competition's "
-              "output lines. If the file has 'c p weight' lines, each model counts with its weight. If it "
-              "has 'c p show' lines, "
-              "models that agree on the shown variables count once. A count that is stopped prints the "
-              "bounds that it has proved.",
+              "Competition's output lines. If the file has 'c p weight' lines, each model counts with its "
+              "weight. If it has 'c p show' lines, models that agree on the shown variables count once. A "
+              "count that is stopped prints the bounds that it has proved.",
           .options = {count_engine_option,
                       without_option(),
                       {"statistics", "", "Also report the work done, such as decisions and cache hits"},

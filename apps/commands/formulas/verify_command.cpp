@@ -149,43 +149,39 @@ Report run_verify(Call& call, Verify& verify) {
 }
 
 Command verify_command() {
-  return {
-      .name = "verify",
-      .operands = "F.cnf",
-      .summary = "Reduce MAJSAT to inference, and check it against a count",
-      .description =
-          "Decides whether more than half of all assignments satisfy the formula (MAJSAT), in two ways. One "
-          "engine "
-          "infers Pr(formula = true) on Cooper's network for the formula, and another counts the formula's "
-          "models. "
-          "If the two do not agree exactly, the exit code is 1. Given a program with finitely many outcomes, "
-          "it compares both engines on that.",
-      .options =
-          {shape_option,
-           {"patience", "SECONDS",
-            "How long to wait for inference once the count is known. After that, the counter answers the "
-            "network too, "
-            "and the check is no longer independent (default: 10, or four times as long as the count took)"},
-           without_option(),
-           network_option,
-           claim_option,
-           roots_option,
-           true_state_option,
-           formula_option,
-           data_option,
-           explain_option,
-           {.name = "report",
-            .value = "FILE.html",
-            .help = "Also write one page with the formula, the network and the proof",
-            .is_output = true},
-           ignore_header_option},
-      .examples = {"instances/formulas/one-above.cnf", "formula.cnf.xz --shape chain --json"},
-      .run = [](Call& call) { return run_verify(call, questions::verify); },
-      .keys = {{.names = "variables clauses models lower upper probability majority tie agree independent "
-                         "satisfiable vertices edges",
-                .without = "network"},
-               {"agree counterexample mistakes", "network"}},
-      .columns = {"variables", "clauses", "models", "majority", "tie", "agree", "independent"}};
+  return {.name = "verify",
+          .operands = "F.cnf",
+          .summary = "Reduce MAJSAT to inference, and check it against a count",
+          .description =
+              "Decides whether more than half of all assignments satisfy the formula (MAJSAT), in two ways. "
+              "One engine infers Pr(formula = true) on Cooper's network for the formula, and another counts "
+              "the formula's models. If the two do not agree exactly, the exit code is 1. Given a program "
+              "with finitely many outcomes, it compares both engines on that.",
+          .options = {shape_option,
+                      {"patience", "SECONDS",
+                       "How long to wait for inference once the count is known. After that, the counter "
+                       "answers the network too, and the check is no longer independent (default: 10, or "
+                       "four times as long as the count took)"},
+                      without_option(),
+                      network_option,
+                      claim_option,
+                      roots_option,
+                      true_state_option,
+                      formula_option,
+                      data_option,
+                      explain_option,
+                      {.name = "report",
+                       .value = "FILE.html",
+                       .help = "Also write one page with the formula, the network and the proof",
+                       .is_output = true},
+                      ignore_header_option},
+          .examples = {"instances/formulas/one-above.cnf", "formula.cnf.xz --shape chain --json"},
+          .run = [](Call& call) { return run_verify(call, questions::verify); },
+          .keys = {{.names = "variables clauses models lower upper probability majority tie agree "
+                             "independent satisfiable vertices edges",
+                    .without = "network"},
+                   {"agree counterexample mistakes", "network"}},
+          .columns = {"variables", "clauses", "models", "majority", "tie", "agree", "independent"}};
 }
 
 }  // namespace bayesat::commands

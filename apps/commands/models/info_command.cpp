@@ -113,9 +113,8 @@ Command info_command() {
           .summary = "Show a model's size, and the cost of the best plan found",
           .description =
               "Shows the size of a formula or a network, and what variable elimination would cost on all of "
-              "it, in the best order found. "
-              "The width is the most variables in one table, less one. A real question is often far cheaper, "
-              "since evidence and zeros rule much out.",
+              "it, in the best order found. The width is the most variables in one table, less one. A real "
+              "question is often far cheaper, since evidence and zeros rule much out.",
           .options = {{"states", "", "List a network's variables with their states"},
                       formula_option,
                       data_option,

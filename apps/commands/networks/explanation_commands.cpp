@@ -100,10 +100,9 @@ Command mpe_command() {
           .summary = "Find the most probable completion of the evidence",
           .description =
               "Finds the most probable explanation (MPE): one state for every variable, so that together "
-              "they are as probable as possible "
-              "and agree with the evidence. It also prints their exact joint probability. If two answers are "
-              "equally probable, it takes the one with the earlier state at the first "
-              "variable where they differ.",
+              "they are as probable as possible and agree with the evidence. It also prints their exact "
+              "joint probability. If two answers are equally probable, it takes the one with the earlier "
+              "state at the first variable where they differ.",
           .options = shared_options(),
           .examples = {"student.bif --evidence M=1"},
           .run = run_mpe,
@@ -118,9 +117,8 @@ Command map_command() {
           .summary = "Find the most probable states of some variables",
           .description =
               "Finds the most probable states of the variables after --over, taken together, whatever the "
-              "states of the others (MAP). "
-              "It also prints the exact probability that those states and the evidence all hold. Ties are "
-              "broken as in mpe.",
+              "states of the others (MAP). It also prints the exact probability that those states and the "
+              "evidence all hold. Ties are broken as in mpe.",
           .options = options,
           .examples = {"student.bif --over D,P --evidence M=1"},
           .run = run_map,

@@ -143,11 +143,9 @@ Command infer_command() {
           .summary = "Find a probability, or decide whether it exceeds a threshold",
           .description =
               "Finds Pr(query given evidence), or Pr(evidence) if there is no query. The answer is the exact "
-              "fraction when that is "
-              "cheap, and otherwise a decimal with proved bounds. A verdict on a threshold is always proved. "
-              "A network written by 'reduce' "
-              "carries a question, which is answered if the options name no variable. --marginals and "
-              "--cases then use its evidence.",
+              "fraction when that is cheap, and otherwise a decimal with proved bounds. A verdict on a "
+              "threshold is always proved. A network written by 'reduce' carries a question, which is "
+              "answered if the options name no variable. --marginals and --cases then use its evidence.",
           .options = with_question_options(
               {{"exact", "", "Find the exact fraction, whatever it costs"},
                {"marginals", "", "Find the posterior of every variable"},
