@@ -111,16 +111,7 @@ PartialCount proved_by(const search::Result& result, CountEngine engine) {
   const search::Statistics& work = result.statistics;
   PartialCount proved{result.bounds, result.satisfiable, engine};
   if (engine == CountEngine::automatic && work.delegated == 0) proved.engine = CountEngine::search;
-  proved.statistics.entries = {{"open_variables", work.variables},
-                               {"open_clauses", work.clauses},
-                               {"width", work.width},
-                               {"decisions", work.decisions},
-                               {"conflicts", work.conflicts},
-                               {"components", work.components},
-                               {"cache_hits", work.cache_hits},
-                               {"cache_evictions", work.cache_evictions},
-                               {"truth_tables", work.truth_tables},
-                               {"delegated", work.delegated}};
+  for (const auto& [name, value] : search::named(work)) proved.statistics.entries.push_back({name, value});
   return proved;
 }
 
