@@ -1,8 +1,11 @@
 #include "bayesat/questions/verify.hpp"
 
 #include <cstdlib>
+#include <map>
+#include <utility>
 
 #include "bayesat/enumerate/models.hpp"
+#include "bayesat/questions/count.hpp"
 #include "bayesat/support/catch.hpp"
 #include "bayesat/support/random_models.hpp"
 #include "stop_of.hpp"
@@ -119,6 +122,7 @@ TEST_CASE("verify agrees with enumeration under any shape, techniques and thread
 }
 
 TEST_CASE("verify finds the count of formulas with switches and with wide, nested clauses") {
+  std::map<std::string, std::uint64_t> uses{{"switches", 0}, {"chain_links", 0}};
   for (std::uint64_t seed = 0; seed < verify_seeds(200); ++seed) {
     CAPTURE(seed);
     Random random(seed);
@@ -126,6 +130,35 @@ TEST_CASE("verify finds the count of formulas with switches and with wide, neste
     Techniques without = random_techniques(random);
     std::erase(without, "variable-elimination");  // Conditioning alone can need 2^24 branches here.
     require_verified(wide.formula, wide.models(), without, random);
+    const Statistics work = count({wide.formula}, {CountEngine::search, without}).statistics;
+    for (auto& [name, times] : uses) times += work[name];
+  }
+  for (const auto& [name, times] : uses) {
+    CAPTURE(name);
+    CHECK(times > 0);
+  }
+}
+
+// The counter is done with the small formulas above before it would split a clause.
+TEST_CASE("verify finds the count of a long path that one wide clause spans") {
+  // No two neighbours are true, and of every third variable at least one is.
+  constexpr std::uint32_t thirds = 600;
+  Formula path{3 * thirds, {}};
+  std::vector<Literal> wide;
+  Integer models = 2, shorter = 1, without_thirds = 1;
+  for (std::uint32_t i = 1; i < path.variables; ++i) {
+    path.clauses.add({negative(Variable{i - 1}), negative(Variable{i})});
+    shorter = std::exchange(models, Integer(models + shorter));
+    if (i % 3 != 2) continue;
+    wide.push_back(positive(Variable{i}));
+    without_thirds *= 3;
+  }
+  path.clauses.add(wide);
+  CHECK(count({path}, {CountEngine::search}).statistics["wide_clauses"] > 0);
+  for (const Techniques& without : {Techniques{}, Techniques{"wide-clauses"}}) {
+    const Verification check = verify(path, {.patience = endless_patience, .without = without});
+    CHECK(check.models.lower == models - without_thirds);
+    CHECK((check.agree() && check.independent()));
   }
 }
 
