@@ -2,6 +2,7 @@
 
 #include "bayesat/formats/networks/reading/readers.hpp"
 #include "bayesat/formats/networks/writing/writers.hpp"
+#include "bayesat/network/validate.hpp"
 
 namespace bayesat {
 
@@ -46,6 +47,7 @@ FileKind network_kind_of_path(const std::string& path) {
 }
 
 Warnings write_network(Output& output, FileKind kind, const NetworkFile& file) {
+  validate(file.network);
   switch (kind) {
     case FileKind::bif:
       return writing::write_bif(output, file);

@@ -173,6 +173,13 @@ TEST_CASE("XDSL that pyAgrum signed has the first parent fastest") {
   dialect_refused(signed_xdsl("", "aGrUM 3.10.0"), "aGrUM '3.10.0'");
 }
 
+TEST_CASE("a hand-built network is checked before it is written") {
+  NetworkFile file = dialect(hugin("((1 0) (1 0) (0 1))"));
+  file.network.nodes[1].parents = {Vertex{7}};
+  CHECK_THROWS_AS(written_text([&](Output& output) { write_network(output, FileKind::bif, file); }),
+                  InputError);
+}
+
 TEST_CASE("JavaBayes's properties that bear on the answer are not skipped") {
   const auto with = [](const std::string& property) {
     return "variable A { property " + property +

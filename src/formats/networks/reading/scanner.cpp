@@ -138,6 +138,10 @@ std::string_view Scanner::text_before(char closing) const {
   return near.substr(0, near.find(closing));
 }
 
+void Scanner::refuse_for_lack_of(char mark) {
+  refuse_token(std::string{'\'', mark, '\''});
+}
+
 void Scanner::refuse_token(std::string_view expected) {
   if (at_end())
     input_.refuse(end_ - 1, fmt::format("expected {}, but the file ends; it may be truncated", expected));

@@ -55,7 +55,7 @@ class Scanner {
     return true;
   }
   void expect(char mark) {
-    if (!take(mark)) refuse_token(std::string{'\'', mark, '\''});
+    if (!take(mark)) refuse_for_lack_of(mark);
   }
   /// Takes the next word if it is exactly this, unquoted. Quicker than word() and a comparison.
   bool take(std::string_view wanted) {
@@ -108,6 +108,7 @@ class Scanner {
   bool comment_starts(const char* at) const {
     return syntax_(*at) == Syntax::comment && (*at != '/' || at[1] == '/' || at[1] == '*');
   }
+  [[noreturn]] void refuse_for_lack_of(char mark);
   void skip_comments();
   std::string_view bare_word();
   std::string_view quoted_word();
