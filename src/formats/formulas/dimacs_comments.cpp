@@ -22,15 +22,16 @@ bool resembles(std::string_view word, const std::string& keyword) {
 }
 
 bool looks_like_directive(std::string_view comment) {
-  const std::size_t first_digit = std::min(comment.find_first_of("0123456789"), comment.size());
-  std::string keywords;
-  std::ranges::copy_if(comment.substr(0, first_digit), std::back_inserter(keywords), is_letter);
+  const auto first_digit =
+      static_cast<std::size_t>(std::ranges::find_if(comment, is_digit) - comment.begin());
   std::size_t numbers = 0;
   std::string_view last, rest = comment.substr(first_digit);
   for (std::string_view word; !(word = take_word(rest)).empty(); last = word, ++numbers) {
     if (!starts_like_number(word)) return false;
   }
   if (numbers == 0) return false;
+  std::string keywords;
+  std::ranges::copy_if(comment.substr(0, first_digit), std::back_inserter(keywords), is_letter);
   if (keywords.size() > 8 && (resembles(keywords, "mustmultiplyby") || resembles(keywords, "mustshiftby")))
     return true;
   const bool closed = numbers > 1 && last == "0";

@@ -86,10 +86,10 @@ std::vector<Term*> read_story_data(const StoryData& data, const Input& story, Pr
   for (DataColumn& column : data.csv != nullptr ? read_data_columns(*data.csv, names_of, budget)
                                                 : given_columns(*data.columns, names)) {
     std::vector<Term*> values;
-    for (const Datum& value : column.values) {
+    for (Datum& value : column.values) {
       const bool* truth = std::get_if<bool>(&value);
       values.push_back(truth != nullptr ? program.boolean(*truth)
-                                        : program.number(std::get<Rational>(value)));
+                                        : program.number(std::get<Rational>(std::move(value))));
     }
     Term* const array = program.add(Term::Kind::array, std::move(values));
     lines.push_back(program.add(Term::Kind::let, {program.variable(std::move(column.name)), array}));

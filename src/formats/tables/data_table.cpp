@@ -13,6 +13,7 @@ namespace bayesat {
 namespace {
 
 bool names_summary(std::string_view word) {
+  if (word.empty() || is_digit(word.back())) return false;
   if (word.ends_with(':')) word.remove_suffix(1);
   return is_any_of(word,
                    {"total",   "totals", "subtotal", "sum",       "mean",       "average", "avg",    "median",
@@ -113,7 +114,7 @@ class DataTable {
     };
     if (is_any_of(text, {"true", "false"})) return parse_datum(text);
     std::optional<char> mark = marks.only();
-    if (text.find_first_of(".,") == text.npos) {
+    if (std::ranges::none_of(text, [](char it) { return it == '.' || it == ','; })) {
       mark = '.';
     } else if (marks.point && marks.comma) {
       refuse_cell("and has both decimal points and decimal commas; use one of them throughout");
@@ -126,6 +127,9 @@ class DataTable {
       }
     }
     try {
+      if (mark == '.' &&
+          std::ranges::all_of(text, [](char it) { return is_digit(it) || it == '.' || it == '-'; }))
+        return parse_rational(text);
       return parse_rational(plain_number(text, mark.value_or('.')).value_or(""));
     } catch (const InputError&) {
       refuse_cell("which is neither a number nor true or false");
@@ -137,6 +141,7 @@ class DataTable {
   std::vector<Datum> values_of(std::size_t column) {
     const DecimalMarks marks = marks_in(column, column + 1);
     std::vector<Datum> values;
+    values.reserve(rows_.size() - first_);
     for (std::size_t row = first_; row < rows_.size(); ++row, pacer_.spend(200)) {
       if (cell(row, column).empty()) continue;
       if (const std::size_t expected = first_ + values.size(); row != expected) {
@@ -195,7 +200,7 @@ class DataTable {
       return;
     }
     const bool several = std::ranges::count_if(columns, is_full) > 1;
-    if ((holds_sums(2) && stands_apart(last)) || (several && holds_sums(4))) {
+    if ((stands_apart(last) && holds_sums(2)) || (several && holds_sums(4))) {
       refuse(last,
              "this row holds the total of those above; remove it, or move it up if it is an observation");
     }

@@ -48,7 +48,8 @@ std::optional<std::string> plain_number(std::string_view cell, char decimal_mark
 }
 
 void DecimalMarks::note(std::string_view cell) {
-  if (cell.find_first_of(".,") == cell.npos) return;
+  const auto commas = std::ranges::count(cell, ','), points = std::ranges::count(cell, '.');
+  if (commas == 0 && points <= (point ? 1 : 0)) return;  // It can prove nothing new.
   const bool by_point = plain_number(cell, '.').has_value(), by_comma = plain_number(cell, ',').has_value();
   point = point || (by_point && !by_comma);
   comma = comma || (by_comma && !by_point);
