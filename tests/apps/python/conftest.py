@@ -33,14 +33,14 @@ def pigeons():
 
 @pytest.fixture(scope="session")
 def client(tmp_path_factory):
-    """Of a local Dask cluster, whose scheduler gives a task up as soon as one worker dies on it."""
+    """Of a local Dask cluster, whose scheduler gives a task up when a second worker dies on it."""
     dask = pytest.importorskip("distributed")
     with (
         dask.LocalCluster(
             n_workers=2,
             threads_per_worker=1,
             host="127.0.0.1",
-            scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0", "allowed_failures": 0},
+            scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0", "allowed_failures": 1},
             dashboard_address=None,
             local_directory=str(tmp_path_factory.mktemp("dask")),
         ) as cluster,

@@ -212,6 +212,20 @@ def die_on(monkeypatch, is_fatal):
     monkeypatch.setattr(distributed._schedule, "perform", fatal)
 
 
+def test_a_retry_after_a_death_gets_less_memory(client, monkeypatch):
+    perform = distributed._schedule.perform
+
+    def fatal_with_all_the_memory(name, task, halvings):
+        plugin = sys.modules["distributed"].get_worker().plugins[name]
+        solve = plugin.perform
+        plugin.perform = lambda task, halvings: solve(task, halvings) if halvings else os._exit(1)
+        return perform(name, task, halvings)
+
+    monkeypatch.setattr(distributed._schedule, "perform", fatal_with_all_the_memory)
+    monkeypatch.setattr(distributed._schedule, "MOST_DEATHS", 0)
+    assert distributed.count([[1, 2]], client).count == 3
+
+
 def test_a_piece_that_kills_its_worker_is_split_and_gets_less_memory(client, hard, monkeypatch):
     formula, count = hard
     die_on(monkeypatch, lambda task, halvings: halvings == 0 or (task.parts == 1 and not task.piece))

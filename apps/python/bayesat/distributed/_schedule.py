@@ -20,7 +20,7 @@ from bayesat import _native
 from bayesat._result import Result
 from bayesat._support import InputError, Stopped
 from bayesat.distributed._checkpoint import Checkpoint, open_checkpoint
-from bayesat.distributed._worker import JobPlugin, Outcome, Task, perform
+from bayesat.distributed._worker import JobPlugin, Outcome, RetryPlugin, Task, perform
 
 FIRST_TRY_SECONDS = 1.0
 FEWEST_FIRST_PIECES = 32
@@ -91,6 +91,7 @@ class Schedule:
         self._finished = sum(row.sums is not None for row in rows)
         try:
             self._client.register_plugin(self._plugin)
+            self._client.register_plugin(RetryPlugin(self._plugin.name))
             if self._plan.pieces and not rows[0].piece:
                 self._submit([self._split(Task(""), None)])
             else:
@@ -101,6 +102,7 @@ class Schedule:
             with suppress(Exception):  # The cluster may be gone, and the first error is the one to raise.
                 self._client.cancel(list(self._running))
                 self._client.unregister_worker_plugin(self._plugin.name)
+                self._client.unregister_scheduler_plugin(self._plugin.name)
 
     def _step(self) -> None:
         """Takes all that has ended, so that a busy cluster shares one write to disk among many pieces."""

@@ -8,8 +8,9 @@ import threading
 import time
 import uuid
 from dataclasses import dataclass
+from typing import Any
 
-from distributed import Worker, WorkerPlugin, get_worker
+from distributed import Scheduler, SchedulerPlugin, Worker, WorkerPlugin, get_worker
 from distributed.system import MEMORY_LIMIT
 
 from bayesat import _native
@@ -22,6 +23,7 @@ MEMORY_SHARE = 0.75
 LEAST_MEMORY = 8 << 20
 # The parts that one task makes, so that a wide split is shared out too.
 WIDEST_SPLIT = 32
+LOST_WORKERS = "bayesat-lost-workers"
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,24 @@ class Outcome:
     sums: str | None = None
     parts: tuple[str, ...] = ()
     stopped: str | None = None
+
+
+class RetryPlugin(SchedulerPlugin):
+    """Runs on the scheduler, and marks each of a job's tasks with the number of workers that died under it.
+
+    Dask itself sends such a task out again as it was, to kill the next worker in the same way.
+    """
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    async def start(self, scheduler: Scheduler) -> None:
+        self._tasks = scheduler.tasks
+
+    def transition(self, key: Any, start: str, finish: str, *args: Any, **kwargs: Any) -> None:
+        if start == "processing" and isinstance(key, tuple) and key[0] == self.name and key in self._tasks:
+            task = self._tasks[key]
+            task.annotations = {**(task.annotations or {}), LOST_WORKERS: task.suspicious}
 
 
 class JobPlugin(WorkerPlugin):
@@ -90,7 +110,10 @@ class JobPlugin(WorkerPlugin):
 
 
 def perform(plugin_name: str, task: Task, halvings: int) -> Outcome:
-    plugin = get_worker().plugins.get(plugin_name)
+    """The task's memory is halved that many times, and once more for each worker that died under it."""
+    worker = get_worker()
+    plugin = worker.plugins.get(plugin_name)
     if not isinstance(plugin, JobPlugin):
         return Outcome(0, stopped="cancelled")
-    return plugin.perform(task, halvings)
+    marks = getattr(worker.state.tasks.get(worker.get_current_task()), "annotations", None) or {}
+    return plugin.perform(task, halvings + marks.get(LOST_WORKERS, 0))
