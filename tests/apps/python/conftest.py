@@ -36,6 +36,8 @@ def client(tmp_path_factory):
     """Of a local Dask cluster, whose scheduler gives a task up when a second worker dies on it."""
     dask = pytest.importorskip("distributed")
     with (
+        # Otherwise the cluster closes a worker that is slow to restart.
+        pytest.importorskip("dask").config.set({"distributed.deploy.lost-worker-timeout": "1h"}),
         dask.LocalCluster(
             n_workers=2,
             threads_per_worker=1,

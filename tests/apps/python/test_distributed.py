@@ -226,6 +226,15 @@ def test_a_retry_after_a_death_gets_less_memory(client, monkeypatch):
     assert distributed.count([[1, 2]], client).count == 3
 
 
+def test_a_silent_cluster_is_waited_for_unless_its_workers_were_killed(client, hard, pigeons, monkeypatch):
+    formula, count = hard
+    monkeypatch.setattr(distributed._schedule, "SILENCE_SECONDS", 1e-3)
+    assert distributed.count(formula, client).count == count
+    monkeypatch.setattr(distributed._schedule, "killed_every_worker", lambda name: True)
+    with pytest.raises(bayesat.Stopped, match="workers keep dying"):
+        distributed.count(pigeons, client, checkpoint=False)
+
+
 def test_a_piece_that_kills_its_worker_is_split_and_gets_less_memory(client, hard, monkeypatch):
     formula, count = hard
     die_on(monkeypatch, lambda task, halvings: halvings == 0 or (task.parts == 1 and not task.piece))

@@ -7,6 +7,7 @@ dying, and since the usual cause is memory, all later pieces are then allowed ha
 
 import dataclasses
 import itertools
+import math
 import os
 import queue
 import time
@@ -20,7 +21,7 @@ from bayesat import _native
 from bayesat._result import Result
 from bayesat._support import InputError, Stopped
 from bayesat.distributed._checkpoint import Checkpoint, open_checkpoint
-from bayesat.distributed._worker import JobPlugin, Outcome, RetryPlugin, Task, perform
+from bayesat.distributed._worker import JobPlugin, Outcome, RetryPlugin, Task, killed_every_worker, perform
 
 FIRST_TRY_SECONDS = 1.0
 FEWEST_FIRST_PIECES = 32
@@ -33,6 +34,8 @@ MOST_MEMORY_RETRIES = 6
 # Each of these costs several workers, and leaves a piece an eighth of the size with half of the memory.
 MOST_DEATHS = 3
 DIED = "worker_died"
+# Dask stops restarting a worker that keeps dying. The cluster is looked at after each silence this long.
+SILENCE_SECONDS = 30.0
 
 
 @dataclasses.dataclass(frozen=True)
@@ -64,6 +67,14 @@ def _stopped(reason: str, message: str) -> Stopped:
     return Stopped.reported(f"stopped: {message}", {"stopped": reason})
 
 
+def _workers_die() -> Stopped:
+    return _stopped(
+        "memory_limit",
+        "workers keep dying on one piece, even when it is allowed less memory. They may need more memory; "
+        "their logs tell why they died",
+    )
+
+
 def _outcome(future: Future[Outcome]) -> Outcome:
     """Raises the worker's error, unless that is its death."""
     try:
@@ -79,7 +90,7 @@ class Schedule:
         self._plugin = plugin
         self._checkpoint = checkpoint
         self._plan = plan
-        self._deadline = None if plan.time_limit is None else time.monotonic() + float(plan.time_limit)
+        self._deadline = time.monotonic() + float(plan.time_limit or math.inf)
         self._numbers = itertools.count()
         self._running: dict[Future[Outcome], Task] = {}
         self._ended: queue.SimpleQueue[Future[Outcome]] = queue.SimpleQueue()
@@ -124,10 +135,14 @@ class Schedule:
             self._plan.progress(self._finished, self._finished + len(self._running))
 
     def _wait(self) -> Future[Outcome]:
-        left = None if self._deadline is None else self._deadline - time.monotonic()
-        if left is None or left > 0:
+        was_empty = False
+        while (left := self._deadline - time.monotonic()) > 0:
             with suppress(queue.Empty):
-                return self._ended.get(timeout=left and min(left, 1e9))
+                return self._ended.get(timeout=min(left, SILENCE_SECONDS))
+            is_empty = self._client.run_on_scheduler(killed_every_worker, self._plugin.name)
+            if was_empty and is_empty:
+                raise _workers_die()
+            was_empty = is_empty
         raise _stopped("time_limit", f"the time limit was reached, with {self._finished} pieces finished")
 
     def _record(self, task: Task, outcome: Outcome) -> None:
@@ -160,11 +175,7 @@ class Schedule:
 
     def _after_death(self, task: Task) -> Task:
         if task.deaths > MOST_DEATHS:
-            raise _stopped(
-                "memory_limit",
-                "workers keep dying on one piece, even when it is split and allowed less memory. They may "
-                "need more memory; their logs tell why they died",
-            )
+            raise _workers_die()
         self._halvings = max(self._halvings, task.deaths)
         return task if task.parts > 1 else self._split(task, DIED)
 

@@ -53,6 +53,7 @@ class RetryPlugin(SchedulerPlugin):
 
     def __init__(self, name: str) -> None:
         self.name = name
+        self.most_lost = 0
 
     async def start(self, scheduler: Scheduler) -> None:
         self._tasks = scheduler.tasks
@@ -61,6 +62,12 @@ class RetryPlugin(SchedulerPlugin):
         if start == "processing" and isinstance(key, tuple) and key[0] == self.name and key in self._tasks:
             task = self._tasks[key]
             task.annotations = {**(task.annotations or {}), LOST_WORKERS: task.suspicious}
+            self.most_lost = max(self.most_lost, task.suspicious)
+
+
+def killed_every_worker(name: str, dask_scheduler: Any) -> bool:
+    """Workers that are merely still to come, or that each ended once, are worth waiting for."""
+    return not dask_scheduler.workers and dask_scheduler.plugins[name].most_lost > 1
 
 
 class JobPlugin(WorkerPlugin):
