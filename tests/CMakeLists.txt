@@ -57,15 +57,8 @@ if(NOT BAYESAT_SANITIZE)
   set_tests_properties(installation PROPERTIES ENVIRONMENT CXX=${CMAKE_CXX_COMPILER})
 endif()
 
-# A check that has never failed proves nothing.
 if(BAYESAT_SANITIZE STREQUAL thread)
-  add_test(NAME workloads COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/threads/workloads $<TARGET_FILE:bayesat>)
-  add_executable(racy threads/racy.cpp)
-  target_link_libraries(racy PRIVATE bayesat_number)
-  foreach(race word integer rational)
-    add_test(NAME race_on_${race}_is_seen COMMAND racy ${race})
-    set_tests_properties(race_on_${race}_is_seen PROPERTIES PASS_REGULAR_EXPRESSION "ThreadSanitizer: data race")
-  endforeach()
+  add_subdirectory(threads)
 endif()
 
 if(BAYESAT_PYTHON)

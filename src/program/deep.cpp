@@ -8,8 +8,13 @@
 namespace bayesat::program {
 namespace {
 
+#ifdef __SANITIZE_THREAD__
+// ThreadSanitizer cannot record more than 65,535 calls on one stack.
+constexpr std::size_t segment_bytes = std::size_t{4} << 20;
+#else
 // AddressSanitizer cannot follow an exception through more than 64 MiB of one stack.
 constexpr std::size_t segment_bytes = std::size_t{32} << 20;
+#endif
 // For library calls between two checks, GMP's temporaries above all.
 constexpr std::size_t spare_bytes = std::size_t{2} << 20;
 
