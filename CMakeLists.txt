@@ -49,6 +49,8 @@ set_source_files_properties(
   solvers/eliminate/contract/kernel.cpp solvers/search/count/truth_table.cpp solvers/sat/sat.cpp
   solvers/sample/compiled/tape_kernel.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# The search's inner loops. In a batch, the compiler inlines less of them, and they take more instructions.
+set_source_files_properties(solvers/search/tree/splitter.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # These write a value's words one by one. Reading two back as a vector stalls the processor.
 target_compile_options(bayesat_program PRIVATE -fno-tree-slp-vectorize)

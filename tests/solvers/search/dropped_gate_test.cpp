@@ -22,6 +22,7 @@ void add_contradiction(Formula& formula, const std::vector<Literal>& guards, Cla
 // that has no model. If the gate's clauses acted there, that component would count 6 and not 7, and the cache
 // would carry the 6 into the branch !x. The signs decide which branches come first.
 TEST_CASE("a dropped gate spoils no count in a branch without a witness") {
+  Integer expected;
   for (std::uint64_t seed = 0; seed < 12; ++seed) {
     CAPTURE(seed);
     Random random(seed);
@@ -46,7 +47,8 @@ TEST_CASE("a dropped gate spoils no count in a branch without a witness") {
     options.disable(Technique::truth_tables);
     Team<CountBuilder> team(problem, heuristics, options, 1, std::size_t{1} << 30);
     while (!team.finished()) team.run(1'000'000, Budget());
-    CHECK(team.result().value() == enumerate::count(formula));
+    if (seed == 0) expected = enumerate::count(formula);  // No change of signs changes it.
+    CHECK(team.result().value() == expected);
   }
 }
 
