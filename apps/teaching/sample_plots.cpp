@@ -29,14 +29,14 @@ double round_step(double least) {
 }
 
 /// In order, and without the outermost `tail` of the weight at each end.
-std::vector<sample::Point> central_points(const sample::Sampled& sampled, double tail) {
-  std::vector<sample::Point> points;
+std::vector<program::Point> central_points(const program::Sampled& sampled, double tail) {
+  std::vector<program::Point> points;
   for (const auto& chain : sampled.points) points.insert(points.end(), chain.begin(), chain.end());
-  std::ranges::sort(points, {}, &sample::Point::value);
+  std::ranges::sort(points, {}, &program::Point::value);
   double total = 0;
-  for (const sample::Point& point : points) total += point.weight;
+  for (const program::Point& point : points) total += point.weight;
   if (!(total > 0)) return points;
-  for (sample::Point& point : points) point.weight /= total;
+  for (program::Point& point : points) point.weight /= total;
   for (int end = 0; end < 2; ++end) {
     for (double cut = 0; (cut += points.back().weight) < tail;) points.pop_back();
     std::ranges::reverse(points);
@@ -45,8 +45,8 @@ std::vector<sample::Point> central_points(const sample::Sampled& sampled, double
 }
 
 /// By default a few far values, or runs of next to no weight, do not squeeze all the rest into one bin.
-Histogram histogram_of(const sample::Sampled& sampled, double most_bins, double tail = 0.001) {
-  const std::vector<sample::Point> points = central_points(sampled, tail);
+Histogram histogram_of(const program::Sampled& sampled, double most_bins, double tail = 0.001) {
+  const std::vector<program::Point> points = central_points(sampled, tail);
   if (points.empty()) return {0, 1, {0}};
   const auto [low, high] = std::pair(points.front(), points.back());
   Histogram bins{0, round_step(high.value / most_bins - low.value / most_bins)};
@@ -54,7 +54,7 @@ Histogram histogram_of(const sample::Sampled& sampled, double most_bins, double 
       std::ranges::all_of(points, [](auto point) { return point.value == std::floor(point.value); });
   if (is_whole) bins.step = std::max(bins.step, 1.0);
   bins.start = std::floor(low.value / bins.step) * bins.step - (is_whole ? 0.5 : 0);
-  for (const sample::Point& point : points) {
+  for (const program::Point& point : points) {
     const auto bin =
         static_cast<std::size_t>(std::clamp((point.value - bins.start) / bins.step, 0.0, most_bins + 1));
     bins.shares.resize(std::max(bins.shares.size(), bin + 1));
@@ -105,7 +105,7 @@ std::string bar(double share) {
   return std::string(share > 0 ? static_cast<std::size_t>(std::lround(40 * share)) : 0, '#');
 }
 
-std::string histogram_text(const sample::Sampled& sampled) {
+std::string histogram_text(const program::Sampled& sampled) {
   const Histogram bins = histogram_of(sampled, 20);
   std::string text;
   for (std::size_t i = 0; i < bins.shares.size(); ++i) {
@@ -114,7 +114,7 @@ std::string histogram_text(const sample::Sampled& sampled) {
   return text;
 }
 
-std::string histogram_svg(const sample::Sampled& sampled, std::string_view title) {
+std::string histogram_svg(const program::Sampled& sampled, std::string_view title) {
   const Histogram bins = histogram_of(sampled, 60);
   const Axis y{0, std::max(std::ranges::max(bins.shares), 1e-9), "share"};
   const double across = plot_width / static_cast<double>(bins.shares.size());
@@ -129,7 +129,7 @@ std::string histogram_svg(const sample::Sampled& sampled, std::string_view title
   return plot(title, {bins.start, bins.end(), "result"}, y, marks);
 }
 
-std::string trace_svg(const sample::Sampled& sampled, std::string_view title) {
+std::string trace_svg(const program::Sampled& sampled, std::string_view title) {
   constexpr std::array colours{"#0072b2", "#d55e00", "#009e73", "#cc79a7",
                                "#e69f00", "#56b4e9", "#000000", "#999999"};
   const Histogram bins = histogram_of(sampled, 60, 0);

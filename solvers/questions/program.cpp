@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "bayesat/reductions/simplify.hpp"
+#include "bayesat/sample/choose.hpp"
 
 namespace bayesat::questions {
 namespace {
@@ -21,24 +22,23 @@ std::optional<Program> simplified(const Program& program, const Budget& budget) 
   return std::nullopt;
 }
 
-bool has_even_weights(const Program& program, std::uint64_t seed, const Budget& budget,
-                      std::uint64_t trials = 400) {
-  try {
-    const sample::Options trial{
-        .sampler = sample::Sampler::importance, .samples = trials, .chains = 1, .seed = ~seed};
-    return sample::sample(program, trial, budget).effective_samples >= static_cast<double>(trials) / 10;
-  } catch (const sample::NoRunFound&) {
-    return false;
-  } catch (const sample::TooLarge&) {
-    return false;
-  }
-}
-
 }  // namespace
 
-AutomaticAnswer run_automatically(const Program& program, sample::Options options,
-                                  const InferOptions& exact_options, const Budget& budget) {
-  AutomaticAnswer answer;
+program::Sampled run_sampler(const Program& program, const program::SampleOptions& options,
+                             const Budget& budget) {
+  return sample::sample(program, options, budget);
+}
+
+ProgramAnswer run_for_samples(const Program& program, const program::SampleOptions& options,
+                              const Budget& budget) {
+  ProgramAnswer answer{.reason = "samples are asked for"};
+  answer.sampled = sample::sample_by_best(program, options, true, answer.reason, budget);
+  return answer;
+}
+
+ProgramAnswer run_automatically(const Program& program, const program::SampleOptions& options,
+                                const InferOptions& exact_options, const Budget& budget) {
+  ProgramAnswer answer;
   const auto answers_exactly = [&](const Program& version) {
     try {
       answer.exact = run_exactly(version, exact_options, budget, ExactEffort::moderate);
@@ -54,27 +54,16 @@ AutomaticAnswer run_automatically(const Program& program, sample::Options option
   }
   const std::optional<Program> simpler = simplified(program, budget);
   if (simpler) {
-    has_even_weights(program, options.seed, budget,
-                     16);  // For its errors: a rewrite may cancel a term that fails.
+    // Only for its errors: a rewrite may cancel a term that fails.
+    sample::trial_efficiency(program, 16, options.seed, budget);
     if (answers_exactly(*simpler)) {
       answer.reason = "after simplify, the program has finitely many discrete runs";
       return answer;
     }
     answer.reason += "after simplify, ";
   }
-  const Program& sampled = simpler ? *simpler : program;
-  if (has_even_weights(sampled, options.seed, budget)) {
-    try {
-      options.sampler = answer.sampler = sample::Sampler::importance;
-      answer.sampled = sample::sample(sampled, options, budget);
-      answer.reason += "trial runs have even weights";
-      return answer;
-    } catch (const sample::TooLarge&) {  // NOLINT(bugprone-empty-catch): a chain keeps away from such runs.
-    }
-  }
-  answer.reason += "trial runs have uneven weights";
-  options.sampler = answer.sampler = sample::Sampler::gibbs;
-  answer.sampled = sample::sample(sampled, options, budget);
+  answer.sampled =
+      sample::sample_by_best(simpler ? *simpler : program, options, false, answer.reason, budget);
   return answer;
 }
 

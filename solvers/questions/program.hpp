@@ -1,9 +1,9 @@
 // A program's answer: exact where that is possible, and sampled otherwise.
 #pragma once
 
+#include "bayesat/program/sampled.hpp"
 #include "bayesat/questions/infer.hpp"
 #include "bayesat/reductions/program_network.hpp"
-#include "bayesat/sample/sample.hpp"
 
 namespace bayesat::questions {
 
@@ -24,19 +24,29 @@ enum class ExactEffort {
   full,
 };
 
+/// Throws Stopped to decline.
 ExactAnswer run_exactly(const program::Program& program, InferOptions options = {},
                         const Budget& budget = Budget(), ExactEffort effort = ExactEffort::full);
 
-struct AutomaticAnswer {
+/// The numbers are an answer only if there are no doubts. Once there are samples, a stop carries them as a
+/// partial program::Sampled, on which the checks that follow sampling have not been made.
+program::Sampled run_sampler(const program::Program& program, const program::SampleOptions& options = {},
+                             const Budget& budget = Budget());
+
+/// One of the two answers, and why its method was chosen.
+struct ProgramAnswer {
   std::optional<ExactAnswer> exact;
-  std::optional<sample::Sampled> sampled;
-  sample::Sampler sampler = sample::Sampler::gibbs;
+  std::optional<program::Sampled> sampled;
   std::string reason;
 };
 
-/// Exact if that does not decline. Otherwise simplifies, and samples by importance if a trial shows even
-/// weights, or by Gibbs. The choice depends on the program and the seed, never on the clock.
-AutomaticAnswer run_automatically(const program::Program& program, sample::Options options,
-                                  const InferOptions& exact_options = {}, const Budget& budget = Budget());
+/// Exact if that does not decline. Otherwise it simplifies, and samples by importance or by Gibbs, whichever
+/// proves reliable. A stop is as for run_sampler(). The choice never depends on the clock.
+ProgramAnswer run_automatically(const program::Program& program, const program::SampleOptions& options = {},
+                                const InferOptions& exact_options = {}, const Budget& budget = Budget());
+
+/// Samples the program as it is written, by Gibbs, or by importance if only that proves reliable.
+ProgramAnswer run_for_samples(const program::Program& program, const program::SampleOptions& options = {},
+                              const Budget& budget = Budget());
 
 }  // namespace bayesat::questions

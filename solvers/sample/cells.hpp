@@ -57,6 +57,7 @@ struct Cell {
   double accepted_score = 0;
   static constexpr std::uint32_t absent = UINT32_MAX;
   std::uint32_t place = absent;  ///< In a trace's heap, or among a fresh run's given draws.
+  std::uint32_t taken = 0;       ///< A bit for each value that a chain was seen at: see probe.hpp.
   Walk walk;                     ///< For moves on a trace.
 
   /// A table writes the one that the accepted run does not point to.

@@ -87,6 +87,9 @@ std::uint64_t Chain::work() const {
 
 void Chain::warm_up(std::uint64_t moves) {
   is_tuning_ = true;
+  fresh_counts_ = {};
+  fresh_left_ = 0;
+  const std::uint64_t work_before = work();
   double loose_draws = 0;
   std::uint64_t steps = 0;
   for (std::uint64_t made = 0; made < moves;) {
@@ -96,6 +99,16 @@ void Chain::warm_up(std::uint64_t moves) {
   }
   is_tuning_ = false;
   changes_ = 0;
+  plan_fresh_runs(work() - work_before);
+}
+
+/// In a recursion one move may touch all later steps, and a round then costs as much as many fresh runs. If
+/// those are accepted now and then, they get a third of the work.
+void Chain::plan_fresh_runs(std::uint64_t work) {
+  const auto [rounds, tries, accepted, fresh_work] = fresh_counts_;
+  const std::uint64_t affordable =
+      20 * accepted > tries ? (work - fresh_work) / rounds / (fresh_work / tries + 1) / 2 : 1;
+  fresh_in_a_row_ = std::clamp<std::uint64_t>(affordable, 1, trace().pinned().size() + picks_);
 }
 
 Chain::Step Chain::advance() {
@@ -107,8 +120,10 @@ Chain::Step Chain::advance() {
   const std::span pinned = trace().pinned();
   if (turn_ >= pinned.size() + picks_) {
     const std::size_t moves = std::exchange(turn_, 0);
-    if (options_.fresh_runs && fresh_rate_.is_due(moves)) return {1, fresh_move()};
+    if (options_.fresh_runs && held_ == nullptr && fresh_rate_.is_due(moves)) fresh_left_ = fresh_in_a_row_;
+    ++fresh_counts_.rounds;
   }
+  if (fresh_left_ > 0) return {1, counted_fresh_move()};
   const std::size_t turn = turn_++;
   if (turn < pinned.size()) return {1, plain_move(*pinned[turn])};
   return {1, !trace().loose().empty() && plain_move(pick_loose())};
@@ -121,11 +136,23 @@ Chain::Step Chain::compiled_round() {
 }
 
 bool Chain::plain_move(Cell& draw) {
+  if (&draw == held_) return false;
   const PlainMoves::Outcome outcome = parts_->plain.move(draw, is_tuning_);
   if (outcome == PlainMoves::Outcome::stayed) return false;
   ++changes_;
   if (is_tuning_) fresh_rate_.tune(1);
   return outcome == PlainMoves::Outcome::moved_result;
+}
+
+bool Chain::counted_fresh_move() {
+  --fresh_left_;
+  if (!is_tuning_) return fresh_move();
+  const std::uint64_t before = work();
+  const bool is_accepted = fresh_move();
+  ++fresh_counts_.tries;
+  fresh_counts_.accepted += is_accepted ? 1 : 0;
+  fresh_counts_.work += work() - before;
+  return is_accepted;
 }
 
 bool Chain::fresh_move() {
@@ -134,10 +161,7 @@ bool Chain::fresh_move() {
   work_ += parts_->graph.steps();
   if (log_weight == impossible) return false;
   densities_.see(parts_->fresh.densities(), parts_->fresh.cells());
-  const double log_ratio = log_weight - trace().log_weight();
-  const bool is_accepted = passes(log_ratio, random_);
-  if (is_tuning_) fresh_rate_.tune(log_ratio, is_accepted);
-  if (!is_accepted) return false;
+  if (!fresh_rate_.accepts(log_weight - trace().log_weight(), is_tuning_, random_)) return false;
   const Random after = std::exchange(random_, before);
   trace().restart();
   random_ = after;
@@ -167,6 +191,47 @@ void Chain::flatten_result(std::vector<Value>& flat) {
   trace().flatten_result(flat);
 }
 
+std::vector<Cell*> Chain::draws() {
+  if (!parts_->compiled) return {trace().heap().begin(), trace().heap().end()};
+  std::vector<Cell*> cells(compiled()->model.size());
+  for (std::uint32_t draw = 0; draw < cells.size(); ++draw) cells[draw] = &compiled()->model.draw_cell(draw);
+  return cells;
+}
+
+std::optional<Value> Chain::value(const Cell& draw) const {
+  if (draw.place == Cell::absent) return std::nullopt;
+  return parts_->compiled ? parts_->compiled->model.state.values[draw.place] : draw.now.value;
+}
+
+const program::Distribution& Chain::distribution(Cell& draw) {
+  if (!parts_->compiled) return Cells::distribution(draw);
+  parts_->fresh.begin(&compiled()->model.state);
+  return parts_->fresh.distribution(draw);
+}
+
+double Chain::force(Cell& draw, Value value) {
+  if (parts_->compiled) return compiled()->force(draw.place, value);
+  trace().touch(draw);
+  const double log_odds = impossible_if_too_large(
+      [&] { return trace().change(value) ? trace().totals().log_ratio : impossible; });
+  if (log_odds == impossible) {
+    trace().reject();
+  } else {
+    trace().accept();
+  }
+  return log_odds;
+}
+
+void Chain::hold(const Cell& draw, std::uint64_t moves) {
+  held_ = &draw;
+  for (Cell* other : trace().heap()) other->walk = {};
+  if (parts_->compiled) compiled()->weighed.forget_tuning();
+  if (parts_->compiled) compiled()->model.held = draw.place;
+  warm_up(moves);
+  if (parts_->compiled) compiled()->model.held = Cell::absent;
+  held_ = nullptr;
+}
+
 void Chain::tidy() {
   if (!parts_->compiled && parts_->graph.size() > sites_allowed_) renew_graph();
   if (parts_->graph.pool().size() > parts_->numbers_allowed) collect_numbers();
@@ -179,6 +244,8 @@ void Chain::renew_graph() {
   std::vector<Walk> walks;
   for (const Cell* draw : trace().pinned()) walks.push_back(draw->walk);
   work_ += trace().work();
+  ++renewals_;
+  held_ = nullptr;
   parts_.reset();
   parts_ = std::make_unique<Parts>(*this);
   if (has_run) {

@@ -33,6 +33,20 @@ class Chain {
   Step advance();
   void flatten_result(std::vector<Value>& flat);
 
+  // For probes. A draw's cell lasts while renewals() stays the same.
+
+  /// The draws that have a value.
+  std::vector<Cell*> draws();
+  /// Nothing if the draw has left the run.
+  std::optional<Value> value(const Cell& draw) const;
+  const program::Distribution& distribution(Cell& draw);
+  /// Gives a discrete draw this value, and returns the log odds of the new run against the old. If those are
+  /// `impossible`, it changes nothing.
+  double force(Cell& draw, Value value);
+  /// Tunes anew, while the draw keeps its value.
+  void hold(const Cell& draw, std::uint64_t moves);
+  std::uint64_t renewals() const { return renewals_; }
+
   /// It stays at the first run if the moves are compiled.
   Trace& trace() { return parts_->trace; }
   /// Null if they are not.
@@ -67,6 +81,8 @@ class Chain {
   Step compiled_round();
   bool plain_move(Cell& draw);
   bool fresh_move();
+  bool counted_fresh_move();
+  void plan_fresh_runs(std::uint64_t work);
   Cell& pick_loose();
   void tidy();
   void collect_numbers();
@@ -83,9 +99,17 @@ class Chain {
   std::size_t picks_ = 0;  ///< Of loose draws, in a round.
   std::size_t turn_ = 0;
   FreshRate fresh_rate_;
+  std::size_t fresh_in_a_row_ = 1;
+  std::size_t fresh_left_ = 0;
+  /// In the latest warm-up.
+  struct {
+    std::uint64_t rounds, tries, accepted, work;
+  } fresh_counts_{};
 
   std::array<std::uint32_t, 2> pick_bits_{};
   bool is_tuning_ = false;
+  const Cell* held_ = nullptr;
+  std::uint64_t renewals_ = 0;
   std::uint64_t changes_ = 0;
   std::uint64_t work_ = 0;
 };

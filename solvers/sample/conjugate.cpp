@@ -165,18 +165,20 @@ class Absorber {
 }  // namespace
 
 // A gamma walks in log x and a beta in log odds, where they have no edges and are nearly normal.
-double Conditional::walk_in_logs(double x, double step, Random& random) const {
-  // With a shape below 1, much of the mass may lie nearer the edge than any double. Proposing from the
-  // conditional itself always passes.
-  if (a < 1 || (family == Family::beta && b < 1)) return draw(random);
-  const auto variance_of_log = [](double shape) { return (shape + 1) / (shape * shape); };
+Value Conditional::walk_in_logs(Value current, double step, Random& random) const {
+  // A walk in doubles cannot reach or leave the values nearest to an edge. Where they have any mass, the
+  // proposal comes from the conditional itself, which always passes.
   const bool is_beta = family == Family::beta;
+  if (a < 1 || (is_beta && (b < 1 || a > 1e6 * b)) || current.kind != Value::Kind::real) return draw(random);
+  const double x = current.real();
+  const auto variance_of_log = [](double shape) { return (shape + 1) / (shape * shape); };
   const double shift = step * std::sqrt(variance_of_log(a) + (is_beta ? variance_of_log(b) : 0));
   const double factor = std::exp(shift);
   const double total = is_beta ? 1 - x + x * factor : 1;
   const double next = x * factor / total;
-  if (!(next >= program::least_draw && next < (is_beta ? 1 : -impossible))) return x;
-  return passes(a * shift - (is_beta ? (a + b) * std::log(total) : b * (next - x)), random) ? next : x;
+  if (!std::isnormal(next) || (is_beta && next >= 1)) return current;
+  const double log_ratio = a * shift - (is_beta ? (a + b) * std::log(total) : b * (next - x));
+  return passes(log_ratio, random) ? Value::of_real(next) : current;
 }
 
 std::optional<Conditional> conditional_now(const Trace& trace, Cell& draw) {

@@ -16,24 +16,30 @@ struct Conditional {
   double a = 0;   ///< For a normal, mean times precision.
   double b = 0;   ///< For a normal, precision.
 
-  bool is_proper() const { return std::isfinite(a) && std::isfinite(b) && b > 0; }
-  /// It may overflow.
-  [[gnu::always_inline]] double draw(Random& random) const {
-    if (family != Family::normal)
-      return family == Family::beta ? program::draw_beta(a, b, random) : program::draw_gamma(a, b, random);
+  /// Whether it is a distribution, and one whose draws doubles can tell apart.
+  bool is_proper() const {
+    constexpr double most_sds_squared = 1 / (program::least_kept_share * program::least_kept_share);
+    return std::isfinite(b) &&
+           (family == Family::normal ? a * a < most_sds_squared * b : a > 0 && a < 1e12 && b > 0);
+  }
+  /// Throws Overflow.
+  [[gnu::always_inline]] Value draw(Random& random) const {
+    if (family == Family::beta) return program::draw_beta(a, b, random);
+    if (family == Family::gamma) return program::draw_gamma(a, Value::of_real(b), random);
     const double variance = 1 / b;
-    return a * variance + program::standard_normal(random) * std::sqrt(variance);
+    return Value::of_finite(a * variance + program::standard_normal(random) * std::sqrt(variance));
   }
-  /// An MH move from x, by a random walk.
-  [[gnu::always_inline]] double walk(double x, Random& random) const {
+  /// An MH move, by a random walk.
+  [[gnu::always_inline]] Value walk(Value current, Random& random) const {
     const double step = best_stride * walk_step(random);
-    if (family != Family::normal) return walk_in_logs(x, step, random);
+    if (family != Family::normal) return walk_in_logs(current, step, random);
+    const double x = current.real();
     const double spread = std::sqrt(1 / b);
+    const bool is_accepted = passes(-step * ((b * x - a) * spread + 0.5 * step), random);
     // Multiplying by the verdict leaves no branch to mispredict.
-    return x +
-           step * spread * static_cast<double>(passes(-step * ((b * x - a) * spread + 0.5 * step), random));
+    return Value::of_finite(x + step * spread * static_cast<double>(is_accepted));
   }
-  double walk_in_logs(double x, double step, Random& random) const;
+  Value walk_in_logs(Value current, double step, Random& random) const;
 };
 
 /// A conditional for any values of the other draws.

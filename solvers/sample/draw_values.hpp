@@ -1,6 +1,7 @@
 // The values of some numbered draws, in flat arrays.
 #pragma once
 
+#include <limits>
 #include <vector>
 
 #include "bayesat/program/value.hpp"
@@ -12,6 +13,15 @@ inline double as_number(program::Value value) {
   return value.kind == program::Value::Kind::boolean ? static_cast<double>(value.word) : value.real();
 }
 
+/// For arithmetic in plain doubles. NaN, which makes that give up, stands for a number that it would round to
+/// another. A number below the least double is 0, where it gives up if that could matter.
+inline double as_plain_number(program::Value value) {
+  const double number = as_number(value);
+  return value.kind == program::Value::Kind::extended && number != 0
+             ? std::numeric_limits<double>::quiet_NaN()
+             : number;
+}
+
 struct DrawValues {
   std::vector<program::Value> values;
   /// The same, for arithmetic. Others may keep more numbers after them.
@@ -19,7 +29,7 @@ struct DrawValues {
 
   void set(std::uint32_t draw, program::Value value) {
     values[draw] = value;
-    numbers[draw] = as_number(value);
+    numbers[draw] = as_plain_number(value);
   }
 };
 

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "bayesat/sample/proposal.hpp"
+
 namespace bayesat::sample {
 
 class FreshRate {
@@ -18,11 +20,14 @@ class FreshRate {
     return true;
   }
 
-  /// For a run of positive weight. One that fails a test is no miss: where tests tie the draws together,
-  /// nothing else may ever move them.
-  void tune(double log_ratio, bool is_accepted) {
+  /// The verdict on a fresh run of positive weight. One that fails a test is no miss: where tests tie the
+  /// draws together, nothing else may ever move them.
+  bool accepts(double log_ratio, bool is_tuning, Random& random) {
+    const bool is_accepted = passes(log_ratio, random);
+    if (!is_tuning) return is_accepted;
     misses_ = is_accepted ? 0 : std::min(hopeless, misses_ + (log_ratio < -30 ? 16 : 1));
     lead_ += is_accepted ? 1 : 0;
+    return is_accepted;
   }
   /// For single-site moves that changed the run. Where fresh runs do so more often, each round makes one.
   void tune(std::size_t changes) { lead_ -= static_cast<std::int64_t>(changes); }

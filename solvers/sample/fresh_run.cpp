@@ -16,10 +16,17 @@ double FreshRun::make() {
 }
 
 std::optional<std::vector<Value>> FreshRun::search() {
-  evaluated_.clear();
   is_searching_ = true;
-  const double log_weight = impossible_if_too_large([&] { return make(); });
+  std::optional<std::vector<Value>> found = script();
   is_searching_ = false;
+  return found;
+}
+
+std::optional<std::vector<Value>> FreshRun::script() {
+  evaluated_.clear();
+  is_recording_ = true;
+  const double log_weight = impossible_if_too_large([&] { return make(); });
+  is_recording_ = false;
   if (log_weight == impossible) return std::nullopt;
   std::vector<Value> script;
   for (const Cell* cell : evaluated_) {
@@ -67,7 +74,7 @@ bool FreshRun::evaluate(Cell& cell) {
     if (is_searching_ && cell.kind == Kind::sequence ? !insist(input) : !demand(input)) return false;
   }
   cell.visit = run_;
-  if (is_searching_) evaluated_.push_back(&cell);
+  if (is_recording_) evaluated_.push_back(&cell);
   try {
     if (cell.steps()) {
       Cell* other = cell.now.stands_for = cells_.step(cell);
@@ -75,7 +82,8 @@ bool FreshRun::evaluate(Cell& cell) {
       if (!demand(*other)) return false;
       cell.now.value = other->now.value;
     } else if (cell.kind == Kind::draw) {
-      cell.now.value = Cells::distribution(cell).draw(random_);
+      const program::Distribution& prior = Cells::distribution(cell);
+      cell.now.value = proposal != nullptr ? proposal->draw(prior, random_) : prior.draw(random_);
     } else if (!cell.is_effect) {
       cell.now.value = cells_.compute(cell);
     } else if (cell.kind != Kind::sequence) {

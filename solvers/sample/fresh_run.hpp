@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bayesat/sample/cells.hpp"
+#include "bayesat/sample/rare_values.hpp"
 
 namespace bayesat::sample {
 
@@ -16,6 +17,12 @@ class FreshRun {
   /// line's new draws again. Returns the draws' values as Trace::script() would, or nothing. The run is no
   /// sample of anything, but a chain can start there when many tests must hold at once.
   std::optional<std::vector<Value>> search();
+
+  /// Makes a run, and returns its draws' values likewise.
+  std::optional<std::vector<Value>> script();
+
+  /// If set, it makes the draws. Its ratio is no part of a run's weight.
+  RareValueProposal* proposal = nullptr;
 
   // Of the latest run, if its weight is positive.
   std::int64_t densities() const { return densities_; }
@@ -59,7 +66,8 @@ class FreshRun {
   const DrawValues* given_ = nullptr;
   Cell* result_ = nullptr;
   bool is_searching_ = false;
-  std::vector<Cell*> evaluated_;  ///< In a search. A draw comes after its parameters, as in a script.
+  bool is_recording_ = false;
+  std::vector<Cell*> evaluated_;  ///< If recorded. A draw comes after its parameters, as in a script.
   std::uint64_t run_ = 0;
   double log_weight_ = 0;
   std::int64_t densities_ = 0;

@@ -30,9 +30,7 @@ std::optional<Value> PlainMoves::exact_draw(Cell& draw) {
   if (!is_continuous(draw.distribution.family()) || trace_.decides()) return std::nullopt;
   if (trace_.scores().empty() && trace_.draws().empty()) return draw.distribution.draw(random_);
   const std::optional<Conditional> conditional = conditional_now(trace_, draw);
-  if (!conditional) return std::nullopt;
-  const double value = conditional->draw(random_);
-  return std::isfinite(value) ? Value::of_real(value) : draw.now.value;
+  return conditional ? std::optional(conditional->draw(random_)) : std::nullopt;
 }
 
 /// That the run being made would pick this draw, over the chance that the accepted run did: n/n'.
@@ -64,10 +62,7 @@ PlainMoves::Outcome PlainMoves::metropolis_move(Cell& draw, bool is_tuning) {
     return trace_.totals().log_ratio - (proposal.is_step ? 0 : draw.now.score - draw.accepted_score) +
            (chance == 1 ? 0 : std::log(chance));
   };
-  const bool is_accepted =
-      passes(impossible_if_too_large(log_ratio, is_tuning || !proposal.is_step), random_);
-  if (is_tuning) draw.walk.tune(proposal.is_step, is_accepted);
-  return finish(is_accepted);
+  return finish(draw.walk.accepts(proposal, log_ratio, is_tuning, random_));
 }
 
 /// Keeps one candidate as they come, each in proportion to its weight. The random state that made the winner

@@ -2,22 +2,37 @@
 
 #include <algorithm>
 
+#include "bayesat/program/extended.hpp"
+
 namespace bayesat::sample {
 
 Walk::Proposal Walk::propose(const program::Distribution& distribution, program::Value current,
                              Random& random) const {
   const program::Family family = distribution.family();
-  const bool can_step = !is_finite(family) ||
-                        (family == program::Family::uniform_int && distribution.value_count() > few_values);
-  if (!can_step || !takes_step(random)) return {distribution.draw(random), false};
-  return {step(current, distribution.spread(), random), true};
+  if (!takes_step(random)) return {distribution.draw(random), false};
+  if (is_finite(family) &&
+      (family != program::Family::uniform_int || distribution.value_count() <= few_values)) {
+    // All values alike, or a rare one would never be tried.
+    const std::uint64_t count = distribution.value_count();
+    const auto position = static_cast<std::uint64_t>(current.word - distribution.value_at(0).word);
+    return {count == 1 ? current : distribution.value_at((position + 1 + random.below(count - 1)) % count),
+            true};
+  }
+  // Values nearer to an edge than doubles can tell are measured in logarithms, where a step is not symmetric.
+  const auto is_at_edge = [&](program::Value value) {
+    return family >= program::Family::beta && value.kind == program::Value::Kind::extended;
+  };
+  const program::Value next = step(current, distribution.spread(), random);
+  return {is_at_edge(current) || is_at_edge(next) ? current : next, true};
 }
 
 program::Value Walk::step(program::Value current, double spread, Random& random) const {
   const double length = stride * spread * walk_step(random);
   if (current.is_inexact()) {
-    return std::isfinite(current.real() + length) ? program::Value::of_real(current.real() + length)
-                                                  : current;
+    const double next = current.real() + length;
+    if (!std::isfinite(next)) return current;
+    if (spread > program::least_kept_share * std::abs(next)) return program::Value::of_real(next);
+    return (program::Extended(current) + program::Extended(length)).value();
   }
   if (!(std::abs(length) < 0x1p53)) return current;
   return program::Value::of_integer(current.word + static_cast<std::int64_t>(length) +

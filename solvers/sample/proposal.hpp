@@ -1,13 +1,13 @@
 // The pieces of a Metropolis-Hastings move that compiled and plain moves share.
 #pragma once
 
-#include "bayesat/program/distribution.hpp"
+#include "bayesat/sample/too_large.hpp"
 
 namespace bayesat::sample {
 
 /// Gibbs lists a finite support of at most this many values, and makes an MH move on a larger one.
 inline constexpr std::uint64_t max_gibbs_values = 1024;
-/// MH walks among ordered values only if there are more than this many.
+/// MH walks among ordered values only if there are more than this many. Otherwise a step may go to any.
 inline constexpr std::uint64_t few_values = 16;
 
 /// A symmetric step of variance 1 that is seldom small, since a small step is accepted but gains little. It
@@ -22,6 +22,11 @@ inline double walk_step(Random& random) {
 /// For such steps: their best length, in standard deviations of a normal target, and how often they pass.
 inline constexpr double best_stride = 2.3;
 inline constexpr double best_acceptance = 0.3;
+
+/// True with probability min(1, exp(log_ratio)). The logarithm need not wait for the ratio.
+inline bool passes(double log_ratio, Random& random) {
+  return std::log(random.unit()) < log_ratio;
+}
 
 /// How one draw's MH moves propose: by a random walk, or from the draw's own distribution. The second is
 /// better when the data leave much of that distribution, and only the first moves when they leave little.
@@ -41,6 +46,14 @@ struct Walk {
   bool takes_step(Random& random) const { return random.unit() < share; }
   /// `spread` is the standard deviation of the draw's distribution.
   program::Value step(program::Value current, double spread, Random& random) const;
+  /// The verdict on a proposal. `log_ratio` evaluates it.
+  template <class LogRatio>
+  bool accepts(const Proposal& proposal, LogRatio log_ratio, bool is_tuning, Random& random) {
+    const bool is_accepted =
+        passes(impossible_if_too_large(log_ratio, is_tuning || !proposal.is_step), random);
+    if (is_tuning) tune(proposal.is_step, is_accepted);
+    return is_accepted;
+  }
   void tune(bool is_step, bool is_accepted);
 };
 
@@ -56,10 +69,5 @@ inline bool is_costly_to_list(const program::Distribution& distribution, std::si
 
 /// A position, in proportion to exp(logs[position]). Overwrites them.
 std::uint32_t choose_by_logs(std::span<double> logs, Random& random);
-
-/// True with probability min(1, exp(log_ratio)). The logarithm need not wait for the ratio.
-inline bool passes(double log_ratio, Random& random) {
-  return std::log(random.unit()) < log_ratio;
-}
 
 }  // namespace bayesat::sample

@@ -1,13 +1,16 @@
-// Each chain, or share of the runs, has its own graph and its own seed, so threads share nothing and their
-// number changes no sample.
+// The work is divided into streams: the chains, or as many shares of the independent runs. Each has its own
+// graph and its own seed, so threads share nothing and their number changes no sample.
 #include "bayesat/sample/sample.hpp"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <atomic>
+#include <ranges>
 
 #include "bayesat/base/workers.hpp"
 #include "bayesat/program/deep.hpp"
-#include "bayesat/sample/chain.hpp"
+#include "bayesat/sample/probe.hpp"
 #include "bayesat/sample/summary.hpp"
 
 namespace bayesat::sample {
@@ -16,99 +19,197 @@ namespace {
 using program::Program;
 
 constexpr std::uint64_t default_samples = 400'000;
+constexpr std::uint64_t default_rounds = 20'000;
 
-/// 20,000 for each draw, unless that would take more than some seconds.
-std::uint64_t default_moves(Chain& pilot, std::uint64_t draws) {
-  const std::uint64_t before = pilot.work();
-  const std::uint64_t trial = 4 * draws + 100;
-  pilot.warm_up(trial);
-  const double work_per_move = static_cast<double>(pilot.work() - before) / static_cast<double>(trial);
-  const std::uint64_t wanted = std::max(20'000 * draws, default_samples);
-  const std::uint64_t fewest = std::min<std::uint64_t>(4000 * std::max<std::uint64_t>(draws, 1), 20'000'000);
-  return std::clamp(static_cast<std::uint64_t>(3e8 / std::max(work_per_move, 1.0)), fewest, wanted);
-}
+/// What chains do by default when the default rounds would be slow, in the units of Chain::work().
+struct ChainEffort {
+  double work;
+  std::uint64_t fewest_rounds;
+  std::uint64_t warm_up_rounds;
+};
+/// Some seconds.
+constexpr ChainEffort full_effort{3e8, 4000, 200};
+/// About a second. It is tried first on a trace, where a move on a long recursion may touch all the rest.
+constexpr ChainEffort quick_effort{3e7, 400, 20};
 
-/// For a chain of this many moves: 200 rounds, unless they are long, and at least a twentieth of it.
-std::uint64_t default_warm_up(std::uint64_t draws, std::uint64_t moves) {
-  return std::max(moves / 20, std::min(200 * draws, std::max<std::uint64_t>(moves, 2'000'000)) + 500);
-}
+/// A missed run that would have this share of all the weight shows that independent runs are too few.
+constexpr double heaviest_missed_share = 0.05;
 
-/// One chain's work, or one share of the independent runs.
-struct Share {
+struct Stream {
   std::uint64_t seed = 0;
+  std::uint64_t samples = 0;  ///< So far.
   std::optional<Tally> tally;
   DensityCount densities;
-  double successes = 0;
-  double log_unit = impossible;  ///< Of the runs' weights.
+
+  // Of a chain.
   bool found_start = true;
-  std::uint64_t readings = 0;  ///< Times that a chain looked at its result.
-  std::size_t draws = 0;       ///< In the last run.
+  bool is_still = false;
+  std::uint64_t readings = 0;  ///< Times that it looked at its result.
+  ProbeFindings findings;
+
+  // Of independent runs.
+  double log_unit = impossible;  ///< Of the weights.
+  double heaviest = impossible;
+  Random heaviest_maker{0};
+  double least_chance = 1;
+  /// Likelihoods aside, the weight of the runs that met the conditions, and of the heaviest that failed by
+  /// luck.
+  double met = 0;
+  double log_failed = impossible;
 };
 
-class Job {
+class Sampling {
  public:
-  Job(const Program& program, const Options& options, const Budget& budget)
-      : program_(program), options_(options), budget_(budget) {
+  Sampling(const Program& program, const Options& options, const Budget& budget, Script* run)
+      : program_(program), options_(options), budget_(budget), script_(run != nullptr ? *run : own_script_) {
     Random seeds(options.seed);
-    shares_.resize(std::min<std::uint64_t>(options.chains, options.samples.value_or(default_samples)));
-    for (Share& share : shares_) share.seed = seeds.next();
+    streams_.resize(std::min<std::uint64_t>(options.chains, options.samples.value_or(default_samples)));
+    for (Stream& stream : streams_) stream.seed = seeds.next();
+    sampled_.sampler = options.sampler;
   }
 
+  bool may_hurry = false;  ///< Set it to allow the quick effort. It stays set only if that was used.
+  bool is_trial = false;   ///< Only the effective samples are wanted.
+
   Sampled run() {
-    const bool are_chains = options_.sampler != Sampler::importance;
-    are_chains ? run_chains() : run_independently();
-    DensityCount densities;
-    std::vector<Tally*> tallies;
-    double readings = 0;
-    for (Share& share : shares_) {
-      densities.see(share.densities, program_);
-      readings += static_cast<double>(share.readings);
-      if (share.tally->total > 0) tallies.push_back(&*share.tally);
-      sampled_.success_rate += share.successes / static_cast<double>(sampled_.samples);
+    try {
+      are_chains() ? run_chains() : run_independently();
+    } catch (const Stopped& stop) {
+      if (is_trial || !summarise_streams()) throw;
+      throw stop.with(std::move(sampled_));
+    } catch (const program::Fault& fault) {  // A number that no double can hold.
+      program_.refuse(*program_.body->parts.back(), fault.what());
     }
-    if (tallies.empty()) throw NoRunFound(program_);
-    const bool is_seldom_read = are_chains && readings < fewest_effective_samples;
-    sampled_.effective_samples = is_seldom_read ? readings : static_cast<double>(sampled_.samples);
-    summarise(tallies, are_chains, sampled_);
-    if (are_chains && sampled_.doubts.empty()) doubt_stuck_chains();
+    if (!summarise_streams()) throw NoRunFound(program_);
+    try {
+      if (sampled_.doubts.empty() && !is_trial) are_chains() ? check_chains() : check_runs();
+    } catch (const Stopped& stop) {
+      throw stop.with(std::move(sampled_));
+    }
     return std::move(sampled_);
   }
 
  private:
-  /// For what the samples themselves cannot show.
-  void doubt_stuck_chains() {
-    const auto is_still = [](const Share& share) { return share.successes == 0 && share.draws > 0; };
-    if (shares_.size() > 1 && std::ranges::count(shares_, true, &Share::found_start) < 2) {
-      sampled_.doubts.emplace_back(
-          "only one chain found a run that meets the conditions, and the others started there too. They "
-          "would agree even if they were stuck, so the answer cannot be trusted. Clamp more of the "
-          "conditions, or use more chains");
-    } else if (std::ranges::any_of(shares_, is_still)) {
-      sampled_.doubts.emplace_back(
-          "a chain is stuck: no move ever changed its run, so the answer cannot be trusted "
-          "unless the conditions allow just one run");
+  bool are_chains() const { return options_.sampler != Sampler::importance; }
+
+  /// Returns false if there are no samples. After a stop, chains that have barely begun are left out.
+  bool summarise_streams() {
+    const Stream& longest = *std::ranges::max_element(streams_, {}, &Stream::samples);
+    log_unit_ = std::ranges::max_element(streams_, {}, &Stream::log_unit)->log_unit;
+    DensityCount densities;
+    std::vector<Tally*> tallies;
+    sampled_.samples = 0;
+    for (Stream& stream : streams_) {
+      if (!stream.tally || (are_chains() && 2 * stream.samples < longest.samples)) continue;
+      densities.see(stream.densities, program_);
+      sampled_.samples += stream.samples;
+      readings_ += static_cast<double>(stream.readings);
+      if (stream.tally->total == 0) continue;
+      are_chains() ? stream.tally->match_batches(*longest.tally)
+                   : stream.tally->rescale(std::exp(stream.log_unit - log_unit_));
+      total_ += stream.tally->total;
+      if (stream.tally->total > 0) tallies.push_back(&*stream.tally);
     }
+    if (tallies.empty()) return false;
+    const bool is_seldom_read = are_chains() && readings_ < fewest_effective_samples;
+    sampled_.effective_samples = is_seldom_read ? readings_ : static_cast<double>(sampled_.samples);
+    summarise(tallies, sampled_);
+    return true;
+  }
+
+  void doubt(std::string why) {
+    if (sampled_.doubts.empty()) sampled_.doubts.push_back(std::move(why));
+  }
+
+  /// Widens each error by what one more run, with this share of the weight, would do to the mean. Returns
+  /// whether that is far more than the error was.
+  bool allow_for(const MissedRun& run, double share) {
+    bool is_decisive = false;
+    for (std::size_t i = 0; run.result.size() == sampled_.components.size() && i < run.result.size(); ++i) {
+      Statistics& statistics = sampled_.components[i].statistics;
+      const double shift = share * std::abs(run.result[i] - statistics.mean);
+      const double error =
+          statistics.variance > 0 ? statistics.standard_error : 10 * error_of_unseen(readings_);
+      is_decisive = is_decisive || shift > 3 * error;
+      statistics.standard_error = std::max(statistics.standard_error, shift);
+    }
+    return is_decisive;
+  }
+
+  /// For what the samples themselves cannot show.
+  void check_chains() {
+    if (streams_.size() > 1 && std::ranges::count(streams_, true, &Stream::found_start) < 2) {
+      doubt(
+          "only one chain found a run that meets the conditions, and the others started there too, so they "
+          "would agree even if they were stuck. Clamp more of the conditions, or use more chains");
+    }
+    for (const auto& [unreached, unmoved, missed] : std::views::transform(streams_, &Stream::findings)) {
+      if (unreached != nullptr) {
+        doubt(fmt::format(
+            "a chain is stuck: the draw on line {} has a value that it never reached, and that it does not "
+            "leave once it is put there, so the probability of that value is unknown",
+            unreached->line));
+      }
+      if (unmoved != nullptr) {
+        doubt(
+            fmt::format("a chain is stuck: it never accepted a move of the draw on line {}", unmoved->line));
+      }
+      for (const MissedRun& run : missed) {
+        if (!allow_for(run, std::min(std::exp(run.log_weight), 1 / readings_))) continue;
+        doubt("a rare value that the chains never tried would change the mean. Use importance sampling");
+      }
+    }
+    if (std::ranges::any_of(streams_, &Stream::is_still)) {
+      doubt("a chain is stuck: no move ever changed its run");
+    }
+  }
+
+  void check_runs() {
+    constexpr double fewest_visits = 10;
+    double met = 0;
+    for (const Stream& stream : streams_) met += stream.met;
+    for (const Stream& stream : streams_) {
+      if (stream.least_chance * static_cast<double>(sampled_.samples) < fewest_visits) {
+        doubt("the runs are too few to have drawn every rare value. Use more samples");
+      }
+      if (std::exp(stream.log_failed) > heaviest_missed_share * met) {
+        doubt(
+            "only runs with rare values met the conditions, though others might. Use gibbs, or more samples");
+      }
+    }
+    if (!sampled_.doubts.empty() || script_.empty()) return;
+    for (const MissedRun& run : program::on_new_stack([&] { return missed_runs(); })) {
+      const double share = std::exp(run.log_weight - log_unit_) / total_;
+      allow_for(run, std::min(share, 1.0));
+      if (share <= heaviest_missed_share) continue;
+      doubt(
+          "a value of some draw has runs that are far heavier than any that came up by chance, so its "
+          "probability is unknown. Use more samples");
+    }
+  }
+
+  std::vector<MissedRun> missed_runs() const {
+    Chain chain(program_, {.fresh_runs = false, .compiles = false}, options_.seed, budget_);
+    chain.start_with(script_);
+    return probe_runs(chain, RareValueProposal(rare_draws_));
   }
 
   /// A graph reckons with one evaluator, and a chain has two.
   Budget part_of_budget() const {
-    const std::size_t at_once = std::min<std::size_t>(shares_.size(), budget_.threads());
-    const std::size_t evaluators = options_.sampler == Sampler::importance ? 1 : 2;
-    return budget_.part({.memory = budget_.memory() / (evaluators * at_once)});
+    const std::size_t at_once = std::min<std::size_t>(streams_.size(), budget_.threads());
+    return budget_.part({.memory = budget_.memory() / ((are_chains() ? 2 : 1) * at_once)});
   }
 
-  /// The error of the first share that has one is thrown, whichever thread met its own first.
-  void for_each_share(const std::function<void(Share&, const Budget&)>& work) {
-    std::vector<std::exception_ptr> errors(shares_.size());
+  /// The error of the first stream that has one is thrown, whichever thread met its own first.
+  void for_each_stream(const std::function<void(Stream&, const Budget&)>& work) {
+    std::vector<std::exception_ptr> errors(streams_.size());
     std::vector<Budget> budgets;
-    budgets.reserve(shares_.size());
-    for (std::size_t i = 0; i < shares_.size(); ++i) {
-      budgets.push_back(part_of_budget());
-    }
-    Workers(budget_.threads()).for_each(shares_.size(), [&](std::size_t i) {
+    budgets.reserve(streams_.size());
+    for (std::size_t i = 0; i < streams_.size(); ++i) budgets.push_back(part_of_budget());
+    Workers(budget_.threads()).for_each(streams_.size(), [&](std::size_t i) {
       try {
         budgets[i].check();
-        program::on_new_stack([&] { work(shares_[i], budgets[i]); });
+        program::on_new_stack([&] { work(streams_[i], budgets[i]); });
       } catch (...) {
         errors[i] = std::current_exception();
         for (const Budget& later : std::span(budgets).subspan(i)) later.stop(StopReason::cancelled);
@@ -119,9 +220,11 @@ class Job {
     }
   }
 
-  std::uint64_t count_for(const Share& share) const {
-    const auto position = static_cast<std::uint64_t>(&share - shares_.data());
-    return (sampled_.samples + shares_.size() - 1 - position) / shares_.size();
+  std::size_t position_of(const Stream& stream) const {
+    return static_cast<std::size_t>(&stream - streams_.data());
+  }
+  std::uint64_t count_for(const Stream& stream) const {
+    return (sampled_.samples + streams_.size() - 1 - position_of(stream)) / streams_.size();
   }
 
   void report(std::uint64_t before, std::uint64_t after) {
@@ -131,99 +234,146 @@ class Job {
     budget_.report("sampling", std::min(done / static_cast<double>(sampled_.samples), 1.0));
   }
 
-  /// Fewer than usual if they would take more than some seconds.
-  std::uint64_t default_runs() const {
+  /// A few runs tell how many draws have rare values, and how many runs can be made in some seconds.
+  void plan_runs() {
     program::Graph graph(program_, part_of_budget());
     Random random(options_.seed);
     FreshRun run(graph, random);
     std::uint64_t runs = 0;
     std::uint64_t steps = 0;
-    for (; runs < 64 && steps < 50'000; ++runs, steps += graph.steps()) run.make();
-    return std::clamp<std::uint64_t>(50'000'000 * runs / steps, 4000, default_samples);
+    for (; runs < 64 && steps < 50'000; ++runs, steps += graph.steps()) {
+      RareValueProposal counter(SIZE_MAX / 2);  // It leaves every draw as it is.
+      run.proposal = &counter;
+      run.make();
+      rare_draws_ = std::max(rare_draws_, counter.run.draws);
+    }
+    sampled_.samples = options_.samples.value_or(
+        std::clamp<std::uint64_t>(50'000'000 * runs / steps, 4000, default_samples));
   }
 
   void run_independently() {
-    sampled_.samples =
-        options_.samples ? *options_.samples : program::on_new_stack([&] { return default_runs(); });
-    for_each_share([&](Share& share, const Budget& budget) { make_runs(share, budget); });
-    const double log_unit = std::ranges::max_element(shares_, {}, &Share::log_unit)->log_unit;
-    for (Share& share : shares_) {
-      if (share.successes > 0) share.tally->rescale(std::exp(share.log_unit - log_unit));
-    }
+    program::on_new_stack([&] { plan_runs(); });
+    for_each_stream([&](Stream& stream, const Budget& budget) { make_runs(stream, budget); });
+    const Stream& best = *std::ranges::max_element(streams_, {}, &Stream::heaviest);
+    if (is_trial || best.heaviest == impossible) return;
+    program::Graph graph(program_, budget_);
+    Random random = best.heaviest_maker;
+    RareValueProposal proposal(rare_draws_);
+    FreshRun run(graph, random);
+    run.proposal = &proposal;
+    script_ = program::on_new_stack([&] { return run.script(); }).value();
   }
 
-  void make_runs(Share& share, const Budget& budget) {
-    Tally& tally = share.tally.emplace(count_for(share), 0, options_.keep_samples);
-    Random random(share.seed);
+  void make_runs(Stream& stream, const Budget& budget) {
+    Tally& tally = stream.tally.emplace(count_for(stream), 0, options_.keep_samples);
+    Random random(stream.seed);
+    RareValueProposal proposal(rare_draws_);
     std::optional<program::Graph> graph;
     std::optional<FreshRun> run;
     std::size_t largest_run = 0;
     std::vector<Value> flat;
-    for (std::uint64_t made = 0, count = count_for(share); made < count; ++made) {
+    for (const std::uint64_t count = count_for(stream); stream.samples < count; ++stream.samples) {
       // Runs that branch widely leave ever more sites and numbers behind, which no later run needs.
       if (!graph || graph->size() + graph->pool().size() > 200'000 + 8 * largest_run) {
         run.reset();
-        run.emplace(graph.emplace(program_, budget), random);
+        run.emplace(graph.emplace(program_, budget), random).proposal = &proposal;
       }
-      report(made, made + 1);
-      const double log_weight = run->make();
+      report(stream.samples, stream.samples + 1);
+      const Random maker = random;
+      proposal.run = {};
+      const double log_likelihood = run->make();
+      const double log_ratio = proposal.run.log_ratio;
       largest_run = std::max(largest_run, graph->steps());
-      if (log_weight == impossible) continue;
-      share.densities.see(run->densities(), run->cells());
-      ++share.successes;
-      if (log_weight > share.log_unit + 20)
-        tally.rescale(std::exp(std::exchange(share.log_unit, log_weight) - log_weight));
+      if (log_likelihood == impossible) {
+        if (proposal.run.has_unlisted_draw) stream.log_failed = std::max(stream.log_failed, log_ratio);
+        continue;
+      }
+      const double log_weight = log_likelihood + log_ratio;
+      stream.met += log_ratio == 0 ? 1 : std::exp(log_ratio);
+      stream.densities.see(run->densities(), run->cells());
+      if (log_weight > stream.heaviest) {
+        stream.heaviest = log_weight;
+        stream.heaviest_maker = maker;
+        if (log_weight > stream.log_unit + 20) {
+          tally.rescale(std::exp(std::exchange(stream.log_unit, log_weight) - log_weight));
+        }
+      }
       run->flatten_result(flat);
-      tally.add(flat, log_weight == share.log_unit ? 1 : std::exp(log_weight - share.log_unit));
+      tally.add(flat, log_weight == stream.log_unit ? 1 : std::exp(log_weight - stream.log_unit));
     }
+    stream.least_chance = proposal.least_chance;
   }
 
   /// A chain holds the whole unfolded story, so no more of them live at once than there are threads.
   void run_chains() {
     budget_.report("looking for a first run");
     std::unique_ptr<Chain> pilot;
-    std::vector<Value> first_run;
-    const Share* lucky = shares_.data();
+    Script first_run;
+    const Stream* first = streams_.data();
     program::on_new_stack([&] {
-      for (; !(pilot = started_chain(*lucky, part_of_budget())); ++lucky) {
-        if (lucky == &shares_.back()) throw NoRunFound(program_);
+      for (; !(pilot = started_chain(*first, part_of_budget(), script_)); ++first) {
+        if (first == &streams_.back()) throw NoRunFound(program_);
       }
       first_run = pilot->trace().script();
-      size_job(*pilot);
+      plan_chains(*pilot);
     });
     budget_.report("warming up");
-    for_each_share([&](Share& share, const Budget& budget) {
-      std::unique_ptr<Chain> chain = &share == lucky  ? std::move(pilot)
-                                     : &share > lucky ? started_chain(share, budget)
-                                                      : nullptr;
-      if (!chain) {
-        share.found_start = false;
-        chain = std::make_unique<Chain>(program_, options_, share.seed, budget);
-        chain->start_with(first_run);
-      }
-      chain->warm_up(sampled_.warm_up / shares_.size());
-      make_moves(*chain, share);
+    for_each_stream([&](Stream& stream, const Budget& budget) {
+      std::unique_ptr<Chain> chain = &stream == first  ? std::move(pilot)
+                                     : &stream > first ? started_chain(stream, budget)
+                                                       : nullptr;
+      stream.found_start = chain != nullptr;
+      if (!chain) chain = started_chain(stream, budget, first_run);
+      chain->warm_up(sampled_.warm_up / streams_.size());
+      make_moves(*chain, stream);
+      stream.is_still = chain->changes() == 0 && !chain->trace().heap().empty();
+      stream.densities = chain->densities();
+      stream.findings = probe_chain(*chain, stream.samples, position_of(stream), streams_.size());
     });
   }
 
-  std::unique_ptr<Chain> started_chain(const Share& share, const Budget& budget) const {
-    auto chain = std::make_unique<Chain>(program_, options_, share.seed, budget);
-    return chain->start() ? std::move(chain) : nullptr;
+  std::unique_ptr<Chain> started_chain(const Stream& stream, const Budget& budget,
+                                       const Script& at = {}) const {
+    auto chain = std::make_unique<Chain>(program_, options_, stream.seed, budget);
+    if (!at.empty()) chain->start_with(at);
+    return !at.empty() || chain->start() ? std::move(chain) : nullptr;
   }
 
-  void size_job(Chain& pilot) {
+  void plan_chains(Chain& pilot) {
     const std::uint64_t draws = pilot.trace().heap().size();
-    sampled_.samples = options_.samples ? *options_.samples : default_moves(pilot, draws);
-    sampled_.warm_up =
-        options_.warm_up.value_or(default_warm_up(draws, sampled_.samples / shares_.size())) * shares_.size();
+    may_hurry = may_hurry && !options_.samples && pilot.compiled() == nullptr;
+    if (options_.samples) {
+      sampled_.samples = *options_.samples;
+    } else {
+      const std::uint64_t before = pilot.work();
+      const std::uint64_t trial = 4 * draws + 100;
+      pilot.warm_up(trial);
+      const double work =
+          std::max(static_cast<double>(pilot.work() - before) / static_cast<double>(trial), 1.0);
+      const auto moves_for = [&](const ChainEffort& effort) {
+        const std::uint64_t fewest =
+            std::clamp<std::uint64_t>(effort.fewest_rounds * draws, 4000, 20'000'000);
+        return std::clamp(static_cast<std::uint64_t>(effort.work / work), fewest,
+                          std::max(default_rounds * draws, default_samples));
+      };
+      may_hurry = may_hurry && moves_for(quick_effort) < moves_for(full_effort);
+      sampled_.samples = moves_for(may_hurry ? quick_effort : full_effort);
+    }
+    // Some rounds, unless they are very long, and a twentieth of the chain, unless that is.
+    const std::uint64_t moves = sampled_.samples / streams_.size();
+    const std::uint64_t in_rounds = (may_hurry ? quick_effort : full_effort).warm_up_rounds * draws;
+    const std::uint64_t warm_up =
+        std::max(std::min(moves / 20, 100'000 + 5 * in_rounds),
+                 std::min(in_rounds, std::max<std::uint64_t>(moves, 2'000'000)) + 500);
+    sampled_.warm_up = options_.warm_up.value_or(warm_up) * streams_.size();
     std::vector<Value> result;
     pilot.flatten_result(result);
     // More batches estimate the error better, but each number in the result keeps its own.
     batches_ = result.size() <= 100 ? 1024 : 128;
   }
 
-  void make_moves(Chain& chain, Share& share) {
-    Tally& tally = share.tally.emplace(sampled_.samples / shares_.size(), batches_, options_.keep_samples);
+  void make_moves(Chain& chain, Stream& stream) {
+    Tally& tally = stream.tally.emplace(sampled_.samples / streams_.size(), batches_, options_.keep_samples);
     program::NumberPool pool;  // The chain may free the numbers of a run that it has left.
     std::vector<Value> flat;
     const auto read_result = [&] {
@@ -233,40 +383,55 @@ class Job {
         if (value.kind == Value::Kind::large) value = pool.value(value.exact());
       }
     };
+    std::uint64_t made = 0;
+    const auto count_result = [&] {
+      if (made > stream.samples) tally.add(flat, static_cast<double>(made - stream.samples));
+      stream.samples = made;
+    };
     read_result();
     // Reading a long result after each move would cost far more than the moves.
     const std::uint64_t spacing = flat.size() / 2 + 1;
-    const std::uint64_t count = count_for(share);
-    std::uint64_t moves = 0;
-    for (std::uint64_t made = 0, since = 0; made < count; made = std::min(moves, count)) {
-      bool may_differ = false;
-      while (moves < made + spacing) {
-        const Chain::Step step = chain.advance();
-        moves += step.moves;
-        may_differ = may_differ || step.may_change_result;
+    const std::uint64_t count = count_for(stream);
+    constexpr std::uint64_t notes = 128;
+    try {
+      for (std::uint64_t moves = 0, next_note = 0; made < count; made = std::min(moves, count)) {
+        bool may_differ = false;
+        while (moves < made + spacing) {
+          const Chain::Step step = chain.advance();
+          moves += step.moves;
+          may_differ = may_differ || step.may_change_result;
+        }
+        ++stream.readings;
+        if (may_differ) {
+          count_result();
+          read_result();
+        }
+        if (moves < next_note) continue;
+        note_values(chain);
+        report(next_note - std::min(next_note, count / notes), next_note);
+        next_note += count / notes;
       }
-      ++share.readings;
-      if (may_differ) {
-        if (made > since) tally.add(flat, static_cast<double>(made - since));
-        since = made;
-        read_result();
-      }
-      if (moves >= count) tally.add(flat, static_cast<double>(count - since));
-      report(made, moves);
+    } catch (const Stopped&) {
+      count_result();
+      throw;
     }
-    share.successes =
-        static_cast<double>(count) * static_cast<double>(chain.changes()) / static_cast<double>(moves);
-    share.draws = chain.trace().heap().size();
-    share.densities = chain.densities();
+    count_result();
   }
 
   const Program& program_;
   const Options& options_;
   const Budget& budget_;
-  std::vector<Share> shares_;
-  std::uint64_t batches_ = 0;
+  Script own_script_;
+  Script& script_;
+  std::vector<Stream> streams_;
+  std::size_t batches_ = 0;
+  std::size_t rare_draws_ = 0;  ///< In a typical run.
   std::atomic<std::uint64_t> done_ = 0;
   Sampled sampled_;
+  // Over all streams.
+  double readings_ = 0;
+  double log_unit_ = 0;
+  double total_ = 0;
 };
 
 }  // namespace
@@ -277,11 +442,26 @@ NoRunFound::NoRunFound(const Program& program)
           "found no run with positive weight: the conditions are impossible, or too unlikely to meet by "
           "chance. A condition that clamps a draw is met far more easily than a plain test") {}
 
-Sampled sample(const Program& program, const Options& options, const Budget& budget) {
+Sampled sample(const Program& program, const Options& options, const Budget& budget, Script* run) {
+  if (options.chains == 0 || options.samples == 0U) throw InputError("a sampler needs a chain and a sample");
+  Sampling first(program, options, budget, run);
+  first.may_hurry = options.sampler != Sampler::importance;
+  Sampled sampled = first.run();
+  const bool is_final = !first.may_hurry || sampled.doubts.empty() || sampled.has_heavy_tail;
+  return is_final ? std::move(sampled) : Sampling(program, options, budget, run).run();
+}
+
+double trial_efficiency(const Program& program, std::uint64_t runs, std::uint64_t seed,
+                        const Budget& budget) {
+  const Options options{.sampler = Sampler::importance, .samples = runs, .chains = 1, .seed = seed};
+  Sampling trial(program, options, budget, nullptr);
+  trial.is_trial = true;
   try {
-    return Job(program, options, budget).run();
-  } catch (const program::Fault& fault) {  // A result that no double can hold.
-    program.refuse(*program.body->parts.back(), fault.what());
+    return trial.run().effective_samples / static_cast<double>(runs);
+  } catch (const NoRunFound&) {
+    return 0;
+  } catch (const TooLarge&) {
+    return 0;
   }
 }
 

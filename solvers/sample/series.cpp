@@ -4,6 +4,7 @@
 #include "bayesat/sample/series.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 #include <limits>
 #include <numeric>
@@ -54,6 +55,30 @@ double variance_of_mean(std::vector<std::vector<double>> rows) {
 
 }  // namespace
 
+/// Batches start short and are merged as the chain grows, so that one that is stopped early has enough.
+Series::Series(std::uint64_t count, std::size_t batches, std::size_t tail_size)
+    : most_batches_(batches), tail_(tail_size) {
+  assert(batches % 2 == 0);
+  constexpr std::uint64_t longest_first_batch = 256;
+  if (batches == 0) return;
+  std::uint64_t length = count / batches + 1;
+  while (length > longest_first_batch) length = (length + 1) / 2;
+  batch_ = static_cast<double>(length);
+}
+
+void Series::merge_batches() {
+  for (std::size_t i = 0; 2 * i + 1 < batches_.size(); ++i) {
+    batches_[i] = {batches_[2 * i].sum + batches_[2 * i + 1].sum,
+                   batches_[2 * i].squares + batches_[2 * i + 1].squares};
+  }
+  batches_.resize(batches_.size() / 2);
+  batch_ *= 2;
+}
+
+void Series::match_batches(const Series& other) {
+  while (batch_ < other.batch_) merge_batches();
+}
+
 void Series::move_origin(double origin) {
   const double shift = origin - std::exchange(origin_, origin);
   const auto move = [&](double total, double& sum, double& squares) {
@@ -73,10 +98,12 @@ void Series::fill_batches(double offset, double count) {
     batches_.push_back(open_);
     open_ = {};
     filled_ = 0;
+    if (batches_.size() == most_batches_) merge_batches();
   }
 }
 
 void Series::rescale(double factor) {
+  tail_.rescale(factor);
   for (double* sum : {&total_, &sum_, &squares_}) *sum *= factor;
   for (double* sum : {&weights_squared_, &sum_by_squared_, &squares_by_squared_}) *sum *= factor * factor;
 }
@@ -119,6 +146,7 @@ Statistics Series::of_chains(std::span<const Series* const> chains) {
   Statistics statistics = moments(chains);
   std::size_t length = SIZE_MAX;
   for (const Series* chain : chains) length = std::min(length, chain->batches_.size());
+  assert(std::ranges::count(chains, chains[0]->batch_, &Series::batch_) == std::ssize(chains));
   if (statistics.variance == 0) return statistics;
   double error = statistics.variance / statistics.effective_samples;
   if (length > 0) {

@@ -6,28 +6,25 @@
 #include <span>
 #include <vector>
 
+#include "bayesat/program/sampled.hpp"
+#include "bayesat/sample/tail.hpp"
+
 namespace bayesat::sample {
 
-struct Statistics {
-  double mean = 0;
-  double variance = 0;
-  double standard_error = 0;
-  double effective_samples = 0;
-  /// Split R-hat, for chains: the worse of the values' and of their squared deviations'.
-  /// Infinite if each stays at a value of its own.
-  std::optional<double> r_hat;
-};
+using program::Statistics;
 
 /// Sums of weighted samples, taken about a heavy one so that a large mean costs the variance no digits.
 class Series {
  public:
-  /// Keeps the means of batches of `batch` samples, from which autocorrelation is estimated. 0 keeps none.
-  explicit Series(std::uint64_t batch) : batch_(static_cast<double>(batch)) {}
+  /// For `count` samples. Keeps the means of at most `batches` batches of them, an even number, from which
+  /// autocorrelation is estimated. Independent runs have none.
+  Series(std::uint64_t count, std::size_t batches, std::size_t tail_size);
 
   /// In a chain, the weight is the number of moves for which the value stood.
   void add(double value, double weight) {
     if (total_ == 0 || (batch_ == 0 && 16 * weight > total_)) move_origin(value);
     const double offset = value - origin_;
+    tail_.add(std::abs(offset), batch_ > 0 ? 1 : weight);
     total_ += weight;
     sum_ += weight * offset;
     squares_ += weight * offset * offset;
@@ -39,6 +36,9 @@ class Series {
   }
   /// Multiplies all weights so far.
   void rescale(double factor);
+  /// Merges batches until they are as long as the other's. Chains that were stopped may differ in that.
+  void match_batches(const Series& other);
+  const Tail& tail() const { return tail_; }
 
   static Statistics of_chains(std::span<const Series* const> chains);
   /// Stricter than a Statistics's: it asks whether batches, not single samples, vary more between chains.
@@ -55,6 +55,7 @@ class Series {
     open_.squares += count * offset * offset;
     filled_ += count;
   }
+  void merge_batches();
   void move_origin(double origin);
   void fill_batches(double offset, double count);
   static Statistics moments(std::span<const Series* const> parts);
@@ -62,7 +63,9 @@ class Series {
 
   static double batch_r_hat(std::span<const Series* const> chains, double mean, int power);
 
-  double batch_;
+  double batch_ = 0;  ///< Its length.
+  std::size_t most_batches_;
+  Tail tail_;
   double origin_ = 0;
   double total_ = 0, sum_ = 0, squares_ = 0;
   double weights_squared_ = 0, sum_by_squared_ = 0, squares_by_squared_ = 0;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cassert>
 
 namespace bayesat::sample {
 namespace {
@@ -60,46 +61,67 @@ void add_statistics(std::span<Tally* const> tallies, bool are_chains, Sampled& s
   }
 }
 
-void add_doubts(bool are_chains, Sampled& sampled) {
-  const auto overflows = [](const Component& part) { return !std::isfinite(part.statistics.variance); };
-  if (std::ranges::any_of(sampled.components, overflows)) {
-    sampled.doubts.emplace_back(
-        "the results are too large to square, so the variance and the standard error are unknown");
-  } else if (!are_chains) {
-    if (sampled.effective_samples >= fewest_effective_samples) return;
-    if (4 * sampled.effective_samples > static_cast<double>(sampled.samples)) {
-      sampled.doubts.push_back(
-          fmt::format("only {:.1f} effective samples, so the answer cannot be trusted. Use more samples",
-                      sampled.effective_samples));
-      return;
+/// Empty if the samples raise none. The first that applies is the likeliest cause of the others.
+std::string doubt_about(std::span<Tally* const> tallies, bool are_chains, Sampled& sampled) {
+  const bool is_rounded = std::ranges::any_of(tallies, &Tally::is_rounded);
+  for (const auto& [name, statistics] : sampled.components) {
+    const double size = std::abs(statistics.mean);
+    if (!std::isfinite(statistics.variance)) {
+      return "the results are too large to square, so their variance and the standard error are unknown";
     }
-    sampled.doubts.push_back(
-        fmt::format("the weights have collapsed: {} runs are worth {:.1f} effective samples, so neither the "
-                    "answer nor its "
-                    "standard error can be trusted. Use gibbs, or more samples",
-                    sampled.samples, sampled.effective_samples));
-  } else if (sampled.r_hat > largest_r_hat) {
-    sampled.doubts.push_back(fmt::format(
-        "the chains disagree (split R-hat {:.2f}): they are stuck or have not mixed, so the answer cannot be "
-        "trusted. Use more samples, or another method",
-        *sampled.r_hat));
-  } else if (sampled.effective_samples < fewest_effective_samples) {
-    sampled.doubts.push_back(fmt::format(
-        "only {:.1f} effective samples: the chains are too short or nearly stuck, so the answer cannot be "
-        "trusted. Use more samples",
-        sampled.effective_samples));
+    if (statistics.variance < 1e-300 && size > 0 && size < 1e-150) {
+      return "the results are too small to square, so their variance and the standard error are unknown";
+    }
+    if (is_rounded && sampled.is_scalar() && std::sqrt(statistics.variance) <= 0x1p-48 * size) {
+      return "the results differ only in digits that their statistics cannot keep. Return a difference or a "
+             "logarithm";
+    }
   }
+  const bool are_few = sampled.effective_samples < fewest_effective_samples;
+  for (std::size_t i = 0; !are_few && i < sampled.components.size(); ++i) {
+    std::vector<const Tail*> tails;
+    for (const Tally* tally : tallies) tails.push_back(&tally->components[i].tail());
+    const std::optional<double> shape = Tail::heavy_shape(tails, sampled.effective_samples);
+    if (!shape) continue;
+    sampled.has_heavy_tail = !(sampled.r_hat > largest_r_hat);
+    return fmt::format(
+        "result{} has a heavy tail (Pareto shape {:.2f}): a few huge values decide its average, and its mean "
+        "or "
+        "variance may be infinite. Ask for a probability or a logarithm instead",
+        sampled.components[i].name, *shape);
+  }
+  if (sampled.r_hat > largest_r_hat) {
+    return fmt::format(
+        "the chains disagree (split R-hat {:.2f}): they are stuck or have not mixed. Use more samples, or "
+        "another method",
+        *sampled.r_hat);
+  }
+  if (!are_few) return "";
+  if (!are_chains && 4 * sampled.effective_samples <= static_cast<double>(sampled.samples)) {
+    return fmt::format(
+        "the weights have collapsed: {} runs are worth {:.1f} effective samples. Use gibbs, or more samples",
+        sampled.samples, sampled.effective_samples);
+  }
+  return fmt::format("only {:.1f} effective samples{}. Use more samples", sampled.effective_samples,
+                     are_chains ? ": the chains are too short or nearly stuck" : "");
 }
 
 }  // namespace
 
-void summarise(std::span<Tally* const> tallies, bool are_chains, Sampled& sampled) {
+void summarise(std::span<Tally* const> tallies, Sampled& sampled) {
+  assert(!tallies.empty());
+  const bool are_chains = sampled.sampler != Sampler::importance;
   add_statistics(tallies, are_chains, sampled);
-  if (sampled.is_boolean && sampled.is_scalar() && sampled.components[0].statistics.variance == 0) {
-    // What never came up in n samples has a probability below about 3/n.
-    sampled.components[0].statistics.standard_error = 1.5 / sampled.effective_samples;
+  if (std::string doubt = doubt_about(tallies, are_chains, sampled); !doubt.empty()) {
+    sampled.doubts.push_back(std::move(doubt));
   }
-  add_doubts(are_chains, sampled);
+  if (sampled.is_scalar() && std::ranges::none_of(tallies, &Tally::is_inexact)) {
+    // A result that is nearly always the same is known no better than a value that never came up.
+    Statistics& statistics = sampled.components[0].statistics;
+    const double size = sampled.is_boolean && statistics.variance == 0 ? 1 : std::abs(statistics.mean);
+    statistics.standard_error =
+        std::max(statistics.standard_error, std::min(size, 1.0) * error_of_unseen(sampled.effective_samples));
+  }
   double total = 0;
   for (const Tally* tally : tallies) total += tally->total;
   const bool has_table = std::ranges::all_of(tallies, &Tally::has_table);

@@ -13,12 +13,10 @@ namespace {
 
 double digest(std::span<const Value> flat) {
   std::uint64_t bits = 0;
-  for (const Value value : flat) {
-    const std::int64_t word = value.is_inexact() ? 0
-                              : value.kind == Value::Kind::large
-                                  ? std::bit_cast<std::int64_t>(value.exact().get_d())
-                                  : value.word;
-    bits = Random(bits + static_cast<std::uint64_t>(word)).next() + 8 * std::uint64_t{value.size} +
+  for (Value value : flat) {
+    if (value.is_inexact()) value = Value::of_real(0);
+    if (value.kind == Value::Kind::large) value.word = std::bit_cast<std::int64_t>(value.exact().get_d());
+    bits = Random(bits + static_cast<std::uint64_t>(value.word)).next() + 8 * std::uint64_t{value.size} +
            static_cast<std::uint64_t>(value.kind);
   }
   return Random(bits).unit();
@@ -26,9 +24,10 @@ double digest(std::span<const Value> flat) {
 
 }  // namespace
 
-Tally::Tally(std::uint64_t count, std::uint64_t batches, bool keep_samples)
-    : digests(batches > 0 ? count / batches + 1 : 0),
-      blank_(digests),
+Tally::Tally(std::uint64_t count, std::size_t batches, bool keep_samples)
+    : digests(count, batches, 0),
+      count_(count),
+      batches_(batches),
       is_chain_(batches > 0),
       keep_samples_(keep_samples),
       spacing_(std::ceil(static_cast<double>(count) / points_kept)) {}
@@ -39,38 +38,37 @@ bool Tally::same_shape(std::span<const Value> one, std::span<const Value> other)
 
 void Tally::add(std::span<const Value> flat, double weight) {
   total += weight;
-  const Value first = flat[0];
-  digests.add(is_chain_ && !first.is_inexact() ? digest(flat) : 0, weight);
-  if (!first.has_items() && has_one_shape && shape.size() == 1 && same_shape(shape[0], first)) {
-    const double number = as_number(first);
-    is_inexact |= first.is_inexact();
-    components[0].add(number, weight);
-    add_point(number, weight);
-  } else {
-    add_components(flat, weight);
+  digests.add(is_chain_ && !flat[0].is_inexact() ? digest(flat) : 0, weight);
+  if (shape.empty()) take_shape(flat);
+  has_one_shape &= shape.size() == flat.size();
+  Series* component = components.data();
+  for (std::size_t i = 0; i < flat.size(); ++i) {
+    const Value value = flat[i];
+    is_inexact |= value.is_inexact();
+    has_one_shape = has_one_shape && same_shape(shape[i], value);
+    if (!has_one_shape || value.has_items()) continue;
+    const double number = as_number(value);
+    if (value.kind == Value::Kind::extended || std::abs(number) > 0x1p53) is_rounded = true;
+    (component++)->add(number, weight);
+    if (i == 0) add_point(number, weight);
   }
   if (has_table) add_to_table(flat, weight);
   if (keep_samples_) samples.push_back({program::result_text(flat), weight});
 }
 
-void Tally::add_components(std::span<const Value> flat, double weight) {
-  if (shape.empty()) {
-    shape.assign(flat.begin(), flat.end());
-    for (Value& value : shape) {
-      if (value.is_number()) value = Value::of_integer(0);
-      if (!value.has_items()) components.push_back(blank_);
-    }
+void Tally::take_shape(std::span<const Value> flat) {
+  // Each number keeps a tail of its own, so a long result gets short ones.
+  const std::size_t tail_size = flat.size() <= 1000 ? 128 : 16;
+  shape.assign(flat.begin(), flat.end());
+  for (Value& value : shape) {
+    if (value.is_number()) value = Value::of_integer(0);
+    if (!value.has_items()) components.emplace_back(count_, batches_, value.is_number() ? tail_size : 0);
   }
-  has_one_shape = has_one_shape && same_shape(shape, flat);
-  std::size_t component = 0;
-  double leaves = 0;
-  for (const Value value : flat) {
-    if (value.has_items()) continue;
-    is_inexact = is_inexact || value.is_inexact();
-    if (has_one_shape) components[component++].add(as_number(value), weight);
-    leaves += 1;
-  }
-  if (flat.size() == 1 && leaves == 1) add_point(as_number(flat[0]), weight);
+}
+
+void Tally::match_batches(const Tally& other) {
+  digests.match_batches(other.digests);
+  for (Series& component : components) component.match_batches(other.digests);
 }
 
 void Tally::add_to_table(std::span<const Value> flat, double weight) {

@@ -8,17 +8,8 @@
 
 namespace bayesat::sample {
 
-/// A result, and the moves for which it stood or its run's weight.
-struct Sample {
-  std::string text;
-  double weight;
-};
-
-/// A result that is a number or a boolean, for plots.
-struct Point {
-  double value;
-  double weight;
-};
+using program::Point;
+using program::Sample;
 
 class Tally {
  public:
@@ -27,10 +18,11 @@ class Tally {
 
   /// For `count` samples in all. A chain's are correlated and unweighted, and are summed in this many
   /// batches. Independent runs have no batches.
-  Tally(std::uint64_t count, std::uint64_t batches, bool keep_samples);
+  Tally(std::uint64_t count, std::size_t batches, bool keep_samples);
 
   void add(std::span<const program::Value> flat, double weight);
   void rescale(double factor);
+  void match_batches(const Tally& other);
 
   double total = 0;
   /// The first result. Its booleans and numbers are the components, while all results have its shape.
@@ -41,6 +33,7 @@ class Tally {
   /// moments, but not on the whole, disagree on this.
   Series digests;
   bool is_inexact = false;
+  bool is_rounded = false;    ///< Some number had more digits than its statistics keep.
   bool has_table = true;      ///< Until a result is inexact, or there are too many.
   std::vector<Point> points;  ///< Evenly spaced.
   std::vector<Sample> samples;
@@ -53,14 +46,15 @@ class Tally {
   static bool same_shape(program::Value one, program::Value other) {
     return one.has_items() ? one == other : one.is_number() ? other.is_number() : one.kind == other.kind;
   }
-  void add_components(std::span<const program::Value> flat, double weight);
+  void take_shape(std::span<const program::Value> flat);
   void add_point(double value, double weight) {
     for (until_point_ -= is_chain_ ? weight : 1; until_point_ <= 0; until_point_ += spacing_) {
       points.push_back({value, is_chain_ ? 1 : weight});
     }
   }
 
-  Series blank_;
+  std::uint64_t count_;
+  std::size_t batches_;
   bool is_chain_;
   bool keep_samples_;
   double spacing_;

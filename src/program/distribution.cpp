@@ -3,8 +3,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <numbers>
+
+#include "bayesat/program/extended.hpp"
 
 namespace bayesat::program {
 namespace {
@@ -25,8 +28,49 @@ double log_factorial(double count) {
 }
 
 /// log(x^power), with 0^0 = 1.
-double log_power(double x, double power) {
-  return power == 0 ? 0 : power * std::log(x);
+double log_power(double log_x, double power) {
+  return power == 0 ? 0 : power * log_x;
+}
+
+/// For a large count, whose plain terms would cancel: Stirling's series about the rate (Loader, 2000).
+double log_poisson_mass(std::int64_t count, double rate) {
+  const auto n = static_cast<double>(count);
+  const double whole = std::floor(std::min(rate, 0x1p62));
+  const double excess = static_cast<double>(count - static_cast<std::int64_t>(whole)) - (rate - whole);
+  return excess - n * std::log1p(excess / rate) - 0.5 * std::log(2 * std::numbers::pi * n) - 1 / (12 * n);
+}
+
+/// Stands for any smaller positive parameter, so that it stays positive.
+constexpr double least_parameter = 1e-300;
+/// Past it, the terms of a beta's or a gamma's log density cancel.
+constexpr double largest_shape = 1e12;
+/// Of a count that is nearly always 0.
+constexpr std::uint8_t rare_counts = 3;
+
+double parameter(Value value) {
+  const double real = value.real();
+  if (value.kind <= Value::Kind::real || std::abs(real) > least_parameter) return real;
+  return Extended(value).sign() * least_parameter;
+}
+
+/// Whether the parameters' nearest doubles would give another distribution, or draws that tie.
+bool needs_extended(Family family, Value first, double a, double b) {
+  switch (family) {
+    case Family::bernoulli:
+    case Family::geometric:
+      return first.kind > Value::Kind::real && (a > 0.5 || a <= least_parameter);
+    case Family::poisson:
+    case Family::exponential:
+      return a > 0 && a <= least_parameter;
+    case Family::gamma:
+      return b <= least_parameter;
+    case Family::uniform:
+      return !std::isfinite(b - a) || b - a <= least_kept_share * std::abs(a) + least_parameter;
+    case Family::normal:
+      return b <= least_kept_share * std::abs(a) + least_parameter;
+    default:
+      return false;
+  }
 }
 
 /// What the family asks of its parameters, if they fail it.
@@ -102,14 +146,27 @@ Rational geometric_mass(const Rational& p, std::int64_t failures) {
 
 Value Weights::assign(std::span<const Value> weights) {
   entries.resize(weights.size());
-  double total = 0;
+  double largest = impossible;
   for (std::size_t i = 0; i < weights.size(); ++i) {
-    if (weights[i].real() < 0) refuse_weights();
-    entries[i].cumulative = total += weights[i].real();
+    entries[i].log_mass = log_of(weights[i]);
+    if (entries[i].log_mass == impossible && Extended(weights[i]).sign() < 0) refuse_weights();
+    largest = std::max(largest, entries[i].log_mass);
   }
-  if (total == 0 || !std::isfinite(total)) refuse_weights();
+  if (largest == impossible) refuse_weights();
+  double total = 0;
+  // Weights near the ends of the doubles' range are scaled first.
+  const double log_unit = std::abs(largest) < 600 ? 0 : largest;
   for (std::size_t i = 0; i < weights.size(); ++i) {
-    entries[i] = {std::log(weights[i].real() / total), entries[i].cumulative / total};
+    entries[i].cumulative = total +=
+        log_unit == 0 ? weights[i].real() : std::exp(entries[i].log_mass - log_unit);
+  }
+  const double log_total = log_unit + std::log(total);
+  const double log_rare = std::log(rare_share / static_cast<double>(entries.size()));
+  rare.clear();
+  for (std::uint32_t value = 0; Entry & entry : entries) {
+    entry = {entry.log_mass - log_total, entry.cumulative / total};
+    if (entry.log_mass < log_rare && entry.log_mass != impossible) rare.push_back(value);
+    ++value;
   }
   return Value::pointing(Value::Kind::weights, this);
 }
@@ -117,75 +174,136 @@ Value Weights::assign(std::span<const Value> weights) {
 void Distribution::set_in_general(Value first, Value second) {
   const bool has_two =
       family_ == Family::uniform_int || (family_ >= Family::uniform && family_ != Family::exponential);
-  const double a = family_ == Family::uniform_int ? static_cast<double>(first.integer()) : first.real();
+  const double a = family_ == Family::uniform_int ? static_cast<double>(first.integer()) : parameter(first);
   const double b = family_ == Family::uniform_int ? static_cast<double>(second.integer())
-                   : has_two                      ? second.real()
+                   : has_two                      ? parameter(second)
                                                   : 0;
-  if (a == a_ && b == b_) return;
-  require(broken_rule(family_, a, b), family_, first, second);
+  const bool is_extended = needs_extended(family_, first, a, b);
+  if (a == a_ && b == b_ && !is_extended && !is_extended_) return;
+  require(is_extended && family_ == Family::uniform
+              ? broken_rule(family_, 0, (Extended(second) - Extended(first)).sign())
+              : broken_rule(family_, a, b),
+          family_, first, second);
+  if ((family_ == Family::beta && std::max(a, b) > largest_shape) ||
+      (family_ == Family::gamma && a > largest_shape)) {
+    throw Overflow(fmt::format("this shape is too large: the limit is {:g}", largest_shape));
+  }
+  if (is_extended) {
+    first_ = Extended(first).value();
+    second_ = Extended(second).value();
+  } else {
+    first_ = Value::of_real(a);
+    second_ = Value::of_real(has_two ? b : a);
+  }
   a_ = a;
   b_ = b;
+  is_extended_ = is_extended;
+  set_logarithms();
+}
+
+void Distribution::set_logarithms() {
+  constexpr double rare_chance = rare_share / 2;
   switch (family_) {
     case Family::bernoulli:
       log_masses_ = {unknown, unknown};
+      if (is_extended_) log_masses_ = {log_of_complement(first_), log_of(first_)};
+      rare_count_ = std::min(a_, 1 - a_) < rare_chance && score(rare_value(0)) != impossible ? 1 : 0;
+      break;
+    case Family::geometric:
+      log_masses_ = {log_of_complement(first_), log_of(first_)};
+      rare_count_ = 1 - a_ < rare_chance && log_masses_[0] != impossible ? rare_counts : 0;
+      break;
+    case Family::poisson:
+      rare_count_ = a_ < rare_chance && a_ > 0 ? rare_counts : 0;
       break;
     case Family::exponential:
-      log_scale_ = std::log(a);
+      log_scale_ = log_of(first_);
       break;
     case Family::uniform_int:
-      log_scale_ = -std::log(b - a + 1);
+      log_scale_ = -std::log(b_ - a_ + 1);
       break;
     case Family::uniform:
-      log_scale_ = -std::log(b - a);
+      log_scale_ =
+          is_extended_ ? -log_of((Extended(second_) - Extended(first_)).value()) : -std::log(b_ - a_);
       break;
     case Family::normal:
-      log_scale_ = -std::log(b) - 0.5 * std::log(2 * std::numbers::pi);
+      log_scale_ = -log_of(second_) - 0.5 * std::log(2 * std::numbers::pi);
+      largest_mean_ = is_extended_ ? 0 : b_ / least_kept_share;
       break;
     case Family::beta:
-      log_scale_ = log_gamma(a + b) - log_gamma(a) - log_gamma(b);
-      break;
-    case Family::gamma:
-      log_scale_ = a * std::log(b) - log_gamma(a);
+      log_scale_ = log_gamma(a_ + b_) - log_gamma(a_) - log_gamma(b_);
       break;
     default:
-      break;
+      log_scale_ = a_ * log_of(second_) - log_gamma(a_);
   }
 }
 
-double Distribution::score_in_general(Value value) const {
-  const double x = value.real();
-  if (is_continuous(family_)) return log_density(x);
-  return value.is_small_integer() ? log_mass(x) : impossible;
+Value Distribution::rare_value(std::size_t position) const {
+  if (family_ == Family::bernoulli) return Value::of_truth(a_ < 0.5);
+  return value_at(family_ == Family::categorical ? weights_->rare[position] : position + 1);
 }
 
-double Distribution::log_mass(double count) const {
-  if (family_ == Family::uniform_int) return count >= a_ && count <= b_ ? log_scale_ : impossible;
+bool Distribution::is_rare(Value value) const {
+  if (family_ == Family::categorical) return std::ranges::binary_search(weights_->rare, value.word);
+  const std::int64_t position = value.word - rare_value(0).word;
+  return position >= 0 && position < rare_count_;
+}
+
+double Distribution::score_in_general(Value value) const {
+  if (is_continuous(family_)) return log_density(value);
+  if (value.is_small_integer()) return log_mass(value.word);
+  if (!value.is_number()) value.mismatch("a number");
+  if (!is_finite(family_) && value.kind == Value::Kind::large && value.exact().get_den() == 1) {
+    value.mismatch("a count below 2^62");
+  }
+  return impossible;
+}
+
+double Distribution::log_mass(std::int64_t count) const {
+  const auto n = static_cast<double>(count);
+  if (family_ == Family::uniform_int) return n >= a_ && n <= b_ ? log_scale_ : impossible;
   if (count < 0) return impossible;
   if (family_ == Family::categorical) {
     const auto position = static_cast<std::size_t>(count);
     return position < weights_->entries.size() ? weights_->entries[position].log_mass : impossible;
   }
-  if (family_ == Family::geometric) return std::log(a_) + (count == 0 ? 0 : count * std::log1p(-a_));
-  return log_power(a_, count) - a_ - log_factorial(count);
+  if (family_ == Family::geometric) return log_masses_[1] + log_power(log_masses_[0], n);
+  if (n > 1e6 && n > a_ / 2 && n < 2 * a_) return log_poisson_mass(count, a_);
+  return log_power(is_extended_ ? log_of(first_) : std::log(a_), n) - a_ - log_factorial(n);
 }
 
-double Distribution::log_density(double x) const {
-  if (family_ == Family::uniform) return x >= a_ && x <= b_ ? log_scale_ : impossible;
-  if (x < 0 || (family_ == Family::beta && x > 1)) return impossible;
-  if (family_ == Family::exponential) return log_scale_ - a_ * x;
-  // A draw at an edge stands for all that lies beyond, and that has 1 / shape times its density.
-  const double beyond = x == least_draw                                 ? -std::log(a_)
-                        : family_ == Family::beta && x == greatest_beta ? -std::log(b_)
-                                                                        : 0;
-  return log_scale_ + beyond + log_power(x, a_ - 1) +
-         (family_ == Family::beta ? log_power(1 - x, b_ - 1) : -b_ * x);
+double Distribution::log_density(Value value) const {
+  if (family_ == Family::normal) {
+    const Extended error = Extended(value) - Extended(first_);
+    const double log_z = log_of((error.sign() < 0 ? -error : error).value()) - log_of(second_);
+    return log_scale_ - 0.5 * std::exp(2 * log_z);
+  }
+  const double x = value.real();
+  const bool is_plain = value.kind <= Value::Kind::real;
+  const auto is_below = [](Value one, Value other) { return (Extended(one) - Extended(other)).sign() < 0; };
+  if (family_ == Family::uniform) {
+    const bool is_outside =
+        is_plain && !is_extended_ ? x < a_ || x > b_ : is_below(value, first_) || is_below(second_, value);
+    return is_outside ? impossible : log_scale_;
+  }
+  if (is_plain ? x < 0 : is_below(value, Value::of_integer(0))) return impossible;
+  // An extended draw is measured by the logarithm of its distance from the edge. That drops a huge term,
+  // which no parameter bears on, and which would drown the rest.
+  const bool is_at_edge = value.kind == Value::Kind::extended;
+  const double near_0 = is_at_edge && x == 0 ? 0 : 1;
+  if (family_ == Family::exponential) return log_scale_ - a_ * x + (near_0 == 0 ? log_of(value) : 0);
+  const double kernel = log_scale_ + log_power(is_plain ? std::log(x) : log_of(value), a_ - near_0);
+  if (family_ == Family::gamma) return kernel - b_ * x;
+  if (is_plain ? x > 1 : is_below(Value::of_integer(1), value)) return impossible;
+  return kernel + log_power(log_of_complement(value), is_at_edge && x > 0 ? b_ : b_ - 1);
 }
 
 double Distribution::spread() const {
   switch (family_) {
     case Family::uniform_int:
-    case Family::uniform:
       return (b_ - a_) / std::sqrt(12.0);
+    case Family::uniform:
+      return std::exp(-log_scale_) / std::sqrt(12.0);
     case Family::geometric:
       return std::sqrt(1 - a_) / a_;
     case Family::poisson:

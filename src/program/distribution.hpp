@@ -15,6 +15,9 @@ namespace bayesat::program {
 /// The logarithm of a weight of 0.
 inline constexpr double impossible = -std::numeric_limits<double>::infinity();
 
+/// A value is rare if its mass is positive, and below this share of what it would be if all were equal.
+inline constexpr double rare_share = 0.1;
+
 /// A categorical's weights, normalised once for all the draws that share them.
 struct Weights {
   struct Entry {
@@ -22,6 +25,7 @@ struct Weights {
     double cumulative;
   };
   std::vector<Entry> entries;
+  std::vector<std::uint32_t> rare;  ///< The rare values, in rising order.
 
   /// Returns a value that points here. Allocates only to grow.
   Value assign(std::span<const Value> weights);
@@ -34,7 +38,7 @@ class Distribution {
 
   /// A family of one parameter ignores `second`. The logarithms of unchanged parameters are not taken again.
   void set(Value first, Value second) {
-    if (family_ == Family::normal && second.real() == b_) {
+    if (family_ == Family::normal && second.real() == b_ && std::abs(first.real()) < largest_mean_) {
       a_ = first.real();
     } else if (family_ == Family::categorical) {
       weights_ = first.pointer<const Weights>();
@@ -54,7 +58,7 @@ class Distribution {
       double& known = log_masses_[truth ? 1 : 0];
       return std::isnan(known) ? known = std::log(truth ? a_ : 1 - a_) : known;
     }
-    if (family_ != Family::normal) return score_in_general(value);
+    if (family_ != Family::normal || is_extended_) return score_in_general(value);
     const double z = (value.real() - a_) / b_;
     return log_scale_ - 0.5 * z * z;
   }
@@ -63,6 +67,13 @@ class Distribution {
   }
   /// The standard deviation, of a family whose values are ordered.
   double spread() const;
+
+  /// The rare values. Of a count that is nearly always 0, they are the next few.
+  std::size_t rare_count() const {
+    return family_ == Family::categorical ? weights_->rare.size() : rare_count_;
+  }
+  Value rare_value(std::size_t position) const;
+  bool is_rare(Value value) const;
 
   /// A finite family's values, with some of mass 0 perhaps.
   std::uint64_t value_count() const {
@@ -80,17 +91,25 @@ class Distribution {
   void set_in_general(Value first, Value second);
   double score_in_general(Value value) const;
   Value draw_in_general(Random& random) const;
-  double log_mass(double count) const;
-  double log_density(double x) const;
+  void set_logarithms();
+  Value draw_poisson(Random& random) const;
+  Value draw_geometric(Random& random) const;
+  double log_mass(std::int64_t count) const;
+  double log_density(Value value) const;
 
   static constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
 
   double a_ = unknown;
   double b_ = unknown;
   double log_scale_ = 0;
-  mutable std::array<double, 2> log_masses_{unknown, unknown};  ///< A bernoulli's, once asked for.
+  double largest_mean_ = 0;  ///< For which a normal of this sd can be drawn in plain doubles.
+  /// Of a bernoulli's or a geometric's failure and success. A bernoulli's are taken once asked for.
+  mutable std::array<double, 2> log_masses_{unknown, unknown};
   const Weights* weights_ = nullptr;
   Family family_;
+  std::uint8_t rare_count_ = 0;
+  bool is_extended_ = false;  ///< `a_` and `b_` are too coarse, and these two stand in for them.
+  Value first_, second_;
 };
 
 /// The ziggurat: layers of equal area under the bell. Nearly every point falls where no curve is needed.
@@ -110,11 +129,8 @@ inline double standard_normal(Random& random) {
   return std::abs(x) < Ziggurat::widths[layer + 1] ? x : Ziggurat::at_edge(x, layer, random);
 }
 
-// These stay off the ends of their support, where a density may be infinite.
-inline constexpr double least_draw = std::numeric_limits<double>::min();
-inline constexpr double greatest_beta = 1 - 0x1p-53;
-double draw_beta(double a, double b, Random& random);
-double draw_gamma(double shape, double rate, Random& random);
+Value draw_beta(double a, double b, Random& random);
+Value draw_gamma(double shape, Value rate, Random& random);
 
 /// The most values of one draw that exact methods list.
 inline constexpr std::int64_t max_listed_values = 1'000'000;

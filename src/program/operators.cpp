@@ -1,8 +1,8 @@
-// Arithmetic and comparison: in machine words while fractions fit, in GMP beyond, and in doubles once
-// inexact.
+// Arithmetic and comparison: in machine words while fractions fit, and in GMP beyond. Inexact numbers come
+// here when plain doubles would not do.
 #include <numeric>
 
-#include "bayesat/program/value.hpp"
+#include "bayesat/program/extended.hpp"
 
 namespace bayesat::program {
 namespace {
@@ -62,17 +62,30 @@ Number arithmetic(Operator op, const Number& a, const Number& b, Floor round) {
   return a - b * round(a / b);
 }
 
+int sign(Value value) {
+  if (value.kind == Value::Kind::large) return sgn(*value.pointer<const Rational>());
+  if (value.kind == Value::Kind::extended) return Extended(value).sign();
+  return value.real() < 0 ? -1 : value.real() > 0 ? 1 : 0;
+}
+
+/// The result counts as exact, so its last digit must be known.
+Extended inexact_floor(const Extended& number) {
+  if (std::abs(number.nearest()) >= 0x1p50) {
+    throw Overflow(
+        "this inexact number is too large for its last whole digit to be known: the limit is 2^50");
+  }
+  const double whole = std::floor(number.nearest());
+  return Extended(whole == number.nearest() && (number - Extended(whole)).sign() < 0 ? whole - 1 : whole);
+}
+
 Value on_numbers(Operator op, Value left, Value right, NumberPool& pool) {
   if (!left.is_number()) left.mismatch("a number");
   if (!right.is_number()) right.mismatch("a number");
-  if ((op == Operator::divide || op == Operator::modulo) && right.kind != Value::Kind::large &&
-      right.real() == 0) {
-    throw Fault("division by zero");
-  }
+  if ((op == Operator::divide || op == Operator::modulo) && sign(right) == 0) throw Fault("division by zero");
   if (left.is_inexact() || right.is_inexact()) {
-    if (op >= Operator::less) return Value::of_truth(holds(op, left.real(), right.real()));
-    return Value::of_finite(
-        arithmetic(op, left.real(), right.real(), [](double x) { return std::floor(x); }));
+    if (op < Operator::less) return arithmetic(op, Extended(left), Extended(right), inexact_floor).value();
+    if (left.real() * right.real() < 0) return Value::of_truth(holds(op, left.real(), right.real()));
+    return Value::of_truth(holds(op, (Extended(left) - Extended(right)).sign(), 0));
   }
   if (left.kind == Value::Kind::fraction && right.kind == Value::Kind::fraction) {
     if (const auto result = on_fractions(op, left, right)) return *result;
@@ -99,24 +112,14 @@ Value floor_of(Value value, NumberPool& pool) {
   if (value.kind == Value::Kind::fraction)
     return Value::of_integer(value.word / value.size - (value.word < 0 ? 1 : 0));
   if (value.kind == Value::Kind::large) return pool.value(rounded_down(value.exact()));
-  const double whole = std::floor(value.real());
-  return std::abs(whole) < 0x1p62 ? Value::of_integer(static_cast<std::int64_t>(whole)) : pool.value(whole);
+  return Value::of_integer(static_cast<std::int64_t>(inexact_floor(Extended(value)).nearest()));
 }
 
-int sign(Value value) {
-  if (value.kind == Value::Kind::large) return sgn(*value.pointer<const Rational>());
-  return value.real() < 0 ? -1 : value.real() > 0 ? 1 : 0;
-}
-
-double log_of(Value value) {
-  if (value.kind != Value::Kind::large) return std::log(value.real());
-  const auto log_integer = [](const Integer& integer) {
-    long exponent = 0;
-    const double mantissa = mpz_get_d_2exp(&exponent, integer.get_mpz_t());
-    return std::log(mantissa) + static_cast<double>(exponent) * std::log(2.0);
-  };
-  const Rational& number = *value.pointer<const Rational>();
-  return log_integer(number.get_num()) - log_integer(number.get_den());
+Value exp_of(Value value) {
+  const double power = std::exp(value.real());
+  const bool loses_nothing = std::isnormal(power) && std::abs(power - 1) > least_kept_share;
+  return loses_nothing && value.kind != Value::Kind::extended ? Value::of_real(power)
+                                                              : Extended(value).exp().value();
 }
 
 Value on_one(Operator op, Value value, NumberPool& pool) {
@@ -137,17 +140,19 @@ Value on_one(Operator op, Value value, NumberPool& pool) {
           "and the answer would depend on how it is approached");
     case Operator::sqrt:
       if (sign(value) < 0) throw Fault("sqrt of the negative number " + text(value));
-      return Value::of_finite(std::sqrt(value.real()));
+      return value.kind <= Value::Kind::real ? Value::of_real(std::sqrt(value.real()))
+                                             : Extended(value).sqrt().value();
     case Operator::log:
       if (sign(value) <= 0) throw Fault("log of " + text(value) + ", which is not positive");
-      return Value::of_finite(log_of(value));
+      return value.kind == Value::Kind::extended ? Extended(value).log().value()
+                                                 : Value::of_real(log_of(value));
     case Operator::exp:
-      return Value::of_finite(std::exp(value.real()));
+      return exp_of(value);
     case Operator::floor:
       return floor_of(value, pool);
     default:
       if (op == Operator::abs && sign(value) >= 0) return value;
-      return on_numbers(Operator::subtract, Value::of_integer(0), value, pool);
+      return apply(Operator::subtract, Value::of_integer(0), value, pool);
   }
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "bayesat/number/decimal.hpp"
+#include "bayesat/program/extended.hpp"
 
 namespace bayesat::program {
 namespace {
@@ -29,7 +30,8 @@ Rational Value::exact() const {
   return {word, size};
 }
 
-double Value::large_real(Value value) {
+double Value::nearest_double(Value value) {
+  if (value.kind == Kind::extended) return Extended(value).nearest();
   if (value.kind != Kind::large) value.mismatch("a number");
   return of_finite(value.pointer<const Rational>()->get_d()).real();
 }

@@ -4,6 +4,7 @@
 // Either way two exact values are equal just when their words are.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstdint>
@@ -19,13 +20,16 @@ namespace bayesat::program {
 /// The most binary digits in an exact number's numerator or denominator.
 inline constexpr std::size_t max_number_bits = std::size_t{1} << 22;
 
+/// A sum in doubles keeps under 17 binary digits of an addend that is less than this share of it.
+inline constexpr double least_kept_share = 0x1p-36;
+
 /// A run-time error, before the evaluator has added its place in the text.
 class Fault : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
 
-/// An inexact number passed the range of doubles.
+/// A number passed the range in which doubles can work with it.
 class Overflow : public Fault {
  public:
   using Fault::Fault;
@@ -36,6 +40,7 @@ struct Value {
     fraction,  ///< `word` over `size`, in lowest terms.
     real,      ///< Inexact, and always finite.
     large,     ///< Points to a Rational.
+    extended,  ///< Inexact, and finer than a double: see extended.hpp.
     boolean,
     tuple,    ///< Points to the evaluator's own record of `size` items.
     array,    ///< Likewise.
@@ -55,8 +60,8 @@ struct Value {
     return {std::bit_cast<std::int64_t>(to), size, kind};
   }
 
-  bool is_number() const { return kind <= Kind::large; }
-  bool is_inexact() const { return kind == Kind::real; }
+  bool is_number() const { return kind <= Kind::extended; }
+  bool is_inexact() const { return kind == Kind::real || kind == Kind::extended; }
   bool is_exact_number() const { return is_number() && !is_inexact(); }
   bool is_small_integer() const { return kind == Kind::fraction && size == 1; }
   bool has_items() const { return kind == Kind::tuple || kind == Kind::array; }
@@ -72,7 +77,7 @@ struct Value {
   }
   double real() const {
     if (kind == Kind::real) return std::bit_cast<double>(word);
-    if (kind != Kind::fraction) return large_real(*this);
+    if (kind != Kind::fraction) return nearest_double(*this);
     return size == 1 ? static_cast<double>(word) : static_cast<double>(word) / size;
   }
   std::int64_t integer() const {
@@ -86,7 +91,7 @@ struct Value {
 
  private:
   // These take a copy, so that a value on the fast paths can stay in registers.
-  static double large_real(Value value);
+  static double nearest_double(Value value);
   [[noreturn]] static void refuse_type(Value value, std::string_view expected);
 };
 
@@ -123,15 +128,23 @@ Value apply_in_general(Operator op, Value left, Value right, NumberPool& pool);
 
 /// Any operator, except that `=` and `!=` take no tuples or arrays. One of one operand ignores `right`.
 inline Value apply(Operator op, Value left, Value right, NumberPool& pool) {
-  if (op > Operator::at_least || op == Operator::modulo || !left.is_number() || !right.is_number()) {
+  if (op > Operator::at_least || op == Operator::modulo || left.kind > Value::Kind::large ||
+      right.kind > Value::Kind::large) {
     return apply_in_general(op, left, right, pool);
   }
-  if (left.is_inexact() || right.is_inexact()) {
+  if (left.kind == Value::Kind::real || right.kind == Value::Kind::real) {
     const double a = left.real();
     const double b = right.real();
-    if (op >= Operator::less) return Value::of_truth(holds(op, a, b));
+    if (op >= Operator::less) {
+      return a != b ? Value::of_truth(holds(op, a, b)) : apply_in_general(op, left, right, pool);
+    }
     const double result = op == Operator::divide ? a / b : add_or_multiply(op, a, b);
-    if (std::isfinite(result)) return Value::of_real(result);
+    const bool loses_nothing = op <= Operator::subtract
+                                   ? std::abs(result) * least_kept_share < std::min(std::abs(a), std::abs(b))
+                                   : std::isnormal(result);
+    if (loses_nothing || ((left.word == 0 || right.word == 0) && std::isfinite(result))) {
+      return Value::of_real(result);
+    }
   } else if (left.is_small_integer() && right.is_small_integer() && op != Operator::divide) {
     if (op >= Operator::less) return Value::of_truth(holds(op, left.word, right.word));
     if (std::abs(left.word) < INT32_MAX && std::abs(right.word) < INT32_MAX) {

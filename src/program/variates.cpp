@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "bayesat/program/distribution.hpp"
+#include "bayesat/program/extended.hpp"
 
 namespace bayesat::program {
 namespace {
@@ -58,36 +59,15 @@ double log_standard_gamma(double shape, Random& random) {
   return larger + std::log(positive_unit(random)) / shape;
 }
 
-Value count_of(double count) {
-  if (!(count < 0x1p62)) throw Fault("this draw is too large: the limit is 2^62");
-  return Value::of_integer(static_cast<std::int64_t>(count));
+/// In two parts, since a double may not hold all its digits.
+Value count_of(double most, double rest) {
+  if (!(most + rest < 0x1p62)) throw Fault("this draw is too large: the limit is 2^62");
+  return Value::of_integer(static_cast<std::int64_t>(most) + static_cast<std::int64_t>(rest));
 }
 
-Value draw_poisson(const Distribution& distribution, Random& random) {
-  const double rate = distribution.first();
-  if (rate < 12) {
-    const double limit = std::exp(-rate);
-    std::int64_t count = 0;
-    for (double product = random.unit(); product > limit; product *= random.unit()) ++count;
-    return Value::of_integer(count);
-  }
-  const double b = 0.931 + 2.53 * std::sqrt(rate);
-  const double a = -0.059 + 0.02483 * b;
-  while (true) {
-    const double u = random.unit() - 0.5;
-    const double v = positive_unit(random);
-    const double edge = 0.5 - std::abs(u);
-    const double count = std::floor((2 * a / edge + b) * u + rate + 0.43);
-    if (edge >= 0.07 && v <= 0.9277 - 3.6224 / (b - 2)) return count_of(count);
-    if (count < 0 || (edge < 0.013 && v > edge)) continue;
-    const double height = v * (1.1239 + 1.1328 / (b - 3.4)) / (a / (edge * edge) + b);
-    if (std::log(height) <= distribution.score(count_of(count))) return count_of(count);
-  }
-}
-
-Value real_of(double x) {
-  if (!std::isfinite(x)) throw Fault("this draw is too large: the limit is about 1.8e308");
-  return Value::of_real(x);
+Value quotient(double dividend, Value divisor) {
+  const double plain = dividend / divisor.real();
+  return std::isnormal(plain) ? Value::of_real(plain) : (Extended(dividend) / Extended(divisor)).value();
 }
 
 }  // namespace
@@ -100,19 +80,59 @@ double Ziggurat::at_edge(double x, std::size_t layer, Random& random) {
   return low + random.unit() * (bell(widths[layer + 1]) - low) < bell(x) ? x : standard_normal(random);
 }
 
-double draw_beta(double a, double b, Random& random) {
-  const auto inside = [](double x) { return std::clamp(x, least_draw, greatest_beta); };
+Value draw_beta(double a, double b, Random& random) {
+  double log_odds = 0;
   if (a >= 1 && b >= 1) {
     const double first = standard_gamma(a, random);
-    return inside(first / (first + standard_gamma(b, random)));
+    const double second = standard_gamma(b, random);
+    if (second > least_kept_share * first) return Value::of_real(first / (first + second));
+    log_odds = std::log(first / second);
+  } else {
+    log_odds = log_standard_gamma(a, random);
+    log_odds -= log_standard_gamma(b, random);
   }
-  const double first = log_standard_gamma(a, random);
-  return inside(1 / (1 + std::exp(log_standard_gamma(b, random) - first)));
+  const double x = 1 / (1 + std::exp(-log_odds));
+  if (std::isnormal(x) && 1 - x > least_kept_share) return Value::of_real(x);
+  return (log_odds < 0 ? Extended(0, {1, log_odds}) : Extended(1, {-1, -log_odds})).value();
 }
 
-double draw_gamma(double shape, double rate, Random& random) {
-  const double x = shape >= 1 ? standard_gamma(shape, random) : std::exp(log_standard_gamma(shape, random));
-  return std::max(x / rate, least_draw);
+Value draw_gamma(double shape, Value rate, Random& random) {
+  if (shape >= 1) return quotient(standard_gamma(shape, random), rate);
+  return Extended(0, {1, log_standard_gamma(shape, random) - log_of(rate)}).value();
+}
+
+Value Distribution::draw_poisson(Random& random) const {
+  if (a_ < 12) {
+    const double limit = std::exp(-a_);
+    std::int64_t count = 0;
+    for (double product = random.unit(); product > limit; product *= random.unit()) ++count;
+    return Value::of_integer(count);
+  }
+  const double whole = std::floor(a_);
+  const double b = 0.931 + 2.53 * std::sqrt(a_);
+  const double a = -0.059 + 0.02483 * b;
+  while (true) {
+    const double u = random.unit() - 0.5;
+    const double v = positive_unit(random);
+    const double edge = 0.5 - std::abs(u);
+    const double offset = std::floor((2 * a / edge + b) * u + (a_ - whole) + 0.43);
+    if (edge >= 0.07 && v <= 0.9277 - 3.6224 / (b - 2)) return count_of(whole, offset);
+    if (offset < -whole || (edge < 0.013 && v > edge)) continue;
+    const Value count = count_of(whole, offset);
+    const double height = v * (1.1239 + 1.1328 / (b - 3.4)) / (a / (edge * edge) + b);
+    if (std::log(height) <= log_mass(count.word)) return count;
+  }
+}
+
+/// A long wait is a number of whole blocks and a rest, which are independent. One random double has too few
+/// digits for both.
+Value Distribution::draw_geometric(Random& random) const {
+  constexpr double block = 0x1p30;
+  const double log_failure = log_masses_[0];
+  const double wait = std::log(positive_unit(random)) / log_failure;
+  if (a_ * block > 1) return count_of(std::floor(wait), 0);
+  const double rest = std::log1p(random.unit() * std::expm1(block * log_failure)) / log_failure;
+  return count_of(block * std::floor(wait / block), std::floor(rest));
 }
 
 Value Distribution::draw_in_general(Random& random) const {
@@ -126,19 +146,21 @@ Value Distribution::draw_in_general(Random& random) const {
     case Family::uniform_int:
       return value_at(random.below(value_count()));
     case Family::geometric:
-      return count_of(std::floor(std::log(positive_unit(random)) / std::log1p(-a_)));
+      return draw_geometric(random);
     case Family::poisson:
-      return draw_poisson(*this, random);
+      return draw_poisson(random);
     case Family::uniform:
-      return real_of(std::min(a_ + (b_ - a_) * random.unit(), b_));
+      if (!is_extended_) return Value::of_real(std::min(a_ + (b_ - a_) * random.unit(), b_));
+      return (Extended(first_) + (Extended(second_) - Extended(first_)) * Extended(random.unit())).value();
     case Family::normal:
-      return real_of(a_ + b_ * standard_normal(random));
+      if (!is_extended_) return Value::of_finite(a_ + b_ * standard_normal(random));
+      return (Extended(first_) + Extended(second_) * Extended(standard_normal(random))).value();
     case Family::beta:
-      return real_of(draw_beta(a_, b_, random));
+      return draw_beta(a_, b_, random);
     case Family::gamma:
-      return real_of(draw_gamma(a_, b_, random));
+      return draw_gamma(a_, second_, random);
     default:
-      return real_of(std::max(-std::log(positive_unit(random)) / a_, least_draw));
+      return quotient(-std::log(positive_unit(random)), first_);
   }
 }
 

@@ -25,14 +25,51 @@ std::string result_listing(Rows rows) {
   return "\n" + aligned(rows);
 }
 
-Json::Object as_json(const sample::Statistics& statistics) {
+Json::Object as_json(const program::Statistics& statistics) {
   return {{"mean", estimate_json(statistics.mean)},
           {"variance", estimate_json(statistics.variance)},
           {"standard_error", estimate_json(statistics.standard_error)}};
 }
 
-std::string with_error(const sample::Statistics& statistics) {
+std::string with_error(const program::Statistics& statistics) {
   return fmt::format("{:.6g}, standard error {:.2g}", statistics.mean, statistics.standard_error);
+}
+
+/// Adds the rows for the means, and returns a listing to follow all the rows.
+std::string add_estimates(const program::Sampled& sampled, bool was_stopped, Rows& rows) {
+  const std::string label = sampled.is_boolean ? "Pr(true)" : "Mean";
+  if (!sampled.doubts.empty()) {
+    rows.emplace_back(label, "unknown");
+    rows.emplace_back("Reliable", "NO: " + sampled.doubts[0]);
+    return "";
+  }
+  if (was_stopped) rows.emplace_back("Stopped", "these are the samples so far, without the final checks");
+  Rows lines;
+  for (const auto& [name, statistics] : sampled.components) {
+    const std::string variance = fmt::format("{:.6g}", statistics.variance);
+    if (!sampled.is_scalar()) {
+      lines.emplace_back("result" + name,
+                         fmt::format("mean {}, variance {}", with_error(statistics), variance));
+      continue;
+    }
+    rows.emplace_back(label, with_error(statistics));
+    if (!sampled.is_boolean) rows.emplace_back("Variance", variance);
+  }
+  return lines.empty() ? "" : result_listing(lines);
+}
+
+std::string distribution_text(const program::Sampled& sampled) {
+  const bool is_short = sampled.table.size() <= most_result_rows;
+  if (sampled.table.empty() || (!is_short && !sampled.components.empty())) {
+    return sampled.is_scalar() ? "\n" + teaching::histogram_text(sampled) : "";
+  }
+  double tallest = 0;
+  for (const auto& row : sampled.table) tallest = std::max(tallest, row.second);
+  Rows lines;
+  for (const auto& [outcome, share] : sampled.table) {
+    lines.emplace_back(outcome.text, fmt::format("{:.4f} |{}", share, teaching::bar(share / tallest)));
+  }
+  return result_listing(lines);
 }
 
 }  // namespace
@@ -51,50 +88,30 @@ Report exact_report(const questions::ExactAnswer& answer, Rows rows) {
           Json::Object{{"mean", answer.mean}, {"variance", answer.variance}, {"table", table}}};
 }
 
-Report sampled_report(const sample::Sampled& sampled, Rows rows) {
-  Json json = sampled.is_scalar() ? as_json(sampled.components[0].statistics)
-                                  : Json::Object{{"mean", {}}, {"variance", {}}, {"standard_error", {}}};
-  std::string pictures;
-  if (sampled.is_scalar()) {
-    const sample::Statistics& statistics = sampled.components[0].statistics;
-    rows.emplace_back(sampled.is_boolean ? "Pr(true)" : "Mean", with_error(statistics));
-    if (!sampled.is_boolean) rows.emplace_back("Variance", fmt::format("{:.6g}", statistics.variance));
-  } else if (!sampled.components.empty()) {
-    Json::Object components;
-    Rows lines;
-    for (const auto& [name, statistics] : sampled.components) {
-      components.emplace_back(name, as_json(statistics));
-      lines.emplace_back("result" + name, fmt::format("mean {}, variance {:.6g}", with_error(statistics),
-                                                      statistics.variance));
-    }
-    json.add("components", components);
-    pictures = result_listing(lines);
-  }
+Report sampled_report(const program::Sampled& sampled, Rows rows, bool was_stopped) {
+  std::string listings = add_estimates(sampled, was_stopped, rows);
+  if (!was_stopped && (sampled.doubts.empty() || sampled.has_heavy_tail))
+    listings += distribution_text(sampled);
   rows.emplace_back("Samples", fmt::format("{}, worth {:.0f} independent ones", sampled.samples,
                                            sampled.effective_samples));
   if (sampled.r_hat) rows.emplace_back("Split R-hat", fmt::format("{:.3f}", *sampled.r_hat));
-  if (!sampled.doubts.empty()) rows.emplace_back("Reliable", "NO: " + sampled.doubts[0]);
+
+  Json json = sampled.is_scalar() ? as_json(sampled.components[0].statistics)
+                                  : Json::Object{{"mean", {}}, {"variance", {}}, {"standard_error", {}}};
+  Json::Object components;
+  for (const auto& [name, statistics] : sampled.components)
+    components.emplace_back(name, as_json(statistics));
+  if (!sampled.is_scalar() && !components.empty()) json.add("components", components);
   Json::Object table;
-  Rows lines;
-  double tallest = 0;
-  for (const auto& row : sampled.table) tallest = std::max(tallest, row.second);
-  for (const auto& [outcome, share] : sampled.table) {
-    table.emplace_back(outcome.text, estimate_json(share));
-    lines.emplace_back(outcome.text, fmt::format("{:.4f} |{}", share, teaching::bar(share / tallest)));
-  }
-  if (!lines.empty() && (lines.size() <= most_result_rows || sampled.components.empty())) {
-    pictures += result_listing(lines);
-  } else if (sampled.is_scalar()) {
-    pictures += "\n" + teaching::histogram_text(sampled);
-  }
+  for (const auto& [outcome, share] : sampled.table) table.emplace_back(outcome.text, estimate_json(share));
   json.add("effective_samples", estimate_json(sampled.effective_samples))
       .add("r_hat", sampled.r_hat ? estimate_json(*sampled.r_hat) : Json())
       .add("samples", sampled.samples)
       .add("warm_up", sampled.warm_up)
-      .add("reliable", sampled.doubts.empty())
+      .add("reliable", sampled.doubts.empty() && !was_stopped)
       .add("warnings", Json::Array(sampled.doubts.begin(), sampled.doubts.end()))
       .add("table", table.empty() ? Json() : Json(table));
-  return {aligned(rows) + pictures, json};
+  return {aligned(rows) + listings, json};
 }
 
 }  // namespace bayesat::commands

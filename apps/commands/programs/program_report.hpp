@@ -7,6 +7,7 @@
 namespace bayesat::commands {
 
 Report exact_report(const questions::ExactAnswer& answer, Rows rows);
-Report sampled_report(const sample::Sampled& sampled, Rows rows);
+/// Doubted numbers are in the JSON, beside `reliable: false`, but the text does not show them as an answer.
+Report sampled_report(const program::Sampled& sampled, Rows rows, bool was_stopped = false);
 
 }  // namespace bayesat::commands

@@ -1,14 +1,39 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cctype>
+
 #include "bayesat/commands/programs/program_input.hpp"
 #include "bayesat/commands/programs/program_report.hpp"
+#include "bayesat/formats/files/compression.hpp"
 #include "bayesat/number/decimal.hpp"
 #include "bayesat/teaching/sample_plots.hpp"
 
 namespace bayesat::commands {
 namespace {
 
-constexpr std::array<std::string_view, 3> sample_files{"histogram", "trace", "samples-out"};
+struct SampleFile {
+  std::string_view option;
+  std::string_view extension;
+  std::string (*plot)(const program::Sampled&, std::string_view title);  ///< Null for the samples themselves.
+};
+constexpr std::array<SampleFile, 3> sample_files{{{"histogram", ".svg", teaching::histogram_svg},
+                                                  {"trace", ".svg", teaching::trace_svg},
+                                                  {"samples-out", ".csv", nullptr}}};
+
+/// In the order of program::Sampler.
+constexpr std::array<const char*, 3> sampler_names{"importance", "mh", "gibbs"};
+
+/// A name without an extension, such as a pipe's, promises no other format.
+void check_extension(const Arguments& arguments, const SampleFile& file, std::string_view path) {
+  std::string_view name = path.substr(path.rfind('/') + 1);
+  if (compression_of_path(name)) name = name.substr(0, name.rfind('.'));
+  const std::size_t dot = name.rfind('.');
+  const auto is_same = [](unsigned char typed, char wanted) { return std::tolower(typed) == wanted; };
+  if (dot == std::string_view::npos || std::ranges::equal(name.substr(dot), file.extension, is_same)) return;
+  arguments.refuse("{} cannot write a {} file: give it a name that ends in {}",
+                   arguments.spelling(file.option), name.substr(dot), file.extension);
+}
 
 /// "(1, [true, 2/3])" as "1,true,0.6666666666666666", which a spreadsheet takes for neither text nor a date.
 std::string leaves_of(std::string_view result) {
@@ -25,9 +50,10 @@ std::string leaves_of(std::string_view result) {
 }
 
 /// A result of one shape has a column for each of its booleans and numbers; any other has one column of text.
-void write_samples(Output& output, const sample::Sampled& sampled, bool are_chains) {
+void write_samples(Output& output, const program::Sampled& sampled) {
+  const bool are_chains = sampled.sampler != program::Sampler::importance;
   output << "chain,weight";
-  for (const sample::Component& component : sampled.components) output << ",result" << component.name;
+  for (const program::Component& component : sampled.components) output << ",result" << component.name;
   output << (sampled.components.empty() ? ",result\n" : "\n");
   for (std::size_t chain = 0; chain < sampled.kept.size(); ++chain) {
     for (const auto& [text, weight] : sampled.kept[chain]) {
@@ -39,16 +65,16 @@ void write_samples(Output& output, const sample::Sampled& sampled, bool are_chai
   }
 }
 
-void write_files(Call& call, const sample::Sampled& sampled, bool are_chains) {
-  for (const std::string_view option : sample_files) {
-    const std::optional<std::string> path = call.arguments().text(option);
+void write_files(Call& call, const program::Sampled& sampled) {
+  if (!sampled.is_scalar()) {
+    call.arguments().forbid({"histogram", "trace"}, "needs a result that is one number or boolean");
+  }
+  for (const SampleFile& file : sample_files) {
+    const std::optional<std::string> path = call.arguments().text(file.option);
     if (!path) continue;
-    if (option != "samples-out" && !sampled.is_scalar()) {
-      call.arguments().forbid({option}, "needs a result that is one number or boolean");
-    }
     call.write(*path, [&](Output& output) {
-      if (option == "samples-out") return write_samples(output, sampled, are_chains);
-      output << (option == "trace" ? teaching::trace_svg : teaching::histogram_svg)(sampled, call.operand());
+      if (file.plot == nullptr) return write_samples(output, sampled);
+      output << file.plot(sampled, call.operand());
     });
   }
 }
@@ -69,23 +95,40 @@ Report report_exact(const questions::ExactAnswer& answer, const std::optional<Ra
   return report;
 }
 
-Report run_program(Call& call) {
+Report report_answer(const Call& call, const questions::ProgramAnswer& answer, bool was_stopped = false) {
+  const std::string method =
+      answer.exact ? "exact" : sampler_names.at(static_cast<std::size_t>(answer.sampled->sampler));
+  Rows rows{{"Method", method}};
+  if (!answer.reason.empty()) rows.emplace_back("Because", answer.reason);
   const Arguments& arguments = call.arguments();
-  const std::vector<std::string> methods{"importance", "mh", "gibbs", "exact", "auto"};
-  std::size_t method = arguments.choice("method", methods).value_or(4);
-  const std::optional<Rational> threshold = arguments.number("threshold");
+  Report report = answer.exact ? report_exact(*answer.exact, arguments.number("threshold"),
+                                              arguments.has("or-equal"), rows)
+                               : sampled_report(*answer.sampled, rows, was_stopped);
+  report.json.add("method", method).add("reason", answer.reason.empty() ? Json() : Json(answer.reason));
+  return report;
+}
+
+questions::ProgramAnswer answer_program(Call& call) {
+  const Arguments& arguments = call.arguments();
+  const std::vector<std::string> methods{sampler_names[0], sampler_names[1], sampler_names[2], "exact",
+                                         "auto"};
+  const std::optional<std::size_t> method = arguments.choice("method", methods);
+  const bool is_sampler = method && *method < sampler_names.size();
+  const bool has_threshold = arguments.number("threshold").has_value();
+  const bool is_exact = has_threshold || (method && methods[*method] == "exact");
   arguments.need("or-equal", "threshold");
-  if (threshold && method < 3) arguments.refuse("--threshold needs --method exact: a sampler proves nothing");
-  if (threshold) method = 3;
-  std::string reason;
-  for (const std::string_view option : sample_files) {
-    if (!arguments.has(option)) continue;
-    if (method == 3) arguments.forbid({option}, "needs a sampler, and the method is exact");
-    if (method == 4) reason = arguments.spelling(option) + " asks for samples";
-    if (method == 4) method = 2;
+  if (has_threshold && is_sampler)
+    arguments.refuse("--threshold needs --method exact: a sampler proves nothing");
+  bool wants_samples = false;
+  for (const SampleFile& file : sample_files) {
+    const std::optional<std::string> path = arguments.text(file.option);
+    if (!path) continue;
+    if (is_exact) arguments.forbid({file.option}, "needs a sampler, and the method is exact");
+    check_extension(arguments, file, *path);
+    wants_samples = true;
   }
-  const sample::Options options{
-      .sampler = static_cast<sample::Sampler>(std::min<std::size_t>(method, 2)),
+  const program::SampleOptions options{
+      .sampler = is_sampler ? static_cast<program::Sampler>(*method) : program::Sampler::gibbs,
       .samples = arguments.whole("samples", 1, std::uint64_t{1} << 50),
       .warm_up = arguments.whole("warm-up", 0, std::uint64_t{1} << 50),
       .chains = static_cast<unsigned>(arguments.whole("chains", 1, 1024).value_or(8)),
@@ -96,21 +139,26 @@ Report run_program(Call& call) {
   const questions::InferOptions exact{static_cast<questions::InferEngine>(
       arguments.choice("engine", {"auto", "eliminate", "search"}).value_or(0))};
   const program::Program& program = load_program(call);
-  questions::AutomaticAnswer answer{.sampler = options.sampler, .reason = reason};
-  if (method == 4) answer = questions::run_automatically(program, options, exact, call.budget());
-  if (method == 3) answer.exact = questions::run_exactly(program, exact, call.budget());
-  if (method < 3) answer.sampled = sample::sample(program, options, call.budget());
-  const std::string& used = methods[answer.exact ? 3 : static_cast<std::size_t>(answer.sampler)];
-  Rows rows{{"Method", used}};
-  if (!answer.reason.empty()) rows.emplace_back("Because", answer.reason);
-  if (answer.sampled) {
-    call.warn(answer.sampled->doubts);
-    write_files(call, *answer.sampled, answer.sampler != sample::Sampler::importance);
+  if (is_exact) return {.exact = questions::run_exactly(program, exact, call.budget())};
+  if (is_sampler) return {.sampled = questions::run_sampler(program, options, call.budget())};
+  if (wants_samples) return questions::run_for_samples(program, options, call.budget());
+  return questions::run_automatically(program, options, exact, call.budget());
+}
+
+Report run_program(Call& call) {
+  try {
+    const questions::ProgramAnswer answer = answer_program(call);
+    if (answer.sampled) {
+      call.warn(answer.sampled->doubts);
+      write_files(call, *answer.sampled);
+    }
+    return report_answer(call, answer);
+  } catch (const Stopped& stop) {
+    if (const auto* so_far = stop.partial<program::Sampled>()) {
+      call.if_stopped(report_answer(call, {.sampled = *so_far}, true));
+    }
+    throw;
   }
-  Report report = answer.exact ? report_exact(*answer.exact, threshold, arguments.has("or-equal"), rows)
-                               : sampled_report(*answer.sampled, rows);
-  report.json.add("method", used).add("reason", answer.reason.empty() ? Json() : Json(answer.reason));
-  return report;
 }
 
 }  // namespace
@@ -122,7 +170,7 @@ Command run_command() {
       .summary = "Find the distribution of a probabilistic program's result",
       .description =
           "Answers a program in the story language: exactly if it has finitely many discrete runs, "
-          "and otherwise by sampling. A collapsed or stuck run says so.",
+          "and otherwise by sampling. A sampler that cannot be trusted says why, in place of an answer.",
       .options =
           {{"method", "NAME", "auto (default), exact, importance, mh or gibbs"},
            {"samples", "N", "Runs or moves over all chains (default: 400000, more for long stories)"},
@@ -134,9 +182,15 @@ Command run_command() {
            {"or-equal", "", "Count a tie with the threshold as above it"},
            {"engine", "NAME", "For exact: auto (default), eliminate or search"},
            data_option,
-           {.name = "histogram", .value = "FILE", .help = "Write a histogram as SVG", .is_output = true},
-           {.name = "trace", .value = "FILE", .help = "Write a trace plot as SVG", .is_output = true},
-           {.name = "samples-out", .value = "FILE", .help = "Write every sample as CSV", .is_output = true}},
+           {.name = "histogram",
+            .value = "FILE",
+            .help = "Write a histogram to a .svg file",
+            .is_output = true},
+           {.name = "trace", .value = "FILE", .help = "Write a trace plot to a .svg file", .is_output = true},
+           {.name = "samples-out",
+            .value = "FILE",
+            .help = "Write every sample to a .csv file",
+            .is_output = true}},
       .examples = {"instances/programs/04_lazy_conditioned.story",
                    "instances/programs/01_alice_bob.story --method mh --samples 100000"},
       .run = run_program,

@@ -61,7 +61,7 @@ CompiledChain::Round CompiledChain::advance(bool is_tuning) {
   const std::size_t cost = conjugates.cost() + tables.cost() + 16 * (barren_ + 1);
   work_ += cost;
   model.run.cells().graph().poll(cost);
-  if (fresh_scale_ > 0 && fresh_rate_.is_due(model.size(), fresh_scale_)) {
+  if (fresh_scale_ > 0 && model.held == Cell::absent && fresh_rate_.is_due(model.size(), fresh_scale_)) {
     ++round.moves;
     round.changes += fresh_move(is_tuning) ? 1 : 0;
   }
@@ -81,12 +81,20 @@ bool CompiledChain::fresh_move(bool is_tuning) {
   });
   if (log_weight == impossible) return false;
   run.begin(&model.state);
-  const double log_ratio = log_weight - run.weigh(effect);
-  const bool is_accepted = passes(log_ratio, model.random);
-  if (is_tuning) fresh_rate_.tune(log_ratio, is_accepted);
+  const bool is_accepted = fresh_rate_.accepts(log_weight - run.weigh(effect), is_tuning, model.random);
   for (std::uint32_t draw = 0; is_accepted && draw < model.size(); ++draw)
     model.state.set(draw, proposal_[draw]);
   return is_accepted;
+}
+
+double CompiledChain::force(std::uint32_t draw, Value value) {
+  const Skeleton::Draw& forced = model.skeleton.draws()[draw];
+  Skeleton::Places factors = forced.uses;
+  factors.insert(factors.begin(), forced.factor);
+  const double log_odds = impossible_if_too_large([&] { return weighed.interpret(factors, draw, value); }) -
+                          weighed.interpret(factors, draw, model.state.values[draw]);
+  if (log_odds != impossible) model.state.set(draw, value);
+  return log_odds;
 }
 
 void CompiledChain::flatten_result(std::vector<Value>& flat) {

@@ -26,6 +26,8 @@ class CompiledChain {
   };
   /// Moves each draw once.
   Round advance(bool is_tuning);
+  /// See Chain::force().
+  double force(std::uint32_t draw, Value value);
   void flatten_result(std::vector<Value>& flat);
   std::uint64_t work() const { return work_ + weighed.work(); }
 

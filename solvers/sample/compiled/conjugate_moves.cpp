@@ -45,12 +45,11 @@ std::size_t ConjugateMoves::sweep() {
   for (const Move& move : moves_) {
     const Conditional given = conditional(move);
     if (!given.is_proper()) continue;
-    const double value = model_.state.numbers[move.draw];
-    const double next =
+    const Value value = model_.state.values[move.draw];
+    const Value next =
         model_.sampler == Sampler::gibbs ? given.draw(model_.random) : given.walk(value, model_.random);
-    if (!std::isfinite(next)) continue;
-    changes += next != value ? 1 : 0;
-    model_.state.set(move.draw, Value::of_real(next));
+    changes += next.word != value.word ? 1 : 0;
+    model_.state.set(move.draw, next);
   }
   return changes;
 }

@@ -16,6 +16,7 @@ struct Model {
   DrawValues state;
   /// The draws that one kind of move has claimed.
   std::vector<bool> is_claimed;
+  std::uint32_t held = Cell::absent;  ///< A discrete draw that no move may change.
 
   std::uint32_t size() const { return static_cast<std::uint32_t>(skeleton.draws().size()); }
   Cell& draw_cell(std::uint32_t draw) const { return run.cells().of(*skeleton.draws()[draw].site); }

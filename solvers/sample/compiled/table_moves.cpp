@@ -145,6 +145,7 @@ std::uint32_t TableMoves::choose(const Move& move) {
 std::size_t TableMoves::sweep() {
   std::size_t changes = 0;
   for (const Move& move : moves_) {
+    if (move.draw == model_.held) continue;
     const std::int64_t chosen = move.first.word + choose(move);
     changes += std::exchange(model_.state.values[move.draw].word, chosen) != chosen ? 1 : 0;
     model_.state.numbers[move.draw] = static_cast<double>(chosen);

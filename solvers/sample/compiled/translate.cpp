@@ -54,6 +54,7 @@ class Translator {
     } else if (family == Family::normal) {
       normal_kernel(emit(Code::subtract, x, first), input(site, 1));
     } else if (family == Family::poisson) {
+      if (code_[x.position].number > 1e9) throw Unfit();  // The kernel's two terms would cancel.
       rate_kernel(first, x, constant(1));
     } else if (family == Family::exponential) {
       rate_kernel(first, constant(1), x);
@@ -110,7 +111,7 @@ class Translator {
 
   Register fixed(Value value) {
     if (!value.is_number() && value.kind != Value::Kind::boolean) throw Unfit();
-    if (value.kind == Value::Kind::large) throw Unfit();
+    if (value.kind == Value::Kind::large || value.kind == Value::Kind::extended) throw Unfit();
     const bool is_integer = value.is_small_integer() && std::abs(value.word) < (std::int64_t{1} << 53);
     const Type exact = is_integer ? Type::integer : Type::nearest;
     return as(!value.is_number()   ? Type::boolean
@@ -177,7 +178,12 @@ class Translator {
       throw Unfit();
     const bool is_strict = site.op == Operator::less || site.op == Operator::greater;
     const bool swaps = site.op == Operator::greater || site.op == Operator::at_most;
-    const Register less = swaps ? emit(Code::less, right, left) : emit(Code::less, left, right);
+    Register less = swaps ? emit(Code::less, right, left) : emit(Code::less, left, right);
+    if (is_real) {  // Rounding may have made a tie. Dividing by 0 then gives NaN.
+      less =
+          emit(Code::divide, less,
+               emit(Code::add, less, swaps ? emit(Code::less, left, right) : emit(Code::less, right, left)));
+    }
     return as(Type::boolean, is_strict ? less : emit(Code::subtract, constant(1), less));
   }
 

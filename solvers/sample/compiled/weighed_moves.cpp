@@ -51,7 +51,7 @@ double WeighedMoves::interpret(std::span<const std::uint32_t> factors, std::uint
 
 double WeighedMoves::log_likelihood(const Move& move, Value value) {
   work_ += cost(move);
-  const double sum = tapes_.sum(move.tapes, as_number(value), model_.state);
+  const double sum = tapes_.sum(move.tapes, as_plain_number(value), model_.state);
   return move.rest.empty() || !std::isfinite(sum) ? sum : sum + interpret(move.rest, move.draw, value);
 }
 
@@ -83,16 +83,13 @@ Value WeighedMoves::settle(Move& move, Walk::Proposal proposal, double own_ratio
     if (proposal.value == current || !std::isfinite(own_ratio)) return impossible;
     return own_ratio + log_ratio(move, proposal.value, log_likelihood(move, current));
   };
-  const bool is_accepted =
-      passes(impossible_if_too_large(whole_ratio, is_tuning || !proposal.is_step), model_.random);
-  if (is_tuning) move.walk.tune(proposal.is_step, is_accepted);
-  return is_accepted ? proposal.value : current;
+  return move.walk.accepts(proposal, whole_ratio, is_tuning, model_.random) ? proposal.value : current;
 }
 
 Value WeighedMoves::next_value(Move& move, bool is_tuning) {
   const Value current = model_.state.values[move.draw];
   if (const double mean = move.sd > 0 ? tapes_.sum(move.mean, 0, model_.state) : impossible;
-      std::isfinite(mean)) {
+      std::abs(mean) * program::least_kept_share < move.sd) {
     if (move.walk.takes_step(model_.random)) {
       const Value value = move.walk.step(current, move.sd, model_.random);
       const double before = (current.real() - mean) / move.sd;
@@ -111,9 +108,14 @@ Value WeighedMoves::next_value(Move& move, bool is_tuning) {
                 is_tuning);
 }
 
+void WeighedMoves::forget_tuning() {
+  for (Move& move : moves_) move.walk = {};
+}
+
 std::size_t WeighedMoves::sweep(bool is_tuning) {
   std::size_t changes = 0;
   for (Move& move : moves_) {
+    if (move.draw == model_.held) continue;
     const std::uint64_t before = work_;
     try {
       const Value value = next_value(move, is_tuning);

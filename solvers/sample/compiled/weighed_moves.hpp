@@ -27,15 +27,17 @@ class WeighedMoves {
   double log_likelihood(const Move& move, Value value);
   /// Of the uses with this value, over those with the current one, whose log_likelihood() is the baseline.
   double log_ratio(const Move& move, Value value, double baseline);
+  /// The sum of these log factors if the draw had this value, evaluated without tapes.
+  double interpret(std::span<const std::uint32_t> factors, std::uint32_t draw, Value value);
 
   /// Moves each draw once, and returns how many changed.
   std::size_t sweep(bool is_tuning);
+  void forget_tuning();
   /// The operations so far.
   std::uint64_t work() const { return work_; }
 
  private:
   static std::size_t cost(const Move& move) { return 8 + move.tapes.cost + 16 * move.rest.size(); }
-  double interpret(std::span<const std::uint32_t> factors, std::uint32_t draw, Value value);
   void tape_mean(Move& move);
   Value next_value(Move& move, bool is_tuning);
   Value choose(const Move& move, const program::Distribution& prior);

@@ -103,8 +103,8 @@ TEST_CASE("simplify keeps the sampled answer of mixed programs") {
     const auto new_parts =
         sample::sample(story(story_text(after.program)), {sample::Sampler::importance, 10'000}).components;
     for (std::size_t j = 0; j < old_parts.size(); ++j) {
-      const sample::Statistics& was = old_parts[j].statistics;
-      const sample::Statistics& is = new_parts.at(j).statistics;
+      const program::Statistics& was = old_parts[j].statistics;
+      const program::Statistics& is = new_parts.at(j).statistics;
       CHECK(std::abs(was.mean - is.mean) <= 5 * std::hypot(was.standard_error, is.standard_error) + 1e-9);
     }
   }

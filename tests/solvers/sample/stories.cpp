@@ -57,14 +57,14 @@ std::vector<sample::Options> every_chain() {
 }
 
 void check_mean(const sample::Sampled& sampled, double truth) {
-  const sample::Statistics& statistics = sampled.components.at(0).statistics;
+  const program::Statistics& statistics = sampled.components.at(0).statistics;
   CHECK(std::abs(statistics.mean - truth) <= 4.5 * statistics.standard_error + 1e-9);
 }
 
 void check_same_means(const sample::Sampled& first, const sample::Sampled& second) {
   for (std::size_t part = 0; part < first.components.size(); ++part) {
-    const sample::Statistics& one = first.components[part].statistics;
-    const sample::Statistics& other = second.components.at(part).statistics;
+    const program::Statistics& one = first.components[part].statistics;
+    const program::Statistics& other = second.components.at(part).statistics;
     CHECK(std::abs(one.mean - other.mean) <= 5 * std::hypot(one.standard_error, other.standard_error));
   }
 }

@@ -3,6 +3,7 @@
 #include "bayesat/base/random.hpp"
 #include "bayesat/formats/story.hpp"
 #include "bayesat/questions/program.hpp"
+#include "bayesat/sample/sample.hpp"
 #include "bayesat/support/catch.hpp"
 
 namespace bayesat::testing {

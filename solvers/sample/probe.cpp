@@ -1,0 +1,157 @@
+#include "bayesat/sample/probe.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace bayesat::sample {
+namespace {
+
+/// Over all chains. More are made while they cost under a twentieth of the sampling.
+constexpr std::uint64_t fewest_probes = 8;
+/// Enough for a walk to shrink its stride a millionfold, and to arrive.
+constexpr std::uint64_t rounds_held = 150;
+/// A value that a move leaves with any fair chance is left within this many rounds.
+constexpr std::uint64_t fewest_rounds_released = 50;
+
+struct Untaken {
+  Cell* draw;
+  Value value;
+};
+
+/// Neighbouring whole numbers have different bits, and so do most other pairs of numbers.
+std::uint32_t bit_of(Value value) {
+  const auto word = static_cast<std::uint64_t>(value.word);
+  return std::uint32_t{1} << (value.is_inexact() ? Random(word + value.size).next() : word) % 32;
+}
+
+/// A line's first value comes before any line's second, so that a loop's many do not crowd out the others.
+std::vector<Untaken> untaken_values(Chain& chain) {
+  std::map<const program::Term*, std::size_t> counts;
+  std::multimap<std::size_t, Untaken> by_rank;
+  for (Cell* draw : chain.draws()) {
+    if (is_continuous(draw->distribution.family())) continue;
+    const program::Distribution& prior = chain.distribution(*draw);
+    const bool is_small = is_finite(prior.family()) && prior.value_count() <= few_values;
+    for (std::size_t i = 0; i < (is_small ? prior.value_count() : prior.rare_count()); ++i) {
+      const Value value = is_small ? prior.value_at(i) : prior.rare_value(i);
+      const bool is_taken =
+          (draw->taken & bit_of(value)) != 0 && (is_small || prior.family() != Family::categorical);
+      if (is_taken || prior.score(value) == impossible) continue;
+      by_rank.emplace(counts[draw->site->term]++, Untaken{draw, value});
+    }
+  }
+  std::vector<Untaken> values;
+  for (const auto& [rank, untaken] : by_rank) values.push_back(untaken);
+  return values;
+}
+
+MissedRun current_run(Chain& chain, double log_weight) {
+  std::vector<Value> flat;
+  chain.flatten_result(flat);
+  MissedRun run{log_weight};
+  for (const Value value : flat) {
+    if (!value.has_items()) run.result.push_back(as_number(value));
+  }
+  return run;
+}
+
+std::uint64_t round_length(Chain& chain) {
+  return std::max(chain.trace().heap().size(), chain.draws().size()) + 1;
+}
+
+/// Whether the draw is still at the forced value, or at others that it had never come to, after these moves.
+bool stays(Chain& chain, const Untaken& forced, std::uint64_t moves) {
+  const std::uint64_t renewals = chain.renewals();
+  for (std::uint64_t made = 0; made < moves;) {
+    made += chain.advance().moves;
+    const std::optional<Value> value =
+        chain.renewals() == renewals ? chain.value(*forced.draw) : std::nullopt;
+    if (!value || (*value != forced.value && (forced.draw->taken & bit_of(*value)) != 0)) return false;
+  }
+  return true;
+}
+
+/// A compiled chain makes the draws that only the result reads afresh, and would leave their rare values to
+/// luck.
+void probe_barren_draws(Chain& chain, ProbeFindings& findings) {
+  constexpr int tries = 16;
+  FreshRun& run = chain.compiled()->model.run;
+  RareValueProposal proposal(0);
+  run.proposal = &proposal;
+  for (int i = 0; i < tries && (i == 0 || proposal.run.draws > 0); ++i) {
+    proposal = RareValueProposal(proposal.run.draws);
+    findings.missed.push_back(current_run(chain, 0));
+    findings.missed.back().log_weight = proposal.run.log_ratio;
+  }
+  run.proposal = nullptr;
+}
+
+/// Calls `look` after forcing each of `count` values, from position `first` in steps of `stride`.
+void force_values(Chain& chain, std::size_t first, std::size_t stride, std::size_t count,
+                  const std::function<bool(const Untaken&, double log_odds)>& look) {
+  const std::vector<Untaken> values = untaken_values(chain);
+  const std::uint64_t renewals = chain.renewals();
+  for (std::size_t i = 0; i < values.size() && count > 0 && chain.renewals() == renewals; ++i) {
+    const Untaken& next = values[(first + i * stride) % values.size()];
+    if (chain.value(*next.draw).value_or(next.value) == next.value) continue;
+    try {
+      const double log_odds = chain.force(*next.draw, next.value);
+      if (log_odds == impossible) continue;
+      if (!look(next, log_odds)) return;
+    } catch (const TooLarge&) {  // That says nothing of likely runs, and it leaves the chain in mid-move.
+      return;
+    }
+    --count;
+  }
+}
+
+}  // namespace
+
+void note_values(Chain& chain) {
+  for (Cell* draw : chain.draws()) draw->taken |= bit_of(*chain.value(*draw));
+}
+
+ProbeFindings probe_chain(Chain& chain, std::uint64_t moves, std::size_t position, std::size_t chains) {
+  ProbeFindings findings;
+  const std::uint64_t round = round_length(chain);
+  const std::uint64_t rounds = moves / round;
+  if (rounds >= fewest_rounds_released && chain.renewals() == 0) {
+    const std::vector<Cell*> draws = chain.draws();
+    for (const Cell* draw :
+         chain.compiled() != nullptr ? std::span<Cell* const>(draws) : chain.trace().pinned()) {
+      if (is_continuous(draw->distribution.family()) && std::has_single_bit(draw->taken)) {
+        findings.unmoved = draw->site->term;
+      }
+    }
+  }
+  if (chain.compiled() != nullptr) probe_barren_draws(chain, findings);
+  const std::size_t count = std::max((fewest_probes + chains - 1) / chains, rounds / 20 / rounds_held);
+  force_values(chain, position, chains, count, [&](const Untaken& forced, double log_odds) {
+    const std::uint64_t renewals = chain.renewals();
+    findings.missed.push_back(current_run(chain, log_odds));
+    chain.hold(*forced.draw, rounds_held * round);
+    const std::uint64_t released = std::max(fewest_rounds_released, rounds / 100) * round;
+    if (chain.renewals() == renewals && stays(chain, forced, released))
+      findings.unreached = forced.draw->site->term;
+    return findings.unreached == nullptr;
+  });
+  return findings;
+}
+
+std::vector<MissedRun> probe_runs(Chain& chain, RareValueProposal proposal) {
+  const auto is_reading = [](const Cell* cell) { return cell != nullptr && cell->kind == Kind::score; };
+  std::vector<MissedRun> missed;
+  note_values(chain);
+  force_values(chain, 0, 1, fewest_probes, [&](const Untaken& forced, double) {
+    // Without a reading, no run is much heavier than another.
+    if (std::ranges::none_of(chain.trace().cells().all(), is_reading)) return true;
+    chain.hold(*forced.draw, rounds_held * round_length(chain));
+    proposal.run = {};
+    for (Cell* draw : chain.draws()) proposal.weigh(chain.distribution(*draw), draw->now.value);
+    missed.push_back(current_run(chain, chain.trace().log_weight() + proposal.run.log_ratio));
+    return true;
+  });
+  return missed;
+}
+
+}  // namespace bayesat::sample

@@ -1,0 +1,25 @@
+#include <filesystem>
+
+#include "bayesat/support/catch.hpp"
+#include "bayesat/support/paths.hpp"
+#include "outcome.hpp"
+
+using namespace bayesat::testing;
+
+TEST_CASE("a sample file whose extension names another format is refused before any work") {
+  const Scratch scratch;
+  const std::string broken = scratch.write("p.story", "return (1 / 0)\n");
+  for (const char* option : {"--histogram", "--trace", "--samples-out"}) {
+    CHECK_THAT(refusal({"run", broken, option, scratch.path("x.png")}), Mentions("cannot write a .png"));
+  }
+  CHECK(!std::filesystem::exists(scratch.path("x.png")));
+}
+
+TEST_CASE("a mean that is doubted is not shown") {
+  const Scratch scratch;
+  const std::string story = scratch.write("p.story", "u <- uniform 0 1\nreturn (1 / u)\n");
+  const std::string report = run({"run", story, "--samples", "100000"}).out;
+  CHECK_THAT(report, Mentions("unknown"));
+  CHECK_THAT(report, Mentions("heavy tail"));
+  CHECK(report.find("standard error") == std::string::npos);
+}
