@@ -2,6 +2,7 @@
 #include "bayesat/reductions/program_network.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <set>
 
 #include "bayesat/program/deep.hpp"
@@ -25,7 +26,7 @@ class NetworkAssembler {
     for (const View* check : checks_) add_finding(*check);
     if (compiler_.reading != nullptr) add_densities();
     checks_.push_back(&result);
-    if (std::ranges::any_of(checks_, &View::has_trouble)) add_status();
+    if (std::ranges::any_of(checks_, &View::has_error)) add_status();
     made_.network = std::move(builder_.network);
     made_.network.name = "story";
     return std::move(made_);
@@ -47,6 +48,7 @@ class NetworkAssembler {
     const auto passing = static_cast<std::size_t>(std::ranges::count_if(check.entries, &Entry::is_sound));
     if (passing == check.entries.size()) return;
     if (passing == 1) {
+      assert(check.scope.size() == 1);
       const auto state = std::ranges::find_if(check.entries, &Entry::is_sound) - check.entries.begin();
       return made_.findings.push_back({check.scope[0], State{static_cast<std::uint32_t>(state)}});
     }
@@ -61,8 +63,9 @@ class NetworkAssembler {
     std::vector<std::optional<Outcome>> outcomes;
     outcomes.reserve(result.entries.size());
     for (const Entry& entry : result.entries) {
-      outcomes.push_back(entry.is_sound() ? std::optional(Outcome::of(compiler_.ledger.values({&entry, 1})))
-                                          : std::nullopt);
+      outcomes.push_back(entry.is_sound()
+                             ? std::optional(Outcome::of(compiler_.entry_pool.values({&entry, 1})))
+                             : std::nullopt);
     }
     std::set states(outcomes.begin(), outcomes.end());
     for (const bool truth : {false, true}) {  // So that a question can always ask for true.
@@ -106,11 +109,11 @@ class NetworkAssembler {
                             [](Entries row) { return first_unsound(row).value_or(Entry()); });
     }
     builder_.settle(status);
-    for (const Entry& entry : status.entries) made_.troubles.push_back(compiler_.ledger.error(entry));
+    for (const Entry& entry : status.entries) made_.errors.push_back(compiler_.entry_pool.error(entry));
     if (!status.scope.empty()) {
       made_.status = status.scope[0];
-    } else if (made_.troubles[0]) {
-      std::rethrow_exception(made_.troubles[0]);
+    } else if (made_.errors[0]) {
+      std::rethrow_exception(made_.errors[0]);
     }
   }
 

@@ -21,7 +21,7 @@ struct ProgramNetwork {
   std::vector<std::optional<program::Outcome>> outcomes;
   /// If a run might fail or be infinite: a vertex, and what to throw if a state of it is possible at all.
   std::optional<Vertex> status;
-  std::vector<std::exception_ptr> troubles;
+  std::vector<std::exception_ptr> errors;
   /// If runs might differ in their density factors: a vertex, their number by its state, and a reading to
   /// blame.
   std::optional<Vertex> densities;

@@ -88,10 +88,11 @@ Entry SiteCompiler::attempt(const Site& site, Entries row, Work work) {
   try {
     return work();
   } catch (const program::Fault& fault) {
-    return ledger.trouble(InputError(graph.program().position(*site.term), fault.what()));
+    return entry_pool.add_error(InputError(graph.program().position(*site.term), fault.what()));
   } catch (const Stopped& stop) {
     if (stop.reason() != StopReason::declined) throw;
-    return ledger.trouble(Stopped(stop.reason(), located(graph.program().position(*site.term), stop.what())));
+    return entry_pool.add_error(
+        Stopped(stop.reason(), located(graph.program().position(*site.term), stop.what())));
   }
 }
 
@@ -107,7 +108,7 @@ View SiteCompiler::compile(const Site& site) {
   if (site.kind == draw || site.kind == score) return this->draw(site, inputs);
   return builder.map(inputs, site.guard, [&](Entries row) {
     return attempt(site, row, [&] {
-      if (site.kind == Site::Kind::test) return row[0].value.truth() ? Entry() : dead_entry;
+      if (site.kind == Site::Kind::test) return row[0].value.truth() ? Entry() : failed_entry;
       const Value value = apply(site.op, row[0].value, row.back().value, graph.pool());
       if (value.is_inexact()) throw Stopped(StopReason::declined, "this number is inexact");
       return Entry::of(value);
@@ -121,9 +122,9 @@ View SiteCompiler::draw(const Site& site, const ViewBuilder::Views& inputs) {
     ViewBuilder::Masses masses;
     const Entry failure = attempt(site, row, [&] {
       if (site.kind == Site::Kind::score) {
-        masses = score(site, ledger.values(row));
+        masses = score(site, entry_pool.values(row));
       } else {
-        for (auto& [value, mass] : exact_masses(site.term->family, ledger.values(row))) {
+        for (auto& [value, mass] : exact_masses(site.term->family, entry_pool.values(row))) {
           masses.emplace_back(Entry::of(value), std::move(mass));
         }
       }
@@ -143,7 +144,7 @@ ViewBuilder::Masses SiteCompiler::score(const Site& site, std::span<const Value>
   }
   ViewBuilder::Masses masses;
   if (weight > 0) masses.emplace_back(Entry::numbered(Entry::Kind::met, is_density ? 1 : 0), weight);
-  if (weight < 1) masses.emplace_back(dead_entry, 1 - weight);
+  if (weight < 1) masses.emplace_back(failed_entry, 1 - weight);
   return masses;
 }
 
@@ -152,7 +153,7 @@ View SiteCompiler::fold(const Site& site) {
   using enum Site::Kind;
   View all = View::constant(site.kind == sequence      ? Entry()
                             : site.kind == conjunction ? Entry::of(Value::of_truth(true))
-                            : site.kind == table       ? Ledger::empty_list()
+                            : site.kind == table       ? EntryPool::empty_list()
                                                        : Entry::of({0, site.value.size, site.value.kind}));
   for (std::size_t i = 0; i < site.arity && all.may_be_sound(); ++i) {
     all = builder.map({&all, &view(graph.input(site, i))}, site.guard, [&](Entries row) {
@@ -160,7 +161,7 @@ View SiteCompiler::fold(const Site& site) {
       if (site.kind == sequence)
         return Entry::numbered(Entry::Kind::met, row[0].value.word + row[1].value.word);
       if (site.kind == conjunction) return row[row[0].value.truth() ? 1 : 0];
-      return ledger.joined(row[0], row[1]);
+      return entry_pool.joined(row[0], row[1]);
     });
     if (site.kind == gather) foresee(entries_per_site * static_cast<double>(all.entries.size()));
   }

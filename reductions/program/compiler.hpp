@@ -3,7 +3,7 @@
 
 #include <unordered_map>
 
-#include "bayesat/reductions/program/ledger.hpp"
+#include "bayesat/reductions/program/entry_pool.hpp"
 #include "bayesat/reductions/program/recursion.hpp"
 #include "bayesat/reductions/program_network.hpp"
 
@@ -18,7 +18,7 @@ class SiteCompiler {
 
   program::Graph graph;
   ViewBuilder builder;
-  Ledger ledger;
+  EntryPool entry_pool;
   /// If this exceeds the unit, the network is wrong.
   Rational largest_density;
   /// A continuous reading, in a branch if there is one.

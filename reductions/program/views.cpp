@@ -1,6 +1,7 @@
 #include "bayesat/reductions/program/views.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 namespace bayesat::reductions {
 namespace {
@@ -20,7 +21,7 @@ std::vector<Entry> number_states(std::map<Entry, std::uint32_t>& states) {
 }
 
 std::vector<std::string> state_names(Entries entries) {
-  if (entries.size() == 2 && entries[0].kind == Entry::Kind::met && entries[1] == dead_entry) {
+  if (entries.size() == 2 && entries[0].kind == Entry::Kind::met && entries[1] == failed_entry) {
     return {"met", "failed"};
   }
   std::vector<std::string> names;
@@ -52,8 +53,8 @@ bool View::may_be_sound() const {
   return std::ranges::any_of(entries, &Entry::is_sound);
 }
 
-bool View::has_trouble() const {
-  return std::ranges::find(entries, Entry::Kind::trouble, &Entry::kind) != entries.end();
+bool View::has_error() const {
+  return std::ranges::find(entries, Entry::Kind::error, &Entry::kind) != entries.end();
 }
 
 std::vector<std::uint32_t> ViewBuilder::projection(std::span<const Vertex> scope,
@@ -165,6 +166,7 @@ View ViewBuilder::map(const Views& inputs, const program::Guard* guard,
 }
 
 void ViewBuilder::settle(View& view) {
+  assert(static_cast<double>(view.entries.size()) == row_count(view.scope));
   if (view.scope.size() < 2) return;
   std::map<Entry, std::uint32_t> states;
   for (const Entry& entry : view.entries) states[entry];

@@ -14,9 +14,9 @@ namespace bayesat::reductions {
 
 /// A value, or the reason why a state has none. Errors are data, since they count only if a run reaches them.
 struct Entry {
-  enum class Kind : std::uint8_t { value, list, met, dead, trouble, unreached };
+  enum class Kind : std::uint8_t { value, list, met, failed, error, unreached };
   Kind kind = Kind::met;
-  /// For a list or a trouble, its number. For an effect that is met, how many density factors it has.
+  /// For a list or an error, its number. For an effect that is met, how many density factors it has.
   program::Value value;
 
   static Entry of(program::Value value) { return {Kind::value, value}; }
@@ -25,7 +25,7 @@ struct Entry {
   auto operator<=>(const Entry&) const = default;
 };
 
-inline constexpr Entry dead_entry{Entry::Kind::dead};
+inline constexpr Entry failed_entry{Entry::Kind::failed};
 inline constexpr Entry unreached_entry{Entry::Kind::unreached};
 
 using Entries = std::span<const Entry>;
@@ -38,7 +38,7 @@ struct View {
 
   static View constant(Entry entry) { return {{}, {entry}}; }
   bool may_be_sound() const;
-  bool has_trouble() const;
+  bool has_error() const;
 };
 
 class ViewBuilder {

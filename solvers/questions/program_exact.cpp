@@ -1,4 +1,6 @@
 // The exact method: reduce to a network, make sure that no run fails, and ask the engines.
+#include <cassert>
+
 #include "bayesat/eliminate/eliminate.hpp"
 #include "bayesat/program/exact_weight.hpp"
 #include "bayesat/questions/program.hpp"
@@ -36,7 +38,7 @@ std::vector<std::size_t> possible_states(const ProgramNetwork& made, const Findi
 void check_runs(const ProgramNetwork& made, const Budget& budget) {
   if (made.status) {
     for (const std::size_t state : possible_states(made, {}, *made.status, budget)) {
-      if (made.troubles[state]) std::rethrow_exception(made.troubles[state]);
+      if (made.errors[state]) std::rethrow_exception(made.errors[state]);
     }
   }
   if (!made.densities) return;
@@ -94,6 +96,7 @@ ExactAnswer run_exactly(const Program& program, InferOptions options, const Budg
   try {
     const auto states = marginals(made.network, {made.findings}, {&made.result, 1}, options, budget).front();
     for (std::size_t i = 0; i < states.size(); ++i) {
+      assert(states[i].probability.lower == states[i].probability.upper);
       if (states[i].probability.lower > 0)
         answer.table[made.outcomes[i].value()] = states[i].probability.lower;
       answer.engines_agree = answer.engines_agree && states[i].engines_agree();

@@ -65,19 +65,19 @@ void Chain::start_with(std::span<const Value> script) {
 void Chain::begin_rounds() {
   densities_.see(trace().totals().densities, trace().cells());
   plan_rounds();
-  set_picks(static_cast<double>(trace().loose().size()));
+  set_picks(static_cast<double>(trace().transient().size()));
   if (options_.sweeps && options_.compiles) {
     parts_->compiled = CompiledChain::of(trace(), parts_->fresh, random_, options_);
   }
 }
 
 void Chain::plan_rounds() {
-  if (options_.sweeps) trace().pin();
+  if (options_.sweeps) trace().find_permanent();
   sites_allowed_ = spare_sites(budget_) + 8 * parts_->graph.size();
 }
 
-void Chain::set_picks(double loose_draws) {
-  picks_ = static_cast<std::size_t>(std::max(1.0, std::round(loose_draws)));
+void Chain::set_picks(double transient_draws) {
+  picks_ = static_cast<std::size_t>(std::max(1.0, std::round(transient_draws)));
 }
 
 std::uint64_t Chain::work() const {
@@ -90,12 +90,12 @@ void Chain::warm_up(std::uint64_t moves) {
   fresh_counts_ = {};
   fresh_left_ = 0;
   const std::uint64_t work_before = work();
-  double loose_draws = 0;
+  double transient_draws = 0;
   std::uint64_t steps = 0;
   for (std::uint64_t made = 0; made < moves;) {
     made += advance().moves;
-    loose_draws += static_cast<double>(trace().loose().size());
-    if (++steps % 16 == 0) set_picks(loose_draws / static_cast<double>(steps));
+    transient_draws += static_cast<double>(trace().transient().size());
+    if (++steps % 16 == 0) set_picks(transient_draws / static_cast<double>(steps));
   }
   is_tuning_ = false;
   changes_ = 0;
@@ -108,7 +108,7 @@ void Chain::plan_fresh_runs(std::uint64_t work) {
   const auto [rounds, tries, accepted, fresh_work] = fresh_counts_;
   const std::uint64_t affordable =
       20 * accepted > tries ? (work - fresh_work) / rounds / (fresh_work / tries + 1) / 2 : 1;
-  fresh_in_a_row_ = std::clamp<std::uint64_t>(affordable, 1, trace().pinned().size() + picks_);
+  fresh_in_a_row_ = std::clamp<std::uint64_t>(affordable, 1, trace().permanent().size() + picks_);
 }
 
 Chain::Step Chain::advance() {
@@ -117,16 +117,16 @@ Chain::Step Chain::advance() {
   parts_->graph.start_run();
   parts_->graph.spend(*program_.body);
   if (trace().heap().empty()) return {1, false};
-  const std::span pinned = trace().pinned();
-  if (turn_ >= pinned.size() + picks_) {
+  const std::span permanent = trace().permanent();
+  if (turn_ >= permanent.size() + picks_) {
     const std::size_t moves = std::exchange(turn_, 0);
     if (options_.fresh_runs && held_ == nullptr && fresh_rate_.is_due(moves)) fresh_left_ = fresh_in_a_row_;
     ++fresh_counts_.rounds;
   }
   if (fresh_left_ > 0) return {1, counted_fresh_move()};
   const std::size_t turn = turn_++;
-  if (turn < pinned.size()) return {1, plain_move(*pinned[turn])};
-  return {1, !trace().loose().empty() && plain_move(pick_loose())};
+  if (turn < permanent.size()) return {1, plain_move(*permanent[turn])};
+  return {1, !trace().transient().empty() && plain_move(pick_transient())};
 }
 
 Chain::Step Chain::compiled_round() {
@@ -171,12 +171,14 @@ bool Chain::fresh_move() {
 
 /// The random bits are drawn two picks ahead, so that a long story's cells are in the cache when their turn
 /// comes.
-Cell& Chain::pick_loose() {
-  const std::span loose = trace().loose();
-  const auto at = [&](std::uint32_t bits) { return &loose[(std::uint64_t{bits} * loose.size()) >> 32]; };
+Cell& Chain::pick_transient() {
+  const std::span transient = trace().transient();
+  const auto at = [&](std::uint32_t bits) {
+    return &transient[(std::uint64_t{bits} * transient.size()) >> 32];
+  };
   const std::uint32_t bits = std::exchange(pick_bits_[0], pick_bits_[1]);
   pick_bits_[1] = static_cast<std::uint32_t>(random_.next());
-  if (loose.size() > 500) {
+  if (transient.size() > 500) {
     __builtin_prefetch(static_cast<const void*>(at(pick_bits_[1])));
     const auto start = std::bit_cast<std::uintptr_t>(*at(pick_bits_[0])) - sizeof(Cell);
     for (std::size_t offset = 0; offset < 9 * sizeof(Cell); offset += 64) {
@@ -242,7 +244,7 @@ void Chain::renew_graph() {
   const bool has_run = trace().has_run();
   const std::vector<Value> script = has_run ? trace().script() : std::vector<Value>();
   std::vector<Walk> walks;
-  for (const Cell* draw : trace().pinned()) walks.push_back(draw->walk);
+  for (const Cell* draw : trace().permanent()) walks.push_back(draw->walk);
   work_ += trace().work();
   ++renewals_;
   held_ = nullptr;
@@ -251,7 +253,7 @@ void Chain::renew_graph() {
   if (has_run) {
     trace().start_with(script);
     plan_rounds();
-    for (std::size_t i = 0; Cell* const draw : trace().pinned()) draw->walk = walks[i++];
+    for (std::size_t i = 0; Cell* const draw : trace().permanent()) draw->walk = walks[i++];
   }
 }
 

@@ -1,9 +1,9 @@
 // A Markov chain over runs, in rounds.
 //
-// A draw that every run demands is pinned, and a round moves each of those in turn: that mixes about twice as
-// fast as picking at random, and reads memory in order. The other draws are loose. They come and go, so a
-// round makes a fixed number of uniform picks among them. Now and then a whole fresh run is proposed. What
-// comes next never depends on the current run, so each step keeps the program's distribution.
+// A draw that every run demands is permanent, and a round moves each of those in turn: that mixes about twice
+// as fast as picking at random, and reads memory in order. The other draws are transient. They come and go,
+// so a round makes a fixed number of uniform picks among them. Now and then a whole fresh run is proposed.
+// What comes next never depends on the current run, so each step keeps the program's distribution.
 //
 // Those moves run on a trace. After its first run, a bounded program is handed to a CompiledChain instead.
 #pragma once
@@ -77,13 +77,13 @@ class Chain {
   bool find_by_chance(std::size_t most_steps);
   void begin_rounds();
   void plan_rounds();
-  void set_picks(double loose_draws);
+  void set_picks(double transient_draws);
   Step compiled_round();
   bool plain_move(Cell& draw);
   bool fresh_move();
   bool counted_fresh_move();
   void plan_fresh_runs(std::uint64_t work);
-  Cell& pick_loose();
+  Cell& pick_transient();
   void tidy();
   void collect_numbers();
   void renew_graph();
@@ -96,7 +96,7 @@ class Chain {
   std::unique_ptr<Parts> parts_ = std::make_unique<Parts>(*this);
   std::size_t sites_allowed_;
 
-  std::size_t picks_ = 0;  ///< Of loose draws, in a round.
+  std::size_t picks_ = 0;  ///< Of transient draws, in a round.
   std::size_t turn_ = 0;
   FreshRate fresh_rate_;
   std::size_t fresh_in_a_row_ = 1;

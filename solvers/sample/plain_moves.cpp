@@ -35,11 +35,11 @@ std::optional<Value> PlainMoves::exact_draw(Cell& draw) {
 
 /// That the run being made would pick this draw, over the chance that the accepted run did: n/n'.
 double PlainMoves::chance_of_pick(const Cell& draw) const {
-  const auto pinned = std::ssize(trace_.pinned());
-  const std::int64_t before = std::ssize(trace_.loose());
-  const std::int64_t after = trace_.totals().draws - pinned;
-  return draw.place < pinned || after == before ? 1
-                                                : static_cast<double>(before) / static_cast<double>(after);
+  const auto permanent = std::ssize(trace_.permanent());
+  const std::int64_t before = std::ssize(trace_.transient());
+  const std::int64_t after = trace_.totals().draws - permanent;
+  return draw.place < permanent || after == before ? 1
+                                                   : static_cast<double>(before) / static_cast<double>(after);
 }
 
 bool PlainMoves::change(Value value) {

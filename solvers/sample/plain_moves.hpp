@@ -14,7 +14,8 @@ class PlainMoves {
   PlainMoves(Trace& trace, DensityCount& densities, Random& random, Sampler sampler)
       : trace_(trace), densities_(densities), random_(random), sampler_(sampler) {}
 
-  /// A pinned draw has its move by turn. Any other must have been picked uniformly among the loose draws.
+  /// A permanent draw has its move by turn. Any other must have been picked uniformly among the transient
+  /// draws.
   Outcome move(Cell& draw, bool is_tuning);
 
  private:

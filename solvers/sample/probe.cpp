@@ -118,7 +118,7 @@ ProbeFindings probe_chain(Chain& chain, std::uint64_t moves, std::size_t positio
   if (rounds >= fewest_rounds_released && chain.renewals() == 0) {
     const std::vector<Cell*> draws = chain.draws();
     for (const Cell* draw :
-         chain.compiled() != nullptr ? std::span<Cell* const>(draws) : chain.trace().pinned()) {
+         chain.compiled() != nullptr ? std::span<Cell* const>(draws) : chain.trace().permanent()) {
       if (is_continuous(draw->distribution.family()) && std::has_single_bit(draw->taken)) {
         findings.unmoved = draw->site->term;
       }

@@ -1,6 +1,7 @@
 #include "bayesat/sample/trace.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 #include "bayesat/program/deep.hpp"
 
@@ -32,7 +33,7 @@ void Trace::restart() {
   accept();
 }
 
-std::vector<Cell*> Trace::draws_in_order(bool only_pinned) const {
+std::vector<Cell*> Trace::draws_in_order(bool only_permanent) const {
   std::vector<Cell*> draws;
   std::vector<bool> is_seen(cells_.all().size());
   const std::function<void(Cell&)> walk = [&](Cell& cell) {
@@ -43,7 +44,7 @@ std::vector<Cell*> Trace::draws_in_order(bool only_pinned) const {
     for (Cell* input : inputs) walk(*input);
     if (cell.kind == Kind::draw) draws.push_back(&cell);
     if (cell.now.stands_for == nullptr) return;
-    if (!only_pinned || std::ranges::all_of(inputs, &Cell::is_fixed)) walk(*cell.now.stands_for);
+    if (!only_permanent || std::ranges::all_of(inputs, &Cell::is_fixed)) walk(*cell.now.stands_for);
   };
   walk(*effect_);
   walk(*result_);
@@ -65,16 +66,17 @@ Value Trace::new_value(const program::Distribution& distribution) {
   return script_.empty() ? distribution.draw(random_) : std::exchange(script_, script_.subspan(1)).front();
 }
 
-void Trace::pin() {
-  const std::vector<Cell*> pinned = draws_in_order(true);
-  pinned_ = pinned.size();
-  for (Cell* draw : pinned) heap_[draw->place] = nullptr;
+void Trace::find_permanent() {
+  const std::vector<Cell*> permanent = draws_in_order(true);
+  permanent_ = permanent.size();
+  for (Cell* draw : permanent) heap_[draw->place] = nullptr;
   std::erase(heap_, nullptr);
-  heap_.insert(heap_.begin(), pinned.begin(), pinned.end());
+  heap_.insert(heap_.begin(), permanent.begin(), permanent.end());
   for (std::uint32_t place = 0; Cell * draw : heap_) draw->place = place++;
 }
 
 void Trace::touch(Cell& draw) {
+  assert(journal_size_ == 0 && draw.now.held);
   touched_ = &draw;
   deciders_.clear();
   gates_.clear();
@@ -233,6 +235,7 @@ bool Trace::set_share(Cell& cell, double share) {
 void Trace::release(Cell& cell, bool forget) {
   if (cell.is_fixed) return;
   if (stack_is_low()) return on_new_stack([&] { release(cell, forget); });
+  assert(cell.now.demands > 0);
   save(cell);
   if (--cell.now.demands > 0) return;
   cell.now.stale = false;
@@ -267,6 +270,7 @@ bool Trace::accept() {
   }
   work_ += std::exchange(journal_size_, 0);
   rounding_ += std::abs(totals_.log_weight);
+  assert(totals_.draws == std::ssize(heap_));
   totals_.log_ratio = 0;
   accepted_ = totals_;
   return result_is_touched;

@@ -33,9 +33,9 @@ class Trace {
   std::span<Cell* const> heap() const { return heap_; }
   /// Moves the draws that every run demands to the front of the heap, parents first. They never leave, so
   /// they keep their places.
-  void pin();
-  std::span<Cell* const> pinned() const { return heap().first(pinned_); }
-  std::span<Cell* const> loose() const { return heap().subspan(pinned_); }
+  void find_permanent();
+  std::span<Cell* const> permanent() const { return heap().first(permanent_); }
+  std::span<Cell* const> transient() const { return heap().subspan(permanent_); }
   const Totals& totals() const { return totals_; }
   const Cells& cells() const { return cells_; }
   void flatten_result(std::vector<Value>& flat) const { cells_.flatten(*result_, flat); }
@@ -87,7 +87,7 @@ class Trace {
     if (journal_size_ == journal_.size()) journal_.resize(2 * journal_size_ + 64);
     journal_[journal_size_++] = {&cell, cell.now};
   }
-  std::vector<Cell*> draws_in_order(bool only_pinned) const;
+  std::vector<Cell*> draws_in_order(bool only_permanent) const;
   Value new_value(const program::Distribution& distribution);
   void mark(Cell& user);
   bool propagate();
@@ -109,7 +109,7 @@ class Trace {
   Cell* result_ = nullptr;
   Cell* touched_ = nullptr;
   std::vector<Cell*> heap_;
-  std::size_t pinned_ = 0;
+  std::size_t permanent_ = 0;
   Totals totals_;
   Totals accepted_;
   double rounding_ = 0;  ///< The sizes of all that went into totals_.log_weight.

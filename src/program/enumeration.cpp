@@ -1,4 +1,4 @@
-// Every run in turn, like an odometer whose wheels are the draws in the order of demand.
+// Lists every run, by a depth-first search over the draws in the order of demand.
 #include "bayesat/program/deep.hpp"
 #include "bayesat/program/distribution.hpp"
 #include "bayesat/program/exact_weight.hpp"
@@ -8,20 +8,20 @@ namespace bayesat::program {
 
 ExactTable enumerate_runs(const Program& program, std::size_t most_steps, const Budget& budget) {
   if (stack_is_low()) return on_new_stack([&] { return enumerate_runs(program, most_steps, budget); });
-  std::vector<std::vector<std::pair<Value, Rational>>> wheels;  // Each stands at its last entry.
+  std::vector<std::vector<std::pair<Value, Rational>>> choices_left;  // By draw. It takes the last.
   std::size_t drawn = 0;
-  std::size_t choices = 0;  // Among this run's new wheels.
+  std::size_t choices = 0;  // Among this run's new draws.
   Rational weight;
-  const auto add_wheel = [&](Family family, std::span<const Value> parameters) {
-    if (wheels.emplace_back(exact_masses(family, parameters)).size() > 1) ++choices;
+  const auto add_draw = [&](Family family, std::span<const Value> parameters) {
+    if (choices_left.emplace_back(exact_masses(family, parameters)).size() > 1) ++choices;
     // Each choice leads to another run, which makes all the choices before it again.
     if (choices * choices / 2 > most_steps)
       throw Stopped(StopReason::declined, "there are too many runs to list");
   };
   const Chance chance{[&](Family family, std::span<const Value> parameters, const auto&) {
-                        if (drawn == wheels.size()) add_wheel(family, parameters);
-                        weight *= wheels[drawn].back().second;
-                        return wheels[drawn++].back().first;
+                        if (drawn == choices_left.size()) add_draw(family, parameters);
+                        weight *= choices_left[drawn].back().second;
+                        return choices_left[drawn++].back().first;
                       },
                       [&](Family family, std::span<const Value> parameters, Value target) {
                         return (weight *= exact_weight(family, parameters, target)) > 0;
@@ -46,9 +46,9 @@ ExactTable enumerate_runs(const Program& program, std::size_t most_steps, const 
       table[Outcome::of(*run.result)] += weight;
       total += weight;
     }
-    while (!wheels.empty() && wheels.back().size() == 1) wheels.pop_back();
-    if (!wheels.empty()) wheels.back().pop_back();
-  } while (!wheels.empty());
+    while (!choices_left.empty() && choices_left.back().size() == 1) choices_left.pop_back();
+    if (!choices_left.empty()) choices_left.back().pop_back();
+  } while (!choices_left.empty());
   if (total == 0) throw NoPositiveRun(program);
   for (auto& entry : table) entry.second /= total;
   return table;

@@ -1,5 +1,6 @@
 // Arithmetic and comparison: in machine words while fractions fit, and in GMP beyond. Inexact numbers come
 // here when plain doubles would not do.
+#include <cassert>
 #include <numeric>
 
 #include "bayesat/program/extended.hpp"
@@ -16,6 +17,7 @@ bool fits(Wide number) {
 }
 
 std::optional<Value> reduced(Wide numerator, Wide denominator) {
+  assert(denominator != 0);
   if (!fits(numerator) || !fits(denominator)) return std::nullopt;
   auto top = static_cast<std::int64_t>(denominator < 0 ? -numerator : numerator);
   auto bottom = static_cast<std::int64_t>(denominator < 0 ? -denominator : denominator);

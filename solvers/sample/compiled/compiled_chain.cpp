@@ -3,14 +3,14 @@
 namespace bayesat::sample {
 namespace {
 
-Model model_at(Skeleton skeleton, const Trace& trace, FreshRun& run, Random& random, Sampler sampler) {
-  const std::size_t size = skeleton.draws().size();
+Model model_at(FactorGraph factor_graph, const Trace& trace, FreshRun& run, Random& random, Sampler sampler) {
+  const std::size_t size = factor_graph.draws().size();
   Model model{
-      std::move(skeleton),    run, random, sampler, {std::vector<Value>(size), std::vector<double>(size)},
+      std::move(factor_graph), run, random, sampler, {std::vector<Value>(size), std::vector<double>(size)},
       std::vector<bool>(size)};
   std::vector<bool> is_demanded(size);
   for (const Cell* cell : trace.heap()) {
-    const std::uint32_t draw = model.skeleton.place(*cell->site);
+    const std::uint32_t draw = model.factor_graph.place(*cell->site);
     if (draw == Cell::absent) continue;
     model.state.set(draw, cell->now.value);
     is_demanded[draw] = true;
@@ -27,27 +27,29 @@ Model model_at(Skeleton skeleton, const Trace& trace, FreshRun& run, Random& ran
 
 std::unique_ptr<CompiledChain> CompiledChain::of(Trace& trace, FreshRun& run, Random& random,
                                                  const Options& options) {
-  std::optional<Skeleton> skeleton = Skeleton::of(trace);
+  std::optional<FactorGraph> factor_graph = FactorGraph::of(trace);
   try {
-    return skeleton ? std::make_unique<CompiledChain>(std::move(*skeleton), trace, run, random, options)
-                    : nullptr;
+    return factor_graph
+               ? std::make_unique<CompiledChain>(std::move(*factor_graph), trace, run, random, options)
+               : nullptr;
   } catch (const InputError&) {  // A draw with a bad parameter, which no run may demand.
     return nullptr;
   }
 }
 
-CompiledChain::CompiledChain(Skeleton skeleton, Trace& trace, FreshRun& run, Random& random,
+CompiledChain::CompiledChain(FactorGraph factor_graph, Trace& trace, FreshRun& run, Random& random,
                              const Options& options)
-    : model(model_at(std::move(skeleton), trace, run, random, options.sampler)),
+    : model(model_at(std::move(factor_graph), trace, run, random, options.sampler)),
       tables(model),
       conjugates(model, trace),
       weighed(model),
       proposal_(model.size()) {
-  for (const Cell* cell : trace.heap()) barren_ += model.skeleton.place(*cell->site) == Cell::absent ? 1 : 0;
+  for (const Cell* cell : trace.heap())
+    barren_ += model.factor_graph.place(*cell->site) == Cell::absent ? 1 : 0;
   program::Graph& graph = run.cells().graph();
-  result_ = model.skeleton.place(graph.input(graph.result(), 0));
+  result_ = model.factor_graph.place(graph.input(graph.result(), 0));
   const bool is_exact =
-      model.size() == 0 || (model.size() == 1 && model.is_claimed[0] && options.sampler == Sampler::gibbs);
+      model.size() == 0 || (model.size() == 1 && model.has_move[0] && options.sampler == Sampler::gibbs);
   // Conjugate moves cost far less than a run, and are never stuck outright.
   if (options.fresh_runs && !is_exact) fresh_scale_ = conjugates.moves().size() == model.size() ? 0.125 : 1;
 }
@@ -88,8 +90,8 @@ bool CompiledChain::fresh_move(bool is_tuning) {
 }
 
 double CompiledChain::force(std::uint32_t draw, Value value) {
-  const Skeleton::Draw& forced = model.skeleton.draws()[draw];
-  Skeleton::Places factors = forced.uses;
+  const FactorGraph::Draw& forced = model.factor_graph.draws()[draw];
+  FactorGraph::Places factors = forced.uses;
   factors.insert(factors.begin(), forced.factor);
   const double log_odds = impossible_if_too_large([&] { return weighed.interpret(factors, draw, value); }) -
                           weighed.interpret(factors, draw, model.state.values[draw]);

@@ -15,10 +15,12 @@ namespace bayesat::sample {
 
 class CompiledChain {
  public:
-  /// Starts at the trace's run, which must be pinned. Null if the program does not allow it.
+  /// Starts at the trace's run, whose permanent draws must have been found. Null if the program does not
+  /// allow it.
   static std::unique_ptr<CompiledChain> of(Trace& trace, FreshRun& run, Random& random,
                                            const Options& options);
-  CompiledChain(Skeleton skeleton, Trace& trace, FreshRun& run, Random& random, const Options& options);
+  CompiledChain(FactorGraph factor_graph, Trace& trace, FreshRun& run, Random& random,
+                const Options& options);
 
   struct Round {
     std::uint64_t moves;

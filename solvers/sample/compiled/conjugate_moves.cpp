@@ -6,16 +6,18 @@ ConjugateMoves::ConjugateMoves(Model& model, Trace& trace) : model_(model) {
   std::map<std::pair<const Cell*, bool>, std::uint32_t> slots;
   const auto slot_of = [&](const Cell* cell, bool is_sd) {
     if (cell == nullptr) return model.size();
-    if (cell->kind == Kind::draw && !is_sd) return model.skeleton.place(*cell->site);
+    if (cell->kind == Kind::draw && !is_sd) return model.factor_graph.place(*cell->site);
     const auto [slot, is_new] =
         slots.try_emplace({cell, is_sd}, model.size() + 1 + static_cast<std::uint32_t>(sources_.size()));
     if (is_new) sources_.push_back({&model.run.cells().of(*cell->site), is_sd});
     return slot->second;
   };
-  const auto is_barren = [&](const Cell& draw) { return model.skeleton.place(*draw.site) == Cell::absent; };
-  const std::vector<bool> is_behind_step = model.skeleton.behind_steps();
-  for (Cell* cell : trace.pinned()) {
-    const std::uint32_t draw = model.skeleton.place(*cell->site);
+  const auto is_barren = [&](const Cell& draw) {
+    return model.factor_graph.place(*draw.site) == Cell::absent;
+  };
+  const std::vector<bool> is_behind_step = model.factor_graph.behind_steps();
+  for (Cell* cell : trace.permanent()) {
+    const std::uint32_t draw = model.factor_graph.place(*cell->site);
     if (is_barren(*cell) || is_behind_step[draw] || !is_continuous(cell->distribution.family())) continue;
     trace.touch(*cell);
     const std::optional<ConditionalForm> form = conditional_form(trace, *cell, is_barren);
@@ -26,7 +28,7 @@ ConjugateMoves::ConjugateMoves(Model& model, Trace& trace) : model_(model) {
       terms_.push_back({slot_of(term.value, false), slot_of(term.sd, true), term.a, term.b});
     }
     moves_.push_back({form->constant, draw, begin, static_cast<std::uint32_t>(terms_.size())});
-    model.is_claimed[draw] = true;
+    model.has_move[draw] = true;
   }
   model.state.numbers.resize(model.size() + 1 + sources_.size(), 1);
 }

@@ -13,7 +13,7 @@ TableMoves::TableMoves(Model& model)
       weights_(max_gibbs_values) {
   // Factors over the same draws share a table, so a coin's thousand tosses cost its moves nothing.
   Tables tables;
-  std::vector<const Tables::value_type*> table_of(model.skeleton.factors().size());
+  std::vector<const Tables::value_type*> table_of(model.factor_graph.factors().size());
   for (std::uint32_t factor = 0; factor < table_of.size(); ++factor) {
     table_of[factor] = tabulate(factor, tables);
   }
@@ -21,21 +21,21 @@ TableMoves::TableMoves(Model& model)
     const auto& [first, size] = domains_[draw];
     // An MH move proposes any value alike, and among many a random walk does better.
     if (size == 0 || (model.sampler == Sampler::mh && size > few_values)) continue;
-    std::vector own{table_of[model.skeleton.draws()[draw].factor]};
-    for (const std::uint32_t factor : model.skeleton.draws()[draw].uses) own.push_back(table_of[factor]);
+    std::vector own{table_of[model.factor_graph.draws()[draw].factor]};
+    for (const std::uint32_t factor : model.factor_graph.draws()[draw].uses) own.push_back(table_of[factor]);
     if (std::ranges::count(own, nullptr) > 0) continue;
     std::ranges::sort(own, {}, [](const auto* table) { return table->second; });
     own.erase(std::ranges::unique(own).begin(), own.end());
     const auto begin = static_cast<std::uint32_t>(columns_.size());
     for (const auto* table : own) add_column(draw, table->first, table->second);
     moves_.push_back({draw, size, first, begin, static_cast<std::uint32_t>(columns_.size())});
-    model.is_claimed[draw] = true;
+    model.has_move[draw] = true;
     cost_ += own.size() * size;
   }
 }
 
 template <class Visit>
-void TableMoves::for_each_row(const Skeleton::Places& draws, Visit visit) {
+void TableMoves::for_each_row(const FactorGraph::Places& draws, Visit visit) {
   for (const std::uint32_t draw : draws) row_.values[draw] = domains_[draw].first;
   const auto advances = [&](std::uint32_t draw) {
     const auto& [first, size] = domains_[draw];
@@ -52,8 +52,8 @@ void TableMoves::for_each_row(const Skeleton::Places& draws, Visit visit) {
 
 /// Null if it would be large, or if some values make it fail: no run may ever have those values.
 const TableMoves::Tables::value_type* TableMoves::tabulate(std::uint32_t factor, Tables& tables) {
-  const auto& [site, scope] = model_.skeleton.factors()[factor];
-  Skeleton::Places draws = scope;
+  const auto& [site, scope] = model_.factor_graph.factors()[factor];
+  FactorGraph::Places draws = scope;
   entries_.clear();
   try {
     Cell& cell = model_.factor_cell(factor);
@@ -73,7 +73,7 @@ const TableMoves::Tables::value_type* TableMoves::tabulate(std::uint32_t factor,
   return &*table;
 }
 
-TableMoves::Domain TableMoves::find_domain(Cell& draw, const Skeleton::Places& parents) {
+TableMoves::Domain TableMoves::find_domain(Cell& draw, const FactorGraph::Places& parents) {
   Value first;
   std::int64_t low = INT64_MAX;
   std::int64_t end = INT64_MIN;
@@ -89,7 +89,7 @@ TableMoves::Domain TableMoves::find_domain(Cell& draw, const Skeleton::Places& p
 }
 
 /// Takes the entries from the allowance, if they are there.
-bool TableMoves::can_afford(const Skeleton::Places& draws) {
+bool TableMoves::can_afford(const FactorGraph::Places& draws) {
   std::size_t entries = 1;
   for (const std::uint32_t draw : draws) {
     entries *= domains_[draw].size;
@@ -99,7 +99,7 @@ bool TableMoves::can_afford(const Skeleton::Places& draws) {
   return true;
 }
 
-void TableMoves::add_column(std::uint32_t draw, const Skeleton::Places& draws, std::size_t start) {
+void TableMoves::add_column(std::uint32_t draw, const FactorGraph::Places& draws, std::size_t start) {
   Column column{static_cast<std::int64_t>(start), 0, static_cast<std::uint32_t>(axes_.size())};
   for (std::uint32_t stride = 1; const std::uint32_t other : draws) {
     if (other == draw) {

@@ -34,7 +34,7 @@ class TableMoves {
     std::uint32_t size = 0;  ///< 0 if it is not known.
   };
   /// From the draws that a table is over, the first varying fastest, to its start in `logs_`.
-  using Tables = std::map<Skeleton::Places, std::size_t>;
+  using Tables = std::map<FactorGraph::Places, std::size_t>;
   struct Axis {
     std::uint32_t draw;
     std::uint32_t stride;
@@ -47,11 +47,11 @@ class TableMoves {
   };
 
   const Tables::value_type* tabulate(std::uint32_t factor, Tables& tables);
-  Domain find_domain(Cell& draw, const Skeleton::Places& parents);
-  bool can_afford(const Skeleton::Places& draws);
+  Domain find_domain(Cell& draw, const FactorGraph::Places& parents);
+  bool can_afford(const FactorGraph::Places& draws);
   template <class Visit>
-  void for_each_row(const Skeleton::Places& draws, Visit visit);
-  void add_column(std::uint32_t draw, const Skeleton::Places& draws, std::size_t start);
+  void for_each_row(const FactorGraph::Places& draws, Visit visit);
+  void add_column(std::uint32_t draw, const FactorGraph::Places& draws, std::size_t start);
   std::uint32_t choose(const Move& move);
 
   Model& model_;

@@ -7,8 +7,8 @@
 
 namespace bayesat::sample {
 
-Tapes::Range Tapes::add(const Model& model, std::uint32_t draw, const Skeleton::Places& factors,
-                        Skeleton::Places& rest) {
+Tapes::Range Tapes::add(const Model& model, std::uint32_t draw, const FactorGraph::Places& factors,
+                        FactorGraph::Places& rest) {
   std::map<std::string, std::vector<Instruction>> rows_by_shape;
   for (const std::uint32_t factor : factors) {
     const std::vector<Instruction> row = translate_factor(model, factor, draw);

@@ -21,7 +21,8 @@ class Tapes {
     std::size_t cost;  ///< In operations on a vector of four.
   };
   /// Compiles factors that read the draw, and appends those that no tape can hold to `rest`.
-  Range add(const Model& model, std::uint32_t draw, const Skeleton::Places& factors, Skeleton::Places& rest);
+  Range add(const Model& model, std::uint32_t draw, const FactorGraph::Places& factors,
+            FactorGraph::Places& rest);
 
   /// The sum of their log factors if the draw had this value, but for terms that do not depend on it.
   double sum(const Range& range, double value, const DrawValues& state) const {

@@ -11,7 +11,7 @@ class Translator {
   Translator(const Model& model, std::uint32_t draw) : model_(model), draw_(draw) {}
 
   std::vector<Instruction> factor(const Site& site) {
-    if (&site == model_.skeleton.draws()[draw_].site) {
+    if (&site == model_.factor_graph.draws()[draw_].site) {
       number(input(site, 0));
     } else if (site.kind == Kind::test) {
       const Register test = boolean(input(site, 0));
@@ -122,7 +122,7 @@ class Translator {
 
   Register draw(const Site& site) {
     const Family family = site.term->family;
-    const std::uint32_t place = model_.skeleton.place(site);
+    const std::uint32_t place = model_.factor_graph.place(site);
     const Type discrete = family == Family::bernoulli ? Type::boolean
                           : is_finite(family)         ? Type::integer
                                                       : Type::nearest;
@@ -239,7 +239,7 @@ class Translator {
 
 std::vector<Instruction> translate_factor(const Model& model, std::uint32_t factor, std::uint32_t draw) {
   try {
-    return Translator(model, draw).factor(*model.skeleton.factors()[factor].site);
+    return Translator(model, draw).factor(*model.factor_graph.factors()[factor].site);
   } catch (const Translator::Unfit&) {
     return {};
   } catch (const InputError&) {  // A constant that fails, in an arm that no run may take.

@@ -6,9 +6,9 @@ namespace bayesat::sample {
 
 WeighedMoves::WeighedMoves(Model& model, InstructionSet instructions) : model_(model), tapes_(instructions) {
   for (std::uint32_t draw = 0; draw < model.size(); ++draw) {
-    if (model.is_claimed[draw]) continue;
+    if (model.has_move[draw]) continue;
     Move& move = moves_.emplace_back(Move{&model.draw_cell(draw), draw});
-    move.tapes = tapes_.add(model, draw, model.skeleton.draws()[draw].uses, move.rest);
+    move.tapes = tapes_.add(model, draw, model.factor_graph.draws()[draw].uses, move.rest);
     tape_mean(move);
     model.run.cells().graph().poll(64 * cost(move));
   }
@@ -22,8 +22,8 @@ void WeighedMoves::tape_mean(Move& move) {
   if (move.cell->distribution.family() != Family::normal) return;
   const Cell& sd = model_.run.cells().input(*move.cell, 1);
   if (!sd.is_fixed) return;
-  Skeleton::Places rest;
-  move.mean = tapes_.add(model_, move.draw, {model_.skeleton.draws()[move.draw].factor}, rest);
+  FactorGraph::Places rest;
+  move.mean = tapes_.add(model_, move.draw, {model_.factor_graph.draws()[move.draw].factor}, rest);
   if (rest.empty()) move.sd = sd.now.value.real();
 }
 
@@ -60,7 +60,7 @@ double WeighedMoves::log_ratio(const Move& move, Value value, double baseline) {
   if (ratio < -impossible) return ratio;
   // A tape gave up. It leaves out constants, so both sides are evaluated again.
   const std::uint32_t draw = move.draw;
-  const Skeleton::Places& uses = model_.skeleton.draws()[draw].uses;
+  const FactorGraph::Places& uses = model_.factor_graph.draws()[draw].uses;
   return interpret(uses, draw, value) - interpret(uses, draw, model_.state.values[draw]);
 }
 

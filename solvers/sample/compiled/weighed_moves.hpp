@@ -8,7 +8,7 @@ namespace bayesat::sample {
 
 class WeighedMoves {
  public:
-  /// Takes every draw that is not yet claimed.
+  /// Takes every draw that has no move yet.
   explicit WeighedMoves(Model& model, InstructionSet instructions = best_instruction_set());
 
   struct Move {
@@ -16,7 +16,7 @@ class WeighedMoves {
     std::uint32_t draw;
     Walk walk;
     Tapes::Range tapes;
-    Skeleton::Places rest;  ///< The uses that are on no tape.
+    FactorGraph::Places rest;  ///< The uses that are on no tape.
     /// A normal with a constant sd has its mean on a tape too. Its move then reads no cell, and a long series
     /// stays in the cache. For any other draw, `sd` is 0.
     Tapes::Range mean;

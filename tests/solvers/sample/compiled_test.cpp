@@ -59,7 +59,7 @@ double plain_log_ratio(const sample::Model& model, std::uint32_t draw, Value val
   const auto log_joint = [&](const sample::DrawValues& state) {
     model.run.begin(&state);
     double sum = 0;
-    for (std::uint32_t i = 0; i < model.skeleton.factors().size() && std::isfinite(sum); ++i) {
+    for (std::uint32_t i = 0; i < model.factor_graph.factors().size() && std::isfinite(sum); ++i) {
       sum += model.run.weigh(model.factor_cell(i));
     }
     return sum;
@@ -107,7 +107,7 @@ struct Comparison {
 
   /// Puts every draw on tapes, also those that have a quicker move.
   void add_tapes(sample::Model model, InstructionSet instructions) {
-    model.is_claimed.assign(model.size(), false);
+    model.has_move.assign(model.size(), false);
     sample::WeighedMoves weighed(model, instructions);
     for (const auto& move : weighed.moves()) {
       const Value current = model.state.values[move.draw];

@@ -1,4 +1,4 @@
-#include "bayesat/sample/compiled/skeleton.hpp"
+#include "bayesat/sample/compiled/factor_graph.hpp"
 
 #include <algorithm>
 
@@ -8,7 +8,7 @@ namespace bayesat::sample {
 
 /// An array or a tuple counts as reading all its items.
 template <class Visit>
-void Skeleton::for_each_below(const Site& site, Visit visit) const {
+void FactorGraph::for_each_below(const Site& site, Visit visit) const {
   if (site.kind == Kind::constant && site.value.has_items()) {
     for (std::uint32_t i = 0; i < site.value.size; ++i) visit(graph_->item(site.value, i));
   }
@@ -18,7 +18,7 @@ void Skeleton::for_each_below(const Site& site, Visit visit) const {
 
 /// Visits each site once. It goes below a site if `visit` returns true.
 template <class Visit>
-void Skeleton::explore(std::vector<const Site*> sites, Visit visit) const {
+void FactorGraph::explore(std::vector<const Site*> sites, Visit visit) const {
   std::vector<bool> is_seen;
   while (!sites.empty()) {
     const Site& site = *sites.back();
@@ -34,16 +34,16 @@ void Skeleton::explore(std::vector<const Site*> sites, Visit visit) const {
   }
 }
 
-std::optional<Skeleton> Skeleton::of(const Trace& trace) {
+std::optional<FactorGraph> FactorGraph::of(const Trace& trace) {
   try {
-    Skeleton skeleton(trace);
-    program::Graph& graph = *skeleton.graph_;
-    graph.start_run(8 * skeleton.most_sites_);  // One arm may unfold without end.
-    skeleton.add_effect(graph.effect());
-    skeleton.scopes_ = {};
+    FactorGraph factor_graph(trace);
+    program::Graph& graph = *factor_graph.graph_;
+    graph.start_run(8 * factor_graph.most_sites_);  // One arm may unfold without end.
+    factor_graph.add_effect(graph.effect());
+    factor_graph.scopes_ = {};
     // Only so that the graph stops growing.
-    skeleton.explore({&graph.result()}, [](const Site&) { return true; });
-    return skeleton;
+    factor_graph.explore({&graph.result()}, [](const Site&) { return true; });
+    return factor_graph;
   } catch (const Unbounded&) {
     return std::nullopt;
   } catch (const InputError&) {  // It is the user's error only if some run demands that part.
@@ -51,19 +51,19 @@ std::optional<Skeleton> Skeleton::of(const Trace& trace) {
   }
 }
 
-Skeleton::Skeleton(const Trace& trace)
+FactorGraph::FactorGraph(const Trace& trace)
     : graph_(&trace.cells().graph()),
       most_sites_(4 * (graph_->size() + graph_->program().term_count()) + 2000),
       most_draws_(3 * trace.heap().size() + 8),
-      is_pinned_(graph_->size()) {
-  for (const Cell* draw : trace.pinned()) is_pinned_[draw->site->id] = true;
+      is_permanent_(graph_->size()) {
+  for (const Cell* draw : trace.permanent()) is_permanent_[draw->site->id] = true;
 }
 
-void Skeleton::check_size(const Site& site) const {
+void FactorGraph::check_size(const Site& site) const {
   if (graph_->size() > most_sites_ || site.kind == Kind::turns) throw Unbounded();
 }
 
-void Skeleton::add_effect(const Site& effect) {
+void FactorGraph::add_effect(const Site& effect) {
   if (program::stack_is_low()) return program::on_new_stack([&] { add_effect(effect); });
   if (effect.kind == Kind::sequence) {
     for_each_below(effect, [&](const Site& part) { add_effect(part); });
@@ -73,14 +73,14 @@ void Skeleton::add_effect(const Site& effect) {
   }
 }
 
-void Skeleton::add_factor(const Site& site, Places scope) {
+void FactorGraph::add_factor(const Site& site, Places scope) {
   for (const std::uint32_t draw : scope)
     draws_[draw].uses.push_back(static_cast<std::uint32_t>(factors_.size()));
   factors_.push_back({&site, std::move(scope)});
 }
 
 /// If two arms differ in their density factors, plain moves must watch for runs that do.
-std::size_t Skeleton::densities(const Site& effect) const {
+std::size_t FactorGraph::densities(const Site& effect) const {
   if (program::stack_is_low()) return program::on_new_stack([&] { return densities(effect); });
   std::size_t count = effect.kind == Kind::score && is_continuous(effect.term->family) ? 1 : 0;
   if (effect.kind == Kind::sequence)
@@ -91,7 +91,7 @@ std::size_t Skeleton::densities(const Site& effect) const {
   return count;
 }
 
-const Skeleton::Places& Skeleton::scope_of(const Site& site) {
+const FactorGraph::Places& FactorGraph::scope_of(const Site& site) {
   if (program::stack_is_low()) return *program::on_new_stack([&] { return &scope_of(site); });
   check_size(site);
   scopes_.resize(graph_->size());
@@ -99,8 +99,8 @@ const Skeleton::Places& Skeleton::scope_of(const Site& site) {
   if (known) return *known;
   Places scope = scope_below(site);
   if (site.kind != Kind::draw) return known.emplace(std::move(scope));
-  const bool is_pinned = site.id < is_pinned_.size() && is_pinned_[site.id];
-  if ((!is_pinned && !scope.empty()) || draws_.size() == most_draws_) throw Unbounded();
+  const bool is_permanent = site.id < is_permanent_.size() && is_permanent_[site.id];
+  if ((!is_permanent && !scope.empty()) || draws_.size() == most_draws_) throw Unbounded();
   places_.resize(graph_->size(), Cell::absent);
   places_[site.id] = static_cast<std::uint32_t>(draws_.size());
   draws_.push_back({&site, static_cast<std::uint32_t>(factors_.size())});
@@ -108,7 +108,7 @@ const Skeleton::Places& Skeleton::scope_of(const Site& site) {
   return known.emplace(1, place(site));
 }
 
-Skeleton::Places Skeleton::scope_below(const Site& site) {
+FactorGraph::Places FactorGraph::scope_below(const Site& site) {
   Places scope;
   for_each_below(site, [&](const Site& below) {
     const Places& part = scope_of(below);
@@ -121,7 +121,7 @@ Skeleton::Places Skeleton::scope_below(const Site& site) {
   return scope;
 }
 
-std::vector<bool> Skeleton::behind_steps() const {
+std::vector<bool> FactorGraph::behind_steps() const {
   std::vector<const Site*> sites;
   sites.reserve(factors_.size());
   for (const Factor& factor : factors_) sites.push_back(factor.site);

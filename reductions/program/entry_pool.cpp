@@ -1,16 +1,16 @@
-#include "bayesat/reductions/program/ledger.hpp"
+#include "bayesat/reductions/program/entry_pool.hpp"
 
 #include "bayesat/program/outcome.hpp"
 
 namespace bayesat::reductions {
 
-Entry Ledger::joined(Entry first, Entry second) {
+Entry EntryPool::joined(Entry first, Entry second) {
   const auto [place, is_new] = list_numbers_.try_emplace({first, second}, std::ssize(lists_));
   if (is_new) lists_.emplace_back(first, second);
   return Entry::numbered(Entry::Kind::list, place->second);
 }
 
-std::vector<program::Value> Ledger::values(Entries row) const {
+std::vector<program::Value> EntryPool::values(Entries row) const {
   std::vector<program::Value> flat;
   for (std::vector<Entry> waiting(row.rbegin(), row.rend()); !waiting.empty();) {
     const Entry entry = waiting.back();
@@ -27,8 +27,8 @@ std::vector<program::Value> Ledger::values(Entries row) const {
   return flat;
 }
 
-std::exception_ptr Ledger::error(Entry entry) const {
-  return entry.kind == Entry::Kind::trouble ? troubles_[entry.value.word] : nullptr;
+std::exception_ptr EntryPool::error(Entry entry) const {
+  return entry.kind == Entry::Kind::error ? errors_[entry.value.word] : nullptr;
 }
 
 }  // namespace bayesat::reductions

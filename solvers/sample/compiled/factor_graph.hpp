@@ -10,7 +10,7 @@
 
 namespace bayesat::sample {
 
-class Skeleton {
+class FactorGraph {
  public:
   using Site = program::Site;
   /// Positions in draws() or factors(), in rising order.
@@ -29,8 +29,9 @@ class Skeleton {
   };
 
   /// Nothing if the program is not bounded, if a factor may read more than `max_scope` draws, or if a draw
-  /// that some run lacks has a distribution that depends on others. The trace must be pinned.
-  static std::optional<Skeleton> of(const Trace& trace);
+  /// that some run lacks has a distribution that depends on others. The trace must have found its permanent
+  /// draws.
+  static std::optional<FactorGraph> of(const Trace& trace);
 
   /// Those that may bear on a condition, parents first. The rest are barren: only the result reads them.
   const std::vector<Draw>& draws() const { return draws_; }
@@ -46,7 +47,7 @@ class Skeleton {
  private:
   struct Unbounded {};
 
-  explicit Skeleton(const Trace& trace);
+  explicit FactorGraph(const Trace& trace);
   void check_size(const Site& site) const;
   void add_effect(const Site& effect);
   void add_factor(const Site& site, Places scope);
@@ -65,7 +66,7 @@ class Skeleton {
   std::vector<Factor> factors_;
   // By site.
   std::vector<std::uint32_t> places_;
-  std::vector<bool> is_pinned_;
+  std::vector<bool> is_permanent_;
   std::deque<std::optional<Places>> scopes_;
 };
 
