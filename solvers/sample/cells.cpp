@@ -74,6 +74,7 @@ Cell* Cells::step_in_general(Cell& cell) {
 
 void Cells::refuse(const Cell& cell, const program::Fault& fault) const {
   if (dynamic_cast<const program::Overflow*>(&fault) != nullptr) {
+    has_overflowed_ = true;
     throw TooLarge(graph_.program().position(*cell.site->term), fault.what());
   }
   graph_.program().refuse(*cell.site->term, fault.what());

@@ -116,6 +116,8 @@ class Cells {
   }
 
   [[noreturn]] void refuse(const Cell& cell, const program::Fault& fault) const;
+  /// Whether it has thrown TooLarge.
+  bool has_overflowed() const { return has_overflowed_; }
   /// Replaces `flat` by the value of a `whole` cell.
   void flatten(const Cell& whole, std::vector<Value>& flat) const;
   void list_values(std::vector<Value>& values) const;
@@ -138,6 +140,7 @@ class Cells {
   std::vector<Cell*> by_site_;
   std::deque<std::array<program::Weights, 2>> tables_;
   std::vector<Value> weights_;
+  mutable bool has_overflowed_ = false;
 };
 
 }  // namespace bayesat::sample

@@ -224,10 +224,13 @@ double Chain::force(Cell& draw, Value value) {
   return log_odds;
 }
 
+void Chain::forget_tuning() {
+  for (Cell* draw : trace().heap()) draw->walk = {};
+  if (parts_->compiled) compiled()->weighed.forget_tuning();
+}
+
 void Chain::hold(const Cell& draw, std::uint64_t moves) {
   held_ = &draw;
-  for (Cell* other : trace().heap()) other->walk = {};
-  if (parts_->compiled) compiled()->weighed.forget_tuning();
   if (parts_->compiled) compiled()->model.held = draw.place;
   warm_up(moves);
   if (parts_->compiled) compiled()->model.held = Cell::absent;

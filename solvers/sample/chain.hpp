@@ -43,8 +43,10 @@ class Chain {
   /// Gives a discrete draw this value, and returns the log odds of the new run against the old. If those are
   /// `impossible`, it changes nothing.
   double force(Cell& draw, Value value);
-  /// Tunes anew, while the draw keeps its value.
+  void forget_tuning();
+  /// Warms up, while the draw keeps its value.
   void hold(const Cell& draw, std::uint64_t moves);
+  bool has_overflowed() { return trace().cells().has_overflowed() || parts_->fresh.cells().has_overflowed(); }
   std::uint64_t renewals() const { return renewals_; }
 
   /// It stays at the first run if the moves are compiled.

@@ -19,7 +19,7 @@ struct Conditional {
   /// Whether it is a distribution, and one whose draws doubles can tell apart.
   bool is_proper() const {
     constexpr double most_sds_squared = 1 / (program::least_kept_share * program::least_kept_share);
-    return std::isfinite(b) &&
+    return std::isnormal(b) &&
            (family == Family::normal ? a * a < most_sds_squared * b : a > 0 && a < 1e12 && b > 0);
   }
   /// Throws Overflow.
@@ -27,7 +27,7 @@ struct Conditional {
     if (family == Family::beta) return program::draw_beta(a, b, random);
     if (family == Family::gamma) return program::draw_gamma(a, Value::of_real(b), random);
     const double variance = 1 / b;
-    return Value::of_finite(a * variance + program::standard_normal(random) * std::sqrt(variance));
+    return Value::of_real(a * variance + program::standard_normal(random) * std::sqrt(variance));
   }
   /// An MH move, by a random walk.
   [[gnu::always_inline]] Value walk(Value current, Random& random) const {
@@ -37,7 +37,7 @@ struct Conditional {
     const double spread = std::sqrt(1 / b);
     const bool is_accepted = passes(-step * ((b * x - a) * spread + 0.5 * step), random);
     // Multiplying by the verdict leaves no branch to mispredict.
-    return Value::of_finite(x + step * spread * static_cast<double>(is_accepted));
+    return Value::of_real(x + step * spread * static_cast<double>(is_accepted));
   }
   Value walk_in_logs(Value current, double step, Random& random) const;
 };

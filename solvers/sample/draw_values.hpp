@@ -16,6 +16,7 @@ inline double as_number(program::Value value) {
 /// For arithmetic in plain doubles. NaN, which makes that give up, stands for a number that it would round to
 /// another. A number below the least double is 0, where it gives up if that could matter.
 inline double as_plain_number(program::Value value) {
+  if (value.kind == program::Value::Kind::real) return value.real();
   const double number = as_number(value);
   return value.kind == program::Value::Kind::extended && number != 0
              ? std::numeric_limits<double>::quiet_NaN()

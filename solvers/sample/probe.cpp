@@ -97,6 +97,7 @@ void force_values(Chain& chain, std::size_t first, std::size_t stride, std::size
     try {
       const double log_odds = chain.force(*next.draw, next.value);
       if (log_odds == impossible) continue;
+      chain.forget_tuning();
       if (!look(next, log_odds)) return;
     } catch (const TooLarge&) {  // That says nothing of likely runs, and it leaves the chain in mid-move.
       return;
@@ -107,8 +108,14 @@ void force_values(Chain& chain, std::size_t first, std::size_t stride, std::size
 
 }  // namespace
 
-void note_values(Chain& chain) {
-  for (Cell* draw : chain.draws()) draw->taken |= bit_of(*chain.value(*draw));
+bool note_values(Chain& chain) {
+  bool has_tiny = false;
+  for (Cell* draw : chain.draws()) {
+    const Value value = *chain.value(*draw);
+    draw->taken |= bit_of(value);
+    has_tiny = has_tiny || (value.is_inexact() && std::abs(value.real()) < 1e-100);
+  }
+  return has_tiny;
 }
 
 ProbeFindings probe_chain(Chain& chain, std::uint64_t moves, std::size_t position, std::size_t chains) {
@@ -145,10 +152,18 @@ std::vector<MissedRun> probe_runs(Chain& chain, RareValueProposal proposal) {
   force_values(chain, 0, 1, fewest_probes, [&](const Untaken& forced, double) {
     // Without a reading, no run is much heavier than another.
     if (std::ranges::none_of(chain.trace().cells().all(), is_reading)) return true;
-    chain.hold(*forced.draw, rounds_held * round_length(chain));
-    proposal.run = {};
-    for (Cell* draw : chain.draws()) proposal.weigh(chain.distribution(*draw), draw->now.value);
-    missed.push_back(current_run(chain, chain.trace().log_weight() + proposal.run.log_ratio));
+    // The median of a few, since one alone may be a fluke.
+    constexpr std::size_t looks = 5;
+    const std::uint64_t renewals = chain.renewals();
+    std::vector<MissedRun> runs;
+    while (runs.size() < looks && chain.renewals() == renewals) {
+      chain.hold(*forced.draw, (runs.empty() ? rounds_held : rounds_held / 10) * round_length(chain));
+      proposal.run = {};
+      for (Cell* draw : chain.draws()) proposal.weigh(chain.distribution(*draw), draw->now.value);
+      runs.push_back(current_run(chain, chain.trace().log_weight() + proposal.run.log_ratio));
+    }
+    std::ranges::sort(runs, {}, &MissedRun::log_weight);
+    missed.push_back(runs[runs.size() / 2]);
     return true;
   });
   return missed;

@@ -23,8 +23,9 @@ struct ProbeFindings {
   std::vector<MissedRun> missed;
 };
 
-/// Remembers each draw's current value as one that the chain comes to.
-void note_values(Chain& chain);
+/// Remembers each draw's current value as one that the chain comes to. Returns whether some draw is so near 0
+/// that its neighbours' reciprocals may overflow.
+bool note_values(Chain& chain);
 
 /// For one of `chains` chains, after its `moves` moves. They divide the values among them.
 ProbeFindings probe_chain(Chain& chain, std::uint64_t moves, std::size_t position, std::size_t chains);

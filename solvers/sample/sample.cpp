@@ -44,6 +44,8 @@ struct Stream {
   // Of a chain.
   bool found_start = true;
   bool is_still = false;
+  bool has_tiny_draw = false;
+  bool has_overflowed = false;
   std::uint64_t readings = 0;  ///< Times that it looked at its result.
   ProbeFindings findings;
 
@@ -158,6 +160,13 @@ class Sampling {
         if (!allow_for(run, std::min(std::exp(run.log_weight), 1 / readings_))) continue;
         doubt("a rare value that the chains never tried would change the mean. Use importance sampling");
       }
+    }
+    if (std::ranges::any_of(streams_,
+                            [](const Stream& one) { return one.has_tiny_draw && one.has_overflowed; })) {
+      doubt(
+          "a draw comes so near 0 that other numbers pass the range of doubles, and the chains had to leave "
+          "such "
+          "runs out. Work with its logarithm, or give it a less vague prior");
     }
     if (std::ranges::any_of(streams_, &Stream::is_still)) {
       doubt("a chain is stuck: no move ever changed its run");
@@ -327,6 +336,7 @@ class Sampling {
       chain->warm_up(sampled_.warm_up / streams_.size());
       make_moves(*chain, stream);
       stream.is_still = chain->changes() == 0 && !chain->trace().heap().empty();
+      stream.has_overflowed = chain->has_overflowed();
       stream.densities = chain->densities();
       stream.findings = probe_chain(*chain, stream.samples, position_of(stream), streams_.size());
     });
@@ -392,7 +402,7 @@ class Sampling {
     // Reading a long result after each move would cost far more than the moves.
     const std::uint64_t spacing = flat.size() / 2 + 1;
     const std::uint64_t count = count_for(stream);
-    constexpr std::uint64_t notes = 128;
+    constexpr std::uint64_t notes = 64;
     try {
       for (std::uint64_t moves = 0, next_note = 0; made < count; made = std::min(moves, count)) {
         bool may_differ = false;
@@ -407,7 +417,7 @@ class Sampling {
           read_result();
         }
         if (moves < next_note) continue;
-        note_values(chain);
+        stream.has_tiny_draw |= note_values(chain);
         report(next_note - std::min(next_note, count / notes), next_note);
         next_note += count / notes;
       }

@@ -47,7 +47,7 @@ std::size_t ConjugateMoves::sweep() {
   for (const Move& move : moves_) {
     const Conditional given = conditional(move);
     if (!given.is_proper()) continue;
-    const Value value = model_.state.values[move.draw];
+    const Value& value = model_.state.values[move.draw];
     const Value next =
         model_.sampler == Sampler::gibbs ? given.draw(model_.random) : given.walk(value, model_.random);
     changes += next.word != value.word ? 1 : 0;

@@ -99,7 +99,7 @@ struct Comparison {
         const bool is_beta = given.family == program::Family::beta;
         return (given.a - 1) * std::log(x) + (is_beta ? (given.b - 1) * std::log(1 - x) : -given.b * x);
       };
-      const double value = given.draw(chain.model.random);
+      const double value = given.draw(chain.model.random).real();
       count(conjugates, log_density(value) - log_density(chain.model.state.numbers[move.draw]),
             plain_log_ratio(chain.model, move.draw, Value::of_real(value)));
     }

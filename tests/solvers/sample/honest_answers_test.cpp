@@ -123,6 +123,11 @@ TEST_CASE("numbers that doubles would round together stay apart") {
   }
 }
 
+TEST_CASE("a chain does not leave out likely runs that overflow in silence") {
+  const auto sampled = by_auto("x <- gamma 0.001 1\ncondition (1 / x > 1)\nreturn (log x)", 0, 2000);
+  CHECK_THAT(sampled.doubts.at(0), Mentions("range of doubles"));
+}
+
 TEST_CASE("extended arithmetic agrees with exact arithmetic") {
   using program::Extended;
   Random random(3);
