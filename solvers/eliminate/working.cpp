@@ -39,6 +39,7 @@ class Recorder {
 
   void record(Working& working, std::size_t most_entries) const {
     for (const auto labels : model_.labels) working.states.emplace_back(labels.begin(), labels.end());
+    for (const Var gate : model_.merged_gates) working.states[gate].clear();
     for (const Constant& constant : model_.constants)
       working.constants.push_back(
           {entry_of(*constant.table, constant.cell), constant.power, owner(constant.table)});

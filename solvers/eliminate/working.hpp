@@ -32,7 +32,8 @@ struct Working {
 
   std::vector<Vertex> barren;
   bool impossible = false;  ///< Propagation alone refutes the evidence. Then nothing below is set.
-  std::vector<std::vector<std::uint32_t>> states;  ///< By variable, those that propagation leaves.
+  /// By variable, those that propagation leaves. None for a gate that was merged into the gate above it.
+  std::vector<std::vector<std::uint32_t>> states;
   std::vector<Constant> constants;
   Rational scale;  ///< From soft evidence.
   Variables order;

@@ -90,9 +90,13 @@ class Lowering {
     for (const Vertex vertex : asked) needed.push_back(index(vertex));
     for (const Finding& finding : findings) needed.push_back(index(finding.vertex));
     std::vector<Exclusion> excluded = add_disjunctions(model_, disjunctions_, needed);
+    std::vector<Var> merged;
+    for (const Exclusion& each : excluded) merged.push_back(each.variable);
     for (const Finding& finding : findings)
       exclude_others(model_, index(finding.vertex), index(finding.state), excluded);
-    return propagate(model_, excluded, budget);
+    Model propagated = propagate(model_, excluded, budget);
+    propagated.merged_gates = std::move(merged);
+    return propagated;
   }
 
  private:

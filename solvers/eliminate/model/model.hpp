@@ -69,6 +69,8 @@ struct Model {
   std::vector<std::shared_ptr<const Table>> own_tables;
   /// The inner gates of disjunctions too wide for one clause. As a tree they contract in linear time.
   std::vector<Var> inner_gates;
+  /// Gates that lower() merged into the gate above. Their one state means nothing.
+  std::vector<Var> merged_gates;
 
   std::uint32_t size() const { return static_cast<std::uint32_t>(labels.size()); }
   std::uint32_t states(Var variable) const { return static_cast<std::uint32_t>(labels[variable].size()); }

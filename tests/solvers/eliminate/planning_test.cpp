@@ -2,6 +2,7 @@
 
 #include "bayesat/eliminate/contract/planner.hpp"
 #include "bayesat/eliminate/inference.hpp"
+#include "bayesat/eliminate/working.hpp"
 #include "bayesat/enumerate/outcomes.hpp"
 #include "bayesat/support/catch.hpp"
 #include "bayesat/support/random_models.hpp"
@@ -33,6 +34,19 @@ TEST_CASE("a small posterior is known to be cheap without an estimate, and takes
     evidence.findings.push_back({asked, State{0}});
     CHECK(posterior * given == enumerate::probability(network, evidence));
   }
+}
+
+TEST_CASE("the working gives no state to a gate that was merged away") {
+  Network network;
+  const SharedRule coin = share(Table::from_rows(2, std::vector<Rational>{1, 2}));
+  const SharedRule both = share(Gate{Gate::Kind::all, {true_state, true_state}});
+  for (const char* name : {"a", "b", "c"}) network.add({name, boolean_states(), {}, coin});
+  const Vertex inner = network.add({"inner", boolean_states(), {Vertex{0}, Vertex{1}}, both});
+  const Vertex top = network.add({"top", boolean_states(), {inner, Vertex{2}}, both});
+  const Working shown = working(network, {{{top, true_state}}, {}}, 100, Budget());
+  CHECK(shown.states[index(inner)].empty());
+  CHECK(shown.states[0] == std::vector{index(true_state)});
+  CHECK(shown.probability == ratio(8, 27));
 }
 
 }  // namespace bayesat::eliminate
