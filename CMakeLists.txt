@@ -10,6 +10,11 @@ include(cmake/compiler.cmake)
 include(cmake/libraries.cmake)
 include(cmake/folder.cmake)
 
+# The certificate checker includes nothing of ours. `verify` calls it, and it is a program of its own.
+bayesat_folder(checker LIBRARIES PkgConfig::GMP)
+add_executable(bayesat-check checker/main.cpp)
+target_link_libraries(bayesat-check PRIVATE bayesat_checker)
+
 # A folder sees its own headers and those of the folders after USES, and no others.
 
 # Floor 1: plain values.

@@ -13,6 +13,7 @@ function(bayesat_folder path)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${path} ${root}/bayesat/${name} SYMBOLIC)
 
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${path}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main.cpp$")
   list(TRANSFORM folder_USES PREPEND bayesat_)
   if(sources)
     add_library(bayesat_${name} STATIC ${sources})

@@ -1,0 +1,81 @@
+#include "check.hpp"
+
+#include "formulas/dimacs.hpp"
+#include "formulas/rewriting.hpp"
+#include "formulas/search.hpp"
+
+namespace checker {
+namespace {
+
+Rational value_of(Tokens& tokens, Problem problem, Goal goal) {
+  rewrite(tokens, problem);
+  return replay_search(tokens, std::move(problem), goal);
+}
+
+Goal read_goal(Tokens& tokens) {
+  if (tokens.take("lower")) return Goal::lower;
+  if (tokens.take("upper")) return Goal::upper;
+  tokens.expect("exact");
+  return Goal::exact;
+}
+
+/// The count that the file asks for: plain, weighted, projected, or both.
+Statement check_count(const std::string& model, Tokens& tokens) {
+  Dimacs file = DimacsReader().read(model);
+  const std::string variables = std::to_string(file.plain.size()) + " variables";
+  const std::string over =
+      file.shown ? std::to_string(file.shown->size()) + " shown of its " + variables : "its " + variables;
+  const std::string kind =
+      file.is_weighted ? "the weighted count of the formula" : "the number of models of the formula";
+  const Rational count = value_of(tokens, std::move(file).problem(), Goal::exact);
+  Statement statement{kind + ", over " + over + ", is " + count.get_str() + "."};
+  statement.add("count", count);
+  return statement;
+}
+
+/// Whether more than some share of all assignments satisfy the clauses.
+Statement check_majsat(const std::string& model, Tokens& tokens) {
+  const Rational threshold = tokens.rational();
+  const Goal goal = read_goal(tokens);
+  Problem problem = DimacsReader().read(model).plain;
+  const int variables = problem.size();
+  const Rational models = value_of(tokens, std::move(problem), goal);
+  const Rational share = models >> variables;
+  const bool is_above = share > threshold;
+  require(goal == Goal::exact || is_above == (goal == Goal::lower), "the bound does not decide the question");
+
+  Statement statement{(is_above ? "more than " : "no more than ") + threshold.get_str() + " of the 2^" +
+                      std::to_string(variables) + " assignments satisfy the formula's clauses."};
+  statement.add("majority", is_above);
+  statement.add("threshold", threshold);
+  if (goal != Goal::exact) return statement;
+  statement.sentence += " Exactly " + models.get_str() + (share == threshold ? " do, which is a tie." : " do.");
+  statement.add("models", models);
+  statement.add("exact", share);
+  statement.add("tie", share == threshold);
+  return statement;
+}
+
+Statement check_claim(const std::string& model, Tokens& tokens) {
+  if (tokens.take("count")) return check_count(model, tokens);
+  if (tokens.take("majsat")) return check_majsat(model, tokens);
+  throw Invalid("the claim is unknown");
+}
+
+}  // namespace
+
+Statement check(const std::string& model, std::streambuf& certificate) {
+  Tokens tokens(certificate);
+  try {
+    if (!tokens.take("bayesat-certificate")) throw Unreadable("the second file is not a certificate");
+    if (!tokens.take("1")) throw Unreadable("this checker reads only certificates of version 1");
+    const Statement statement = check_claim(model, tokens);
+    tokens.expect("end");
+    require(tokens.at_end(), "text follows the end");
+    return statement;
+  } catch (const Invalid& invalid) {
+    throw Invalid("line " + std::to_string(tokens.line()) + " of the certificate: " + invalid.what());
+  }
+}
+
+}  // namespace checker

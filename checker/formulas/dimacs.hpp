@@ -1,0 +1,180 @@
+// DIMACS CNF as the Model Counting Competition writes it, with Cachet's weights too. A line that other
+// programs give a meaning, and that this reader does not know, is refused and never skipped.
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "problem.hpp"
+
+namespace checker {
+
+struct Dimacs {
+  Problem plain;  ///< The clauses alone.
+  std::optional<std::set<int>> shown;
+  bool is_weighted = false;
+  std::map<Literal, Rational> weights;
+  Rational usual_weight = 1;  ///< Of both literals of a variable that is given none.
+
+  /// With the projection and the weights.
+  Problem problem() && {
+    for (int variable = 1; variable <= plain.size(); ++variable) {
+      plain.of(variable).is_shown = !shown || shown->contains(variable);
+      if (!is_weighted || !plain.of(variable).is_shown) continue;
+      const bool is_listed = weights.contains(variable);
+      plain.set_weights(variable, is_listed ? weights[variable] : usual_weight,
+                        is_listed ? weights[-variable] : usual_weight);
+      // The assignments with a literal of weight 0 add nothing, so they may as well be ruled out.
+      for (const Literal literal : {variable, -variable}) {
+        if (is_listed && weights[literal] == 0) plain.add({-literal});
+      }
+    }
+    return std::move(plain);
+  }
+};
+
+constexpr std::string_view blanks = " \t\r";
+
+class DimacsReader {
+ public:
+  Dimacs read(std::string_view text) {
+    if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+    while (!text.empty() && !has_ended_) {
+      line_ = text.substr(0, text.find_first_of("\r\n"));
+      text.remove_prefix(std::min(text.size(), line_.size() + (text.substr(line_.size()).starts_with("\r\n") ? 2 : 1)));
+      ++line_number_;
+      read_line();
+    }
+    insist(text.find_first_not_of("0 \t\r\n") == text.npos, "text follows the '%' that ends the formula");
+    return finish();
+  }
+
+ private:
+  void insist(bool holds, std::string_view complaint) const {
+    if (holds) return;
+    throw Unreadable("line " + std::to_string(line_number_) + " of the formula: " + std::string(complaint) +
+                     ". 'bayesat convert' writes a formula in the form that this checker reads");
+  }
+
+  /// The line's next word, or an empty one at its end.
+  std::string_view word() {
+    line_.remove_prefix(std::min(line_.find_first_not_of(blanks), line_.size()));
+    const std::string_view found = line_.substr(0, line_.find_first_of(blanks));
+    line_.remove_prefix(found.size());
+    return found;
+  }
+
+  int number(std::string_view text, int least, int most) const {
+    const std::optional<int> value = whole_number(text);
+    insist(value && least <= *value && *value <= most, "expected a whole number in range");
+    return *value;
+  }
+
+  void read_line() {
+    const std::string_view first = word();
+    if (first == "p") return read_header();
+    if (first == "w") return read_cachet_weight();
+    if (first.starts_with('c')) return read_comment(first == "c" ? word() : first.substr(1));
+    has_ended_ = first == "%";
+    for (std::string_view next = first; !next.empty() && !has_ended_; next = word()) {
+      insist(declared_clauses_.has_value(), "a clause comes before the header");
+      if (const Literal literal = number(next, -file_.plain.size(), file_.plain.size())) clause_.push_back(literal);
+      else end_clause();
+    }
+  }
+
+  void end_clause() {
+    file_.plain.add(std::exchange(clause_, {}));
+    ++clauses_;
+  }
+
+  void read_header() {
+    insist(!declared_clauses_ && word() == "cnf", "expected one header, 'p cnf'");
+    file_.plain.variables.resize(1 + number(word(), 0, most_variables));
+    declared_clauses_ = number(word(), 0, INT32_MAX);
+  }
+
+  void read_comment(std::string_view first) {
+    std::string keyword(first);
+    if (keyword == "p") keyword.append(" ").append(word());
+    if (keyword == "t") return read_type();
+    if (keyword == "p show" || keyword == "ind") return read_shown();
+    if (keyword == "p weight") {
+      const Literal literal = number(word(), -most_variables, most_variables);
+      return weigh(literal, weight());
+    }
+    std::ranges::transform(keyword, keyword.begin(), [](unsigned char letter) { return std::tolower(letter); });
+    static const std::set<std::string> meaningful{"must", "weights", "max",      "red",       "ind",    "t",
+                                                  "p",    "p show",  "p weight", "p optshow", "p exist"};
+    const bool has_numbers = line_.find_first_of("0123456789") != line_.npos;
+    insist(!meaningful.contains(keyword) || !(has_numbers || keyword == "t"), "this comment may change the count");
+  }
+
+  void read_type() {
+    const std::string_view type = word();
+    static const std::set<std::string_view> types{"mc", "wmc", "pmc", "pwmc", "wpmc"};
+    insist(types.contains(type) && type_.value_or(type) == type, "the type is unknown, or differs from an earlier one");
+    type_ = type;
+  }
+
+  void read_shown() {
+    if (!file_.shown) file_.shown.emplace();
+    for (std::string_view next = word(); !next.empty() && next != "0"; next = word())
+      file_.shown->insert(number(next, 1, most_variables));
+    insist(word().empty(), "expected the line to end");
+  }
+
+  /// The rest of the line.
+  Rational weight() {
+    const std::optional<Rational> value = exact_number(word());
+    const std::string_view next = word();
+    insist(value && (next.empty() || (next == "0" && word().empty())), "expected one weight");
+    return *value;
+  }
+
+  void weigh(Literal literal, const Rational& weight) {
+    insist(literal != 0 && file_.weights.emplace(literal, weight).first->second == weight, "a literal has two weights");
+    ++weight_lines_;
+  }
+
+  void read_cachet_weight() {
+    const int variable = number(word(), 1, most_variables);
+    const Rational share = weight();
+    insist(share == -1 || (share >= 0 && share <= 1), "a weight is neither -1 nor a probability");
+    weigh(variable, abs(share));
+    weigh(-variable, share == -1 ? Rational(1) : Rational(1 - share));
+    cachet_lines_ += 2;
+    file_.usual_weight = Rational(1, 2);
+  }
+
+  Dimacs finish() {
+    insist(declared_clauses_.has_value(), "the header 'p cnf' is missing");
+    if (!clause_.empty()) end_clause();
+    // The published files with Cachet's weights have stale headers.
+    insist(clauses_ >= *declared_clauses_ || cachet_lines_ > 0, "there are fewer clauses than the header declares");
+    insist(cachet_lines_ == 0 || cachet_lines_ == weight_lines_, "there are two kinds of weight line");
+    insist(!file_.shown || file_.shown->empty() || *file_.shown->rbegin() <= file_.plain.size(),
+           "a shown variable is not declared");
+    const std::string_view type = type_.value_or("");
+    if (type_ && type.find('p') == type.npos) file_.shown.reset();
+    insist(type.find('p') == type.npos || file_.shown, "no variable is said to be shown");
+    file_.is_weighted = type_ ? type.find('w') != type.npos : !file_.weights.empty();
+    for (const auto& [literal, weight] : file_.weights) {
+      insist(std::abs(literal) <= file_.plain.size(), "a weighted variable is not declared");
+      // A literal whose negation alone has a weight gets the rest of 1.
+      file_.weights.emplace(-literal, 1 - weight);
+    }
+    return std::move(file_);
+  }
+
+  Dimacs file_;
+  std::string_view line_;  ///< What is left of it.
+  std::size_t line_number_ = 0;
+  std::optional<int> declared_clauses_;
+  std::optional<std::string_view> type_;
+  std::vector<Literal> clause_;
+  long clauses_ = 0, weight_lines_ = 0, cachet_lines_ = 0;
+  bool has_ended_ = false;
+};
+
+}  // namespace checker

@@ -1,0 +1,165 @@
+// The ways to count a part without branching. Each is for the part that is loaded in the workspace.
+#pragma once
+
+#include <array>
+
+#include "parts.hpp"
+
+namespace checker {
+
+constexpr std::size_t most_tabulated = 20;
+
+/// The first six variables choose a bit within a word of the table, and the others choose the word.
+/// Variable i is true at the bits of `true_at[i]`.
+constexpr std::array<std::uint64_t, 6> true_at{0xAAAAAAAAAAAAAAAA, 0xCCCCCCCCCCCCCCCC, 0xF0F0F0F0F0F0F0F0,
+                                               0xFF00FF00FF00FF00, 0xFFFF0000FFFF0000, 0xFFFFFFFF00000000};
+
+/// A clause as two sets of the table's variables: those that occur in it, and those that occur negated.
+struct SmallClause {
+  std::uint32_t variables;
+  std::uint32_t negated;
+};
+
+/// Clears the bit of each assignment that makes the clause false.
+inline void rule_out(std::vector<std::uint64_t>& table, SmallClause clause) {
+  std::uint64_t satisfied = 0;
+  for (std::uint32_t low = clause.variables % 64; low != 0; low &= low - 1) {
+    const int i = std::countr_zero(low);
+    satisfied |= (clause.negated >> i & 1) != 0 ? ~true_at[i] : true_at[i];
+  }
+  const std::size_t others = (table.size() - 1) & ~(clause.variables >> 6);
+  std::size_t subset = 0;
+  do {
+    table[clause.negated >> 6 | subset] &= satisfied;
+    subset = (subset - others) & others;  // The next subset, and 0 after the last.
+  } while (subset != 0);
+}
+
+/// Doubles the table for each variable after the sixth, and applies each clause as soon as it fits.
+inline std::vector<std::uint64_t> truth_table(const std::vector<SmallClause>& clauses, std::size_t variables) {
+  std::vector<std::uint64_t> table{~std::uint64_t{0}};
+  for (std::size_t size = 6;; ++size) {
+    for (const SmallClause clause : clauses) {
+      if (std::max<std::size_t>(std::bit_width(clause.variables), 6) == size) rule_out(table, clause);
+    }
+    if (size >= variables) return table;
+    table.resize(2 * table.size());
+    std::copy_n(table.begin(), table.size() / 2, table.begin() + std::ssize(table) / 2);
+  }
+}
+
+/// The number of assignments to the first `shown` variables under which some bit is set.
+inline unsigned long count_shown(std::vector<std::uint64_t> table, std::size_t shown) {
+  const std::size_t words = shown > 6 ? std::size_t{1} << (shown - 6) : 1;
+  for (std::size_t word = words; word < table.size(); ++word) table[word & (words - 1)] |= table[word];
+  for (std::size_t i = shown; i < 6; ++i) table[0] = (table[0] | table[0] >> (1 << i)) & ~true_at[i];
+  unsigned long count = 0;
+  for (std::size_t word = 0; word < words; ++word) count += std::popcount(table[word]);
+  return count;
+}
+
+inline Integer power_of_two(std::size_t exponent) {
+  return Integer(1) << exponent;
+}
+
+class Leaves {
+ public:
+  Leaves(const Problem& problem, const Workspace& workspace)
+      : problem_(problem), workspace_(workspace), marks_(problem.size()) {}
+
+  /// Writes out the truth table, with a bit for each assignment.
+  unsigned long count_by_table(const Part& part) {
+    std::vector<int> variables = workspace_.variables_of(part);
+    require(variables.size() <= most_tabulated, "a part is too large for a table");
+    std::ranges::reverse(variables);
+    const auto hidden = std::ranges::partition(variables, [&](int variable) { return problem_.of(variable).is_shown; });
+    for (std::size_t i = 0; i < variables.size(); ++i) {
+      require(!problem_.of(variables[i]).is_weighted(), "a table has a variable with weights");
+      marks_[variables[i]] = std::uint64_t{1} << i;
+      marks_[-variables[i]] = std::uint64_t{1} << i | std::uint64_t{1} << (32 + i);
+    }
+    std::vector<SmallClause> clauses;
+    workspace_.for_each_clause(part, [&](std::span<const Literal> clause) {
+      std::uint64_t both = 0;
+      for (const Literal literal : clause) both |= marks_[literal];
+      clauses.push_back({static_cast<std::uint32_t>(both), static_cast<std::uint32_t>(both >> 32)});
+    });
+    for (const int variable : variables) marks_[variable] = marks_[-variable] = 0;
+    return count_shown(truth_table(clauses, variables.size()), variables.size() - hidden.size());
+  }
+
+  /// Reads the true variables of a model of a part that has only hidden variables. Such a part counts 1.
+  void check_model(Tokens& tokens, const Part& part) {
+    const std::vector<int> variables = workspace_.variables_of(part);
+    for (const int variable : variables) {
+      require(!problem_.of(variable).is_shown, "one model does not count a part with a shown variable");
+      marks_[-variable] = 1;
+    }
+    for (const int variable : tokens.numbers(1, problem_.size())) {
+      require(workspace_.has_variable(variable), "a model sets a variable outside its part");
+      marks_[variable] = 1;
+      marks_[-variable] = 0;
+    }
+    workspace_.for_each_clause(part, [&](std::span<const Literal> clause) {
+      require(std::ranges::any_of(clause, [&](Literal literal) { return marks_[literal] != 0; }),
+              "a model fails a clause");
+    });
+    for (const int variable : variables) marks_[variable] = marks_[-variable] = 0;
+  }
+
+  // These two are for parts without weights or hidden variables.
+
+  /// A clause of k literals rules out 1/2^k of the assignments. At worst, no two rule out the same one.
+  Integer lower_bound(const Part& part) const {
+    const std::size_t variables = plain_variables_of(part).size();
+    std::vector<unsigned long> by_length(variables + 1);
+    for (const Clause& clause : clauses_of(part)) ++by_length[clause.size()];
+    Integer left = power_of_two(variables);
+    for (std::size_t length = 0; length <= variables; ++length) {
+      if (by_length[length] != 0) left -= Integer(by_length[length]) << (variables - length);
+    }
+    return left > 0 ? left : 0;
+  }
+
+  /// Reads some of the part's clauses that share no variable, and counts the assignments that satisfy those.
+  Integer upper_bound(Tokens& tokens, const Part& part) {
+    Clauses clauses = clauses_of(part);
+    std::ranges::sort(clauses);
+    const std::vector<int> variables = plain_variables_of(part);
+    std::size_t unconstrained = variables.size();
+    Problem independent;
+    for (const Clause& clause : read_clauses(tokens, problem_)) {
+      require(std::ranges::binary_search(clauses, clause), "a bound rests on a clause that the part does not have");
+      for (const Literal literal : clause)
+        require(std::exchange(marks_[std::abs(literal)], 1) == 0, "the clauses of a bound share a variable");
+      independent.factors.emplace_back(power_of_two(clause.size()) - 1);
+      unconstrained -= clause.size();
+    }
+    for (const int variable : variables) marks_[variable] = 0;
+    return independent.factor().get_num() << unconstrained;
+  }
+
+ private:
+  std::vector<int> plain_variables_of(const Part& part) const {
+    std::vector<int> variables = workspace_.variables_of(part);
+    for (const int variable : variables)
+      require(problem_.of(variable).is_shown && !problem_.of(variable).is_weighted(),
+              "an open part has a hidden or weighted variable");
+    return variables;
+  }
+
+  Clauses clauses_of(const Part& part) const {
+    Clauses clauses;
+    workspace_.for_each_clause(part, [&](std::span<const Literal> clause) {
+      std::erase_if(clauses.emplace_back(clause.begin(), clause.end()),
+                    [&](Literal literal) { return !workspace_.has_variable(literal); });
+    });
+    return clauses;
+  }
+
+  const Problem& problem_;
+  const Workspace& workspace_;
+  ByLiteral<std::uint64_t> marks_;  ///< All 0 between calls.
+};
+
+}  // namespace checker

@@ -1,0 +1,277 @@
+// A part's count is the sum over two branches, in which one of its shown variables is true and false. A
+// branch propagates, and falls into smaller parts that share no variable, so its count is their product.
+//
+// A branch *borrows* if it draws a conclusion from a lemma, or from any other clause outside its part. Such a
+// conclusion holds in every model of the whole problem. It holds in every model of the part too, provided
+// that the rest of the problem has a model. So we insist that all the siblings of a part that borrows have
+// models.
+#pragma once
+
+#include "leaves.hpp"
+#include "propagator.hpp"
+
+namespace checker {
+
+/// What a search proves. The two bounds are for problems without weights or hidden variables.
+enum class Goal { exact, lower, upper };
+
+struct Result {
+  Integer count;
+  bool has_model = false;
+  bool borrows = false;
+};
+
+struct Branch {
+  std::size_t trail_length = 0;  ///< Before the branch.
+  std::vector<Part> parts;       ///< Those that are still to be counted, the next one last.
+  Integer product;
+  bool is_refuted = false;  ///< By a conflict, or by a part without a model.
+  bool has_skipped_part = false;
+  bool has_borrowing_part = false;
+
+  bool has_model() const { return !is_refuted && !has_skipped_part; }
+};
+
+/// A part that is being counted. They form a stack of our own, since a search may be very deep.
+struct Frame {
+  Part part;
+  std::optional<int> slot;  ///< Where to remember its count.
+  Literal second = 0;       ///< The other branch's literal, until that branch begins.
+  Result sum;
+  Branch branch;
+};
+
+class Search {
+ public:
+  Search(Tokens& tokens, const Problem& problem, Goal goal)
+      : tokens_(tokens),
+        problem_(problem),
+        goal_(goal),
+        lemmas_(read_lemmas()),
+        propagator_(problem.size(), problem.clauses),
+        workspace_(problem),
+        leaves_(problem, workspace_),
+        gates_(problem.variables.size()),
+        gate_of_(problem.clauses.size()) {
+    while (tokens_.take("gate")) read_gate();
+  }
+
+  Integer count() {
+    stack_.push_back({.part = workspace_.whole()});
+    begin_branch(0);
+    while (true) {
+      Frame& frame = stack_.back();
+      if (!frame.branch.parts.empty()) {
+        begin_part();
+        continue;
+      }
+      end_branch();
+      if (stack_.size() == 1) return frame.sum.count;
+      if (frame.second == 0) {
+        end_part();
+      } else {
+        tokens_.expect("else");
+        begin_branch(std::exchange(frame.second, 0));
+      }
+    }
+  }
+
+ private:
+  /// A clause that two gates have is neither's own, so neither is pruned while it is there.
+  static constexpr int shared = -1;
+
+  Lemmas read_lemmas() {
+    Propagator propagator(problem_.size(), problem_.clauses);
+    return {tokens_, problem_, propagator};
+  }
+
+  /// A gate is a definition that gives its variable exactly one value, whatever the others are.
+  void read_gate() {
+    const int output = tokens_.number(1, problem_.size());
+    require(gates_[output].empty() && !problem_.of(output).is_weighted(),
+            "a gate's output has weights, or another gate");
+    gates_[output] =
+        read_definition(tokens_, problem_, output, workspace_.clauses_with(output), problem_.of(output).is_shown);
+    for (const int first : gates_[output]) {
+      gate_of_[first] = gate_of_[first] == 0 ? output : shared;
+      for (const int second : gates_[output]) {
+        const Clause &up = problem_.clauses[first], &down = problem_.clauses[second];
+        require(!contains(up, output) || !contains(down, -output) || !resolvent(up, down, output),
+                "a gate's output may have no value");
+      }
+    }
+  }
+
+  /// The search's first branch has no literal.
+  void begin_branch(Literal literal) {
+    Frame& frame = stack_.back();
+    Branch& branch = frame.branch;
+    branch = {.trail_length = literal == 0 ? 0 : propagator_.trail().size(), .product = 1};
+    if (literal != 0) propagator_.assume(literal);
+    const std::vector<const Clause*> cited = lemmas_.cited(tokens_);
+    propagator_.apply(cited);
+    const std::span<const Literal> assigned = propagator_.trail().subspan(branch.trail_length);
+    workspace_.load(frame.part);
+    frame.sum.borrows = frame.sum.borrows || !cited.empty() || uses_outside_clause(assigned);
+    if (propagator_.conflict()) {
+      branch.is_refuted = true;
+      workspace_.unload(frame.part);
+      return;
+    }
+    for (const Literal fixed : assigned) {
+      if (!workspace_.has_variable(fixed)) continue;
+      workspace_.remove_satisfied(fixed);
+      if (problem_.of(fixed).is_weighted()) branch.product *= problem_.weight(fixed);
+    }
+    for (const int output : listed("prune")) prune(output);
+    for (const int variable : listed("free")) branch.product *= release(variable);
+    for (const int variable : listed("split")) {
+      require(workspace_.has_variable(variable), "a split starts outside the part");
+      branch.parts.push_back(workspace_.remove_component(variable));
+    }
+    if (Part rest = workspace_.unload(frame.part); !rest.empty()) branch.parts.push_back(std::move(rest));
+    std::ranges::reverse(branch.parts);
+  }
+
+  std::vector<int> listed(std::string_view keyword) {
+    return tokens_.take(keyword) ? tokens_.numbers(1, problem_.size()) : std::vector<int>();
+  }
+
+  bool uses_outside_clause(std::span<const Literal> assigned) const {
+    const auto is_outside = [&](int clause) { return clause != Propagator::assumed && !workspace_.has_clause(clause); };
+    if (propagator_.conflict() && is_outside(*propagator_.conflict())) return true;
+    return std::ranges::any_of(assigned, [&](Literal literal) {
+      return workspace_.has_variable(literal) && is_outside(propagator_.reason(literal));
+    });
+  }
+
+  /// A gate whose output no other clause needs constrains nothing.
+  void prune(int output) {
+    require(workspace_.has_variable(output) && !gates_[output].empty(), "a pruned variable is no gate of the part");
+    for (const int clause : workspace_.clauses_with(output))
+      require(gate_of_[clause] == output || !workspace_.has_clause(clause), "a pruned gate is still needed");
+    for (const int clause : gates_[output]) workspace_.remove_clause(clause);
+    workspace_.remove_variable(output);
+  }
+
+  /// Takes out a variable that is in no clause, and returns what it counts.
+  Integer release(int variable) {
+    require(workspace_.has_variable(variable), "a free variable is outside the part");
+    for (const int clause : workspace_.clauses_with(variable))
+      require(!workspace_.has_clause(clause), "a free variable is still in a clause");
+    workspace_.remove_variable(variable);
+    return problem_.free_weight(variable);
+  }
+
+  void end_branch() {
+    Frame& frame = stack_.back();
+    const Branch& branch = frame.branch;
+    require(!branch.has_skipped_part || branch.is_refuted, "a part is skipped, but no sibling is refuted");
+    if (branch.has_model()) frame.sum.count += branch.product;
+    frame.sum.has_model = frame.sum.has_model || branch.has_model();
+    frame.sum.borrows = frame.sum.borrows || branch.has_borrowing_part;
+    propagator_.undo_to(branch.trail_length);
+  }
+
+  void begin_part() {
+    Branch& branch = stack_.back().branch;
+    Frame frame{.part = std::move(branch.parts.back())};
+    branch.parts.pop_back();
+    if (tokens_.take("same")) return multiply(recall(frame.part));
+    if (tokens_.take("skip")) {
+      require(!branch.has_borrowing_part, "a part borrows beside one that is skipped");
+      branch.has_skipped_part = true;
+      return;
+    }
+    if (tokens_.take("as")) frame.slot = reserve_slot();
+    workspace_.load(frame.part);
+    const Literal literal = tokens_.take("on") ? read_decision() : 0;
+    if (literal == 0) frame.sum = count_leaf(frame.part);
+    workspace_.unload(frame.part);
+    frame.second = -literal;
+    stack_.push_back(std::move(frame));
+    if (literal != 0) begin_branch(literal);
+    else end_part();
+  }
+
+  Literal read_decision() {
+    const Literal literal = tokens_.number(-problem_.size(), problem_.size());
+    require(workspace_.has_variable(literal) && problem_.of(literal).is_shown,
+            "a branch is on no shown variable of the part");
+    return literal;
+  }
+
+  Result count_leaf(const Part& part) {
+    if (tokens_.take("table")) {
+      const unsigned long count = leaves_.count_by_table(part);
+      return {count, count != 0};
+    }
+    if (tokens_.take("model")) {
+      leaves_.check_model(tokens_, part);
+      return {1, true};
+    }
+    require(goal_ != Goal::exact && tokens_.take("open"), "a part is not counted");
+    // An open part passes for one with a model. If it has none, the counts that this spoils all lie in one
+    // product that is really 0. They stay there, as long as nothing is recalled from now on.
+    has_open_part_ = true;
+    return {goal_ == Goal::lower ? leaves_.lower_bound(part) : leaves_.upper_bound(tokens_, part), true};
+  }
+
+  void end_part() {
+    Frame frame = std::move(stack_.back());
+    stack_.pop_back();
+    multiply(frame.sum);
+    if (!frame.slot) return;
+    frame.sum.borrows = false;  // Its own siblings answer for that.
+    remembered_[*frame.slot] = {std::move(frame.part), std::move(frame.sum)};
+  }
+
+  int reserve_slot() {
+    const int slot = tokens_.number(0, static_cast<int>(remembered_.size()));
+    if (slot == std::ssize(remembered_)) remembered_.emplace_back();
+    return slot;
+  }
+
+  const Result& recall(const Part& part) {
+    const auto& [earlier, result] = remembered_[tokens_.number(0, static_cast<int>(remembered_.size()) - 1)];
+    require(earlier == part, "a part is not the same as the one remembered");
+    require(!has_open_part_, "a count is recalled after an open part");
+    return result;
+  }
+
+  void multiply(const Result& part) {
+    Branch& branch = stack_.back().branch;
+    require((part.has_model || !branch.has_borrowing_part) && (!part.borrows || branch.has_model()),
+            "a part borrows beside a part without a model");
+    branch.product *= part.count;
+    branch.is_refuted = branch.is_refuted || !part.has_model;
+    branch.has_borrowing_part = branch.has_borrowing_part || part.borrows;
+  }
+
+  Tokens& tokens_;
+  const Problem& problem_;
+  Goal goal_;
+  Lemmas lemmas_;
+  Propagator propagator_;
+  Workspace workspace_;
+  Leaves leaves_;
+  std::vector<std::vector<int>> gates_;  ///< By variable: the numbers of the clauses that define it.
+  std::vector<int> gate_of_;             ///< By clause: the variable that it helps to define, or 0.
+  std::vector<Frame> stack_;
+  std::vector<std::pair<Part, Result>> remembered_;
+  bool has_open_part_ = false;
+};
+
+/// Replays the search, and returns the problem's value or the bound on it.
+inline Rational replay_search(Tokens& tokens, Problem problem, Goal goal) {
+  // Clauses that end in the same variable tend to be in the same parts, so this keeps a part in few words.
+  const auto place = [](const Clause& clause) {
+    return std::tuple<bool, int, const Clause&>(clause.size() == 2, clause.empty() ? 0 : std::abs(clause.back()),
+                                                clause);
+  };
+  std::ranges::sort(problem.clauses, {}, place);
+  problem.clauses.erase(std::unique(problem.clauses.begin(), problem.clauses.end()), problem.clauses.end());
+  return problem.factor() * Search(tokens, problem, goal).count();
+}
+
+}  // namespace checker
