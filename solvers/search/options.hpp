@@ -62,6 +62,8 @@ struct Options {
   /// The search ends as soon as its bounds show whether the count is greater than this.
   std::optional<Rational> threshold;
   Delegate delegate;
+  /// Also proves the result. The search then runs on one thread, with no delegate, and splits on no switch.
+  bool certifies = false;
 
   bool uses(Technique technique) const { return (disabled >> index(technique) & 1) == 0; }
   void disable(Technique technique) { disabled |= 1U << index(technique); }

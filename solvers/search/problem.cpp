@@ -78,6 +78,11 @@ void Problem::remove(Variable variable, Fate::Kind kind, Literal literal, std::s
   if (map) map->remove(variable, kind, literal, clauses);
 }
 
+void Problem::exchange_clauses(Lists<Literal> clauses) {
+  if (history) history->record_exchange(formula.clauses, clauses);
+  formula.clauses = std::move(clauses);
+}
+
 Scaled scale_to_integers(const Input& input) {
   Problem problem{input.formula, std::vector<bool>(input.formula.variables, input.shown != nullptr)};
   if (input.shown != nullptr) {
@@ -111,6 +116,7 @@ Scaled scale_to_integers(const Input& input) {
 
 void tidy(Problem& problem, const Budget& budget) {
   Pacer pacer(budget);
+  if (problem.history) problem.history->record(std::move(Script().step("tidy")));
   Formula& formula = problem.formula;
   formula.clauses = normal_clauses(formula, pacer);
   const std::optional<std::vector<bool>> forced = forced_literals(formula, pacer);
@@ -153,7 +159,7 @@ bool is_tidy(const Formula& formula) {
 
 Problem renumbered(const Problem& problem, std::span<const Variable> order) {
   constexpr Variable missing{~0U};
-  Problem result{.scale = problem.scale, .map = problem.map};
+  Problem result{.scale = problem.scale, .map = problem.map, .history = problem.history};
   if (result.map) result.map->renumber(order);
   const bool weighted = std::ranges::any_of(order, [&](Variable old) { return problem.has_weights(old); });
   std::vector<Variable> renamed(problem.formula.variables, missing);

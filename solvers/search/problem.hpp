@@ -9,6 +9,7 @@
 
 #include "bayesat/base/budget.hpp"
 #include "bayesat/formula/counting_problem.hpp"
+#include "bayesat/search/proof/history.hpp"
 #include "bayesat/search/variable_map.hpp"
 
 namespace bayesat::search {
@@ -22,6 +23,8 @@ struct Problem {
   Integer scale = 1;
   /// Kept up by every pass once it is given. It is dropped when the count turns out to be 0.
   std::optional<VariableMap> map;
+  /// Likewise, for a certificate. No variable may then be frozen.
+  std::optional<History> history;
 
   bool is_hidden(Variable variable) const { return hidden[index(variable)]; }
   bool is_frozen(Variable variable) const { return map && map->is_frozen(variable); }
@@ -36,7 +39,9 @@ struct Problem {
   Variable add_variable(bool is_hidden);
   /// For a variable that is no longer to count: see Fate for the arguments.
   void remove(Variable variable, Fate::Kind kind, Literal literal, std::span<const Clause> clauses = {});
-  void refute() { *this = {.scale = 0}; }
+  void refute() { *this = {.scale = 0, .history = std::move(history)}; }
+  /// For a pass whose new clauses say the same as the old: see History::record_exchange().
+  void exchange_clauses(Lists<Literal> clauses);
 };
 
 /// A caller's problem, by reference.

@@ -7,6 +7,7 @@
 
 #include "bayesat/sat/sat.hpp"
 #include "bayesat/search/count/bounds.hpp"
+#include "bayesat/search/proof/certificate.hpp"
 #include "bayesat/search/simplify/delegation.hpp"
 #include "bayesat/search/simplify/simplify.hpp"
 #include "bayesat/search/simplify/switches.hpp"
@@ -44,7 +45,10 @@ constexpr double log2_conflict_cost = 7;
 /// The delegate may take about twice as long as the round that it would save.
 constexpr double offered_seconds_per_step = 1e-8;
 
+template <Builder B>
 class Counter {
+  static constexpr bool certifies = std::same_as<B, ProofBuilder>;
+
  public:
   Counter(const Input& input, const Options& options, const Budget& budget)
       : input_(input), options_(options), budget_(budget) {}
@@ -53,8 +57,10 @@ class Counter {
     Scaled scaled = scale_to_integers(input_);
     problem_ = std::move(scaled.problem);
     denominator_ = std::move(scaled.denominator);
+    if (certifies) problem_.history.emplace();
     try {
       count();
+      if constexpr (certifies) write_certificate();
       settle_satisfiability();
     } catch (const Stopped& stopped) {
       result_.stopped = stopped.reason();
@@ -94,7 +100,7 @@ class Counter {
     std::optional<Problem> chained = with_nested_clauses_chained(problem_);
     if (!chained) return;
     result_.statistics.chain_links = chained->formula.variables - problem_.formula.variables;
-    read_bounds();  // Those over fewer variables are the tighter.
+    if (!certifies) read_bounds();  // Those over fewer variables are the tighter.
     tidy(*chained, budget_);
     problem_ = std::move(*chained);
   }
@@ -134,7 +140,7 @@ class Counter {
   }
 
   bool delegate(const Problem& problem, const Decomposition& decomposition) {
-    if (round_ == 0 || !options_.delegate || !options_.uses(Technique::delegation)) return false;
+    if (certifies || round_ == 0 || !options_.delegate || !options_.uses(Technique::delegation)) return false;
     const double seconds = offered_seconds_per_step * static_cast<double>(steps_);
     auto rest = delegate_narrow_components(problem, decomposition, options_.delegate, seconds, budget_);
     if (!rest) return false;
@@ -161,6 +167,7 @@ class Counter {
       ++result_.statistics.decompositions;
       result_.statistics.width = decomposition.width;
       problem = renumbered(problem, decomposition.order);
+      if (certifies) problem.history->record_order(decomposition.order);
       // Without a witness a branch may cost all that the decomposition allows.
       heuristics.conflict_limit =
           static_cast<std::uint64_t>(std::exp2(std::min(60.0, log2_cost_ / 2 - log2_conflict_cost)));
@@ -168,7 +175,7 @@ class Counter {
     if (!options_.uses(Technique::learning)) heuristics.conflict_limit = 0;
     // Each thread has its own copy of the clauses.
     const std::size_t threads =
-        std::clamp<std::size_t>(search_memory() / working_bytes(), 1, budget_.threads());
+        std::clamp<std::size_t>(search_memory() / working_bytes(), 1, certifies ? 1 : budget_.threads());
     team_.emplace(std::move(problem), std::move(heuristics), options_, threads, search_memory());
   }
 
@@ -211,12 +218,29 @@ class Counter {
       const Integer count = team_->result().value() * team_->instance().problem.scale;
       bounds_ = {count, count};
     } else if (options_.threshold) {
+      // A certificate proves the bounds of one moment, and not the best of all so far.
+      if (certifies) bounds_.reset();
       read_bounds();
-      const Integer threshold = options_.threshold->get_num() * denominator_;
-      return bounds_->lower * options_.threshold->get_den() > threshold ||
-             bounds_->upper * options_.threshold->get_den() <= threshold;
+      return verdict_of(*bounds_).has_value();
     }
     return is_exact();
+  }
+
+  /// The bound that decides the threshold, if one does.
+  std::optional<Goal> verdict_of(const Interval& bounds) const {
+    const Integer threshold = options_.threshold->get_num() * denominator_;
+    if (bounds.lower * options_.threshold->get_den() > threshold) return Goal::lower;
+    if (bounds.upper * options_.threshold->get_den() <= threshold) return Goal::upper;
+    return std::nullopt;
+  }
+
+  void write_certificate() {
+    const bool has_variables = problem_.formula.variables > 0;
+    const bool is_counted = !has_variables || (team_ && team_->finished());
+    const Goal goal = is_counted ? Goal::exact : verdict_of(*bounds_).value();
+    const bool needs_search = is_counted ? has_variables : !verdict_of(bounds_from_clauses(problem_));
+    result_.certificate = needs_search ? certify(*team_, goal, budget_) : certify(problem_, goal, budget_);
+    result_.proves = goal;
   }
 
   void read_bounds() {
@@ -245,11 +269,16 @@ class Counter {
   bool is_simplified_ = false;
   unsigned round_ = 0;
   std::uint64_t steps_ = 0;  ///< Of this round's search.
-  std::optional<Team<CountBuilder>> team_;
+  std::optional<Team<B>> team_;
   double log2_cost_ = 0;  ///< Of the team's decomposition.
   std::optional<Interval> bounds_;
   Result result_;
 };
+
+Result count_input(const Input& input, const Options& options, const Budget& budget) {
+  return options.certifies ? Counter<ProofBuilder>(input, options, budget).run()
+                           : Counter<CountBuilder>(input, options, budget).run();
+}
 
 }  // namespace
 
@@ -260,12 +289,13 @@ const Rational& Result::value() const {
 
 Result count(const CountingProblem& problem, const Options& options, const Budget& budget) {
   if (!problem.weights && !problem.shown) return count(problem.formula, options, budget);
-  return Counter(Input(problem), options, budget).run();
+  return count_input(Input(problem), options, budget);
 }
 
 Result count(const Formula& formula, const Options& options, const Budget& budget) {
+  if (options.certifies) return count_input(Input(formula), options, budget);
   return count_across_switches(formula, options, [&](const Formula& whole, const Options& own) {
-    return Counter(Input(whole), own, budget).run();
+    return count_input(Input(whole), own, budget);
   });
 }
 

@@ -10,6 +10,9 @@
 
 namespace bayesat::search {
 
+/// What a certificate proves of the count: all of it, or the one bound that decides a threshold.
+enum class Goal { exact, lower, upper };
+
 struct Result {
   /// Proved. Both are the count itself, unless a limit or Options::threshold ended the work.
   Bounds bounds;
@@ -19,6 +22,9 @@ struct Result {
   /// The limit that ended the work, if one did.
   std::optional<StopReason> stopped;
   Statistics statistics;
+  /// On request, and unless the work was stopped: the steps of a certificate, which follow its claim.
+  std::string certificate;
+  Goal proves = Goal::exact;
 
   /// The count, when no threshold was given. Throws Stopped if a limit ended the work.
   const Rational& value() const;

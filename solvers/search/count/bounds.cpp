@@ -5,28 +5,22 @@
 #include <map>
 #include <ranges>
 
+#include "bayesat/search/proof/proof_builder.hpp"
+
 namespace bayesat::search {
 namespace {
-
-using CountTask = Task<CountBuilder>;
 
 /// The sum of the absolute values of a shown variable's weights.
 Integer magnitude(const Problem& problem, Variable variable) {
   return abs(problem.weight(positive(variable))) + abs(problem.weight(negative(variable)));
 }
 
-/// Clauses that share no variable are independent, and each rules out one assignment to its own. Short ones
-/// rule out the most. With negative weights this bounds the absolute value.
+/// Clauses that share no variable are independent, and each rules out one assignment to its own. With
+/// negative weights this bounds the absolute value.
 Integer upper_by_disjoint_clauses(const Problem& problem) {
-  constexpr std::size_t widths = 16;
-  const auto by_width = Lists<Clause>::grouped(widths, [&](auto put) {
-    for (const Clause clause : problem.formula.clauses) put(std::min(clause.size(), widths - 1), clause);
-  });
   std::vector<bool> taken = problem.hidden;
   std::vector<Integer> factors;
-  for (const Clause clause : by_width.items()) {
-    if (std::ranges::any_of(clause, [&](Literal literal) { return taken[index(literal.variable())]; }))
-      continue;
+  for (const Clause clause : disjoint_clauses(problem)) {
     std::vector<Integer> all;
     std::vector<Integer> falsifying;
     for (const Literal literal : clause) {
@@ -68,7 +62,10 @@ Interval exactly(const Integer& value) {
 
 /// Reads a task's stack from the top down. Each open component costs time in proportion to its size, so only
 /// the first frames are read, and the next one counts as not started.
+template <Builder B>
 class TaskBounds {
+  using CountTask = Task<B>;
+
  public:
   explicit TaskBounds(const Instance& instance) : instance_(instance) {}
 
@@ -76,7 +73,7 @@ class TaskBounds {
   const Interval& read(const CountTask& task) {
     Interval& bounds = bounds_[&task];
     if (task.depth == 0) return bounds = exactly(task.result().value());
-    const std::size_t frames = frames_to_read(task);
+    const std::size_t frames = frames_to_read(instance_, task.depth);
     bounds = frames < task.depth ? of_part(task, task.frames[frames].part) : exactly(1);
     for (std::size_t i = frames; i-- > 0;) {
       const auto& frame = task.frames[i];
@@ -89,12 +86,6 @@ class TaskBounds {
   }
 
  private:
-  std::size_t frames_to_read(const CountTask& task) const {
-    constexpr std::size_t most_frames = 64;
-    constexpr std::size_t most_size = 2'000'000;
-    return std::min({task.depth, most_frames, 1 + most_size / (1 + instance_.problem.size())});
-  }
-
   Interval of_part(const CountTask& task, const Part& part) const {
     return bounds_from_clauses(instance_.problem_of(task.component(part)));
   }
@@ -138,6 +129,28 @@ Interval operator*(const Interval& left, const Interval& right) {
   return {std::ranges::min(corners), std::ranges::max(corners)};
 }
 
+std::vector<Clause> disjoint_clauses(const Problem& problem) {
+  constexpr std::size_t widths = 16;
+  const auto by_width = Lists<Clause>::grouped(widths, [&](auto put) {
+    for (const Clause clause : problem.formula.clauses) put(std::min(clause.size(), widths - 1), clause);
+  });
+  std::vector<bool> taken = problem.hidden;
+  std::vector<Clause> chosen;
+  for (const Clause clause : by_width.items()) {
+    if (std::ranges::any_of(clause, [&](Literal literal) { return taken[index(literal.variable())]; }))
+      continue;
+    for (const Literal literal : clause) taken[index(literal.variable())] = true;
+    chosen.push_back(clause);
+  }
+  return chosen;
+}
+
+std::size_t frames_to_read(const Instance& instance, std::size_t depth) {
+  constexpr std::size_t most_frames = 64;
+  constexpr std::size_t most_size = 2'000'000;
+  return std::min({depth, most_frames, 1 + most_size / (1 + instance.problem.size())});
+}
+
 Interval bounds_from_clauses(const Problem& problem) {
   Interval bounds{0, upper_by_disjoint_clauses(problem)};
   if (std::ranges::any_of(problem.weights, [](const Integer& weight) { return weight < 0; })) {
@@ -153,11 +166,15 @@ Interval bounds_from_weights(Problem problem) {
   return bounds_from_clauses(problem) * Interval{0, 1};
 }
 
-Interval bounds_from_search(const Instance& instance, const std::list<CountTask>& tasks) {
-  TaskBounds reader(instance);
+template <Builder B>
+Interval bounds_from_search(const Instance& instance, const std::list<Task<B>>& tasks) {
+  TaskBounds<B> reader(instance);
   Interval bounds;
-  for (const CountTask& task : tasks | std::views::reverse) bounds = reader.read(task);
+  for (const Task<B>& task : tasks | std::views::reverse) bounds = reader.read(task);
   return bounds * exactly(instance.problem.scale);
 }
+
+template Interval bounds_from_search(const Instance&, const std::list<Task<CountBuilder>>&);
+template Interval bounds_from_search(const Instance&, const std::list<Task<ProofBuilder>>&);
 
 }  // namespace bayesat::search

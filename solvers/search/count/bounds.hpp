@@ -25,6 +25,14 @@ Interval bounds_from_clauses(const Problem& problem);
 Interval bounds_from_weights(Problem problem);
 
 /// From the branches that a paused search has finished, and the clauses of those that it has not.
-Interval bounds_from_search(const Instance& instance, const std::list<Task<CountBuilder>>& tasks);
+template <Builder B>
+Interval bounds_from_search(const Instance& instance, const std::list<Task<B>>& tasks);
+
+/// Clauses that share no variable and have no hidden one, on which the upper bound rests. Short ones rule out
+/// the most, so they are taken first.
+std::vector<Clause> disjoint_clauses(const Problem& problem);
+
+/// How many frames of a stack the bounds look into.
+std::size_t frames_to_read(const Instance& instance, std::size_t depth);
 
 }  // namespace bayesat::search

@@ -26,11 +26,14 @@ std::uint32_t Propagator::analyse() {
   ++conflicts_;
   derived_.assign(1, never_);
   involved_.clear();
+  derived_from_.clear();
+  if (log_ != nullptr) log_facts();
   Reason reason = conflict_;
   Literal pivot = conflict_literal_;
   std::size_t position = assigned_;
   for (std::size_t unresolved = 0;;) {
     if (reason % 2 == 0) arena_[reason / 2 + 2] = Literal::from_code(conflicts_);
+    if (log_ != nullptr) cite(reason, derived_from_);
     const Clause clause = literals_of(reason, pivot);
     steps_ += 4 + 2 * clause.size();
     for (const Literal literal : clause) {
@@ -81,6 +84,7 @@ bool Propagator::is_redundant(Literal literal, std::uint32_t depth) {
   steps_ += 6;
   const bool redundant = reason % 2 == 1 ? follows(Literal::from_code(reason / 2))
                                          : std::ranges::all_of(literals_of(reason, ~literal), follows);
+  if (redundant && log_ != nullptr) cite(reason, derived_from_);
   if (depth > 0) {
     mark = redundant ? Mark::seen : Mark::needed;
     marked_.push_back(literal.variable());
@@ -90,7 +94,9 @@ bool Propagator::is_redundant(Literal literal, std::uint32_t depth) {
 
 Propagator::Reference Propagator::learn() {
   if (++learned_ > learned_limit_) forget();
-  return store(derived_, derived_glue_);
+  const Reference clause = store(derived_, derived_glue_);
+  if (log_ != nullptr) log_derived(clause);
+  return clause;
 }
 
 /// Deletes the half of the learned clauses that has gone unused the longest, and closes the gaps.
@@ -110,8 +116,10 @@ void Propagator::forget() {
   }
   learned_ = 0;
   Reference end = first_learned_;
+  std::size_t seen = 0;
   for (Reference clause = first_learned_, next = 0; clause < arena_.size(); clause = next) {
     next = clause + header + size(clause);
+    ++seen;
     bool keep = keeps_learned_ && staleness(clause) <= *median;
     for (const Literal watched : std::span(literals(clause), 2)) {
       if (!is_true(watched) || origin(watched).reason != 2 * clause) continue;
@@ -120,12 +128,14 @@ void Propagator::forget() {
     }
     if (!keep) continue;
     if (end != clause) std::copy(arena_.begin() + clause, arena_.begin() + next, arena_.begin() + end);
+    if (log_ != nullptr) lemmas_[learned_] = {end, lemmas_[seen - 1].lemma};
     watch(end);
     end += next - clause;
     ++learned_;
   }
   steps_ += arena_.size() + watches_.size();
   arena_.resize(end);
+  if (log_ != nullptr) lemmas_.resize(learned_);
   if (keeps_learned_)
     learned_limit_ = std::max<std::size_t>(learned_limit_ + learned_limit_growth, learned_ * 3 / 2);
 }

@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "bayesat/formula/formula.hpp"
+#include "bayesat/search/proof/lemmas.hpp"
 
 namespace bayesat::search {
 
@@ -66,6 +67,15 @@ class Propagator {
   std::vector<Literal> decisions_behind(Clause literals);
   Clause conflict() { return literals_of(conflict_, conflict_literal_); }
 
+  // For a certificate.
+  /// Each learned clause goes into the log, which must outlive the propagator's work.
+  void log_to(LemmaLog& log) { log_ = &log; }
+  /// Appends the lemmas through which these true literals were implied.
+  void cite_reasons(std::span<const Literal> literals, std::vector<Lemma>& cited) const;
+  void log_facts();
+  /// At a conflict that refutes the current level's decision, or the whole formula.
+  void log_refutation();
+
   /// Work done, in units of a few nanoseconds.
   std::uint64_t steps() const { return steps_; }
   void spend(std::uint64_t steps) { steps_ += steps; }
@@ -104,6 +114,8 @@ class Propagator {
   void minimise();
   bool is_redundant(Literal literal, std::uint32_t depth);
   void forget();
+  void cite(Reason reason, std::vector<Lemma>& cited) const;
+  void log_derived(Reference clause);
 
   Lists<Literal> implications_;
   std::vector<Literal> arena_;
@@ -133,6 +145,15 @@ class Propagator {
   std::size_t learned_ = 0;
   std::size_t learned_limit_;
   std::uint64_t steps_ = 0;
+
+  struct LearnedLemma {
+    Reference clause;
+    Lemma lemma;
+  };
+  LemmaLog* log_ = nullptr;
+  std::vector<LearnedLemma> lemmas_;  ///< In the order of the arena.
+  std::vector<Lemma> derived_from_;
+  std::size_t logged_facts_ = 0;
 };
 
 }  // namespace bayesat::search

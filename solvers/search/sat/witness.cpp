@@ -107,6 +107,7 @@ bool Witness::is_valid() const {
 }
 
 Witness::Outcome Witness::refute() {
+  propagator_.log_refutation();
   if (propagator_.level() == 0) return finish(0, Outcome::none);
   analyse_conflict();
   propagator_.backtrack(propagator_.level() - 1);

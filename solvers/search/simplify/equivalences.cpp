@@ -59,18 +59,41 @@ std::vector<Literal> representatives(const Problem& problem) {
   return result;
 }
 
+void record_merges(History& history, const std::vector<Literal>& representative) {
+  const auto classes = Lists<Literal>::grouped(representative.size() / 2, [&](auto put) {
+    for (std::uint32_t code = 0; code < representative.size(); ++code) {
+      const Literal leader = representative[code];
+      if (leader.is_positive() && leader.code() != code)
+        put(index(leader.variable()), Literal::from_code(code));
+    }
+  });
+  if (classes.items().empty()) return;
+  Script script;
+  script.step("merge");
+  for (std::uint32_t leader = 0; leader < classes.size(); ++leader) {
+    if (!classes[leader].empty()) script.step("") << Variable{leader} << classes[leader];
+  }
+  history.record(std::move(script << "0"));
+}
+
 }  // namespace
 
 std::size_t merge_equivalences(Problem& problem, Allowance& allowance) {
   allowance.spend(4 * problem.size());
   std::vector<Literal> representative = representatives(problem);
+  for (std::uint32_t code = 0; code < representative.size(); code += 2) {
+    if (representative[code] != representative[code + 1]) continue;
+    // The literal implies its negation, and that implies the literal again.
+    Lists<Literal> contradiction;
+    contradiction.add({Literal::from_code(code)});
+    contradiction.add({});
+    problem.exchange_clauses(std::move(contradiction));
+    return 0;
+  }
+  if (problem.history) record_merges(*problem.history, representative);
   std::size_t merged = 0;
   for (std::uint32_t code = 0; code < representative.size(); ++code) {
     const Literal literal = Literal::from_code(code);
-    if (literal.is_positive() && representative[code] == representative[code ^ 1]) {
-      problem.refute();
-      return merged;
-    }
     // A frozen variable stands for itself, and so keeps the clauses that tie it to the others.
     if (problem.is_frozen(literal.variable())) representative[code] = literal;
     if (representative[code] == literal) continue;

@@ -49,6 +49,7 @@ class Resolver {
       gather(variable);
       if (!find_definition(variable, true)) return;
       problem_.hidden[index(variable)] = false;
+      note(shown_, variable);
       enqueue_neighbours();
     });
   }
@@ -59,6 +60,8 @@ class Resolver {
       if (!removed_[id]) kept.add(clauses_[id]);
     }
     clauses_ = std::move(kept);
+    record("eliminate", eliminated_);
+    record("show", shown_);
   }
 
  private:
@@ -68,6 +71,22 @@ class Resolver {
     bool is_positive = false;
     bool defines = false;
   };
+
+  /// For a certificate: the variable in hand, with its definition if it has one.
+  void note(Script& list, Variable variable) const {
+    if (!problem_.history) return;
+    list.step("") << variable << std::ranges::count_if(uses_, &Use::defines);
+    for (const Use& use : uses_) {
+      if (use.defines) list << clauses_[use.id];
+    }
+  }
+
+  void record(std::string_view rule, const Script& list) {
+    if (list.empty()) return;
+    Script script;
+    script.step(rule).append(list);
+    problem_.history->record(std::move(script << "0"));
+  }
 
   void link(std::uint32_t id) {
     for (const Literal literal : clauses_[id]) clauses_of_[literal.code()].push_back(id);
@@ -135,6 +154,7 @@ class Resolver {
     const bool is_defined = find_definition(variable, !is_hidden);
     if ((!is_hidden && !is_defined) || !resolve_all(variable, is_defined)) return false;
 
+    note(eliminated_, variable);
     enqueue_neighbours();
     candidates_.clear();
     for (const Use& use : uses_) {
@@ -195,6 +215,8 @@ class Resolver {
   std::vector<Use*> candidate_uses_;
   std::vector<Literal> resolvent_;
   Lists<Literal> resolvents_;
+  Script eliminated_;
+  Script shown_;
 };
 
 }  // namespace

@@ -84,7 +84,7 @@ std::size_t drop_transitive_implications(Problem& problem, Allowance& allowance)
     if (!reduction.is_dropped(i)) clauses.add(problem.formula.clauses[i]);
   }
   const std::size_t dropped = problem.formula.clauses.size() - clauses.size();
-  problem.formula.clauses = std::move(clauses);
+  problem.exchange_clauses(std::move(clauses));
   return dropped;
 }
 

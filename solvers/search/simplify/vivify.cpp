@@ -61,12 +61,12 @@ std::size_t vivify(Problem& problem, Allowance& allowance) {
     if (replacement->size() > 1) {
       propagator.add(*replacement);
     } else if (replacement->empty() || !propagator.fix(replacement->front())) {
-      problem.refute();
-      return changed;
+      clauses.add({});
+      break;
     }
   }
   for (const Literal literal : propagator.trail()) clauses.add({literal});
-  problem.formula.clauses = std::move(clauses);
+  problem.exchange_clauses(std::move(clauses));
   return changed;
 }
 

@@ -24,6 +24,7 @@ constexpr std::size_t gate_inputs = 8;
 Literal define_or(Problem& problem, Clause inputs, Lists<Literal>& clauses) {
   const auto is_hidden = [&](Literal input) { return problem.is_hidden(input.variable()); };
   const Literal output = positive(problem.add_variable(std::ranges::any_of(inputs, is_hidden)));
+  if (problem.history) problem.history->record(std::move(Script().step("name") << inputs));
   std::vector<Literal> some_input(inputs.begin(), inputs.end());
   some_input.push_back(~output);
   clauses.add(some_input);
@@ -60,7 +61,7 @@ std::optional<Problem> with_nested_clauses_chained(const Problem& problem) {
     clauses.add(open);
     if (3 * clauses.items().size() > 2 * problem.size()) return std::nullopt;
   }
-  chained.formula.clauses = std::move(clauses);
+  chained.exchange_clauses(std::move(clauses));
   return chained;
 }
 
@@ -86,7 +87,7 @@ std::size_t split_wide_clauses(Problem& problem) {
     }
     clauses.add(rest);
   }
-  problem.formula.clauses = std::move(clauses);
+  problem.exchange_clauses(std::move(clauses));
   return split;
 }
 

@@ -24,11 +24,17 @@ struct Branch {
   /// The outputs of the gates that nothing reads. A gate is the component's clauses that have its output and
   /// no earlier one, and that `literals` do not satisfy. It leaves the output exactly one value.
   std::span<const Variable> dropped_gates;
+  std::optional<Literal> decision;
+  /// All that the branch has assigned, outside the component too.
+  std::span<const Literal> trail;
 };
 
 /// Where a factor came from.
 enum class Source { search, cache, truth_table };
 
+/// A builder that has `observe(propagator, witness)` is shown those of each thread, and one that has
+/// `bytes()` is held to the memory limit.
+///
 /// All threads of a search call one builder. A default Value is an empty sum. A product may be abandoned at
 /// any point, when its branch proves to have no model, so only add() may commit to it.
 template <class B>

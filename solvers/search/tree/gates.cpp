@@ -54,6 +54,8 @@ class GateFinder {
     return true;
   }
 
+  std::span<const Clause> latest_gate() const { return clauses_; }
+
   void add_readers(Variable variable, std::uint32_t first_clause, SetBuilder& set) const {
     for_each_clause(variable, [&](std::uint32_t id, Clause clause) {
       if (owners_[id] == variable) return;
@@ -94,7 +96,11 @@ Gates::Gates(const Problem& problem, const Incidence& incidence, bool finds_gate
   Allowance allowance(std::numeric_limits<std::uint64_t>::max(), unlimited);
   SetBuilder set(incidence.words);
   for (std::uint32_t i = 0; i < incidence.variables; ++i) {
-    if (finder.find_gate(Variable{i}, allowance)) outputs[i / 64] |= bit_of(i);
+    if (finder.find_gate(Variable{i}, allowance)) {
+      outputs[i / 64] |= bit_of(i);
+      for (const Clause clause : problem.history ? finder.latest_gate() : std::span<const Clause>())
+        definitions[Variable{i}].add(clause);
+    }
     finder.add_readers(Variable{i}, 64 * incidence.variable_words, set);
     set.append_to(readers);
   }

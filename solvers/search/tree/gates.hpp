@@ -3,6 +3,8 @@
 // may follow. It is the pruning of barren vertices in a Bayesian network, done at each branch of the search.
 #pragma once
 
+#include <map>
+
 #include <vector>
 
 #include "bayesat/search/problem.hpp"
@@ -21,6 +23,10 @@ struct Gates {
   std::vector<std::uint64_t> outputs;
   /// By variable: its links, but for those that only its own gate makes.
   Lists<Mask> readers;
+
+  /// The gate's clauses. They are kept only for a problem with a history.
+  const Lists<Literal>& definition(Variable output) const { return definitions.at(output); }
+  std::map<Variable, Lists<Literal>> definitions;
 };
 
 }  // namespace bayesat::search

@@ -21,7 +21,9 @@ Searcher<B>::Searcher(const Instance& instance, B& builder, ComponentCache& cach
       splitter_(instance.incidence, instance.gates),
       brancher_(instance, witness_.activity()),
       tabulator_(instance),
-      key_(instance.incidence) {}
+      key_(instance.incidence) {
+  if constexpr (requires { builder.observe(propagator_, witness_); }) builder.observe(propagator_, witness_);
+}
 
 template <Builder B>
 Halt Searcher<B>::run(Task<B>& task) {
@@ -188,7 +190,8 @@ bool Searcher<B>::expand(Frame<B>& frame) {
   }
   statistics_.dropped_gates += splitter_.dropped_gates().size();
   for (const Variable output : splitter_.dropped_gates()) task_->dropped.push_back(output);
-  builder_.start(frame.product, {component, splitter_.fixed(), splitter_.freed(), splitter_.dropped_gates()});
+  builder_.start(frame.product, {component, splitter_.fixed(), splitter_.freed(), splitter_.dropped_gates(),
+                                 is_root() ? std::nullopt : std::optional(assigned[0]), assigned});
   if (splitter_.pieces() == 0) return true;
   // Looking the remainder up costs far less than finding out that it is connected.
   if (instance_.has_shown(splitter_.piece(0)) && look_up(splitter_.piece(0), frame.product)) return true;

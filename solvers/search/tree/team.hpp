@@ -27,7 +27,7 @@ class Team {
   void run(std::uint64_t steps, const Budget& budget);
 
   const Instance& instance() const { return instance_; }
-  const B& builder() const { return builder_; }
+  B& builder() { return builder_; }
   /// The unfinished tasks and the results that are yet to be collected: the whole first, helpers after those
   /// that they help.
   const std::list<Task<B>>& tasks() const { return tasks_; }

@@ -102,7 +102,8 @@ template <Builder B>
 bool Team<B>::poll(Member& member) {
   Searcher<B>& searcher = *member.searcher;
   const std::uint64_t steps = searcher.steps() - std::exchange(member.reported_steps, searcher.steps());
-  const std::size_t bytes = searcher.bytes() + bytes_of(*member.task);
+  std::size_t bytes = searcher.bytes() + bytes_of(*member.task);
+  if constexpr (requires { builder_.bytes(); }) bytes += builder_.bytes();
   if ((bytes_ += bytes - std::exchange(member.reported_bytes, bytes)) > memory_ / 2) {
     pause(StopReason::memory_limit);
   } else if (const auto reason = budget_->stop_reason();

@@ -1,0 +1,131 @@
+// The search's certificates, under random options, before the checker; and the same after damage.
+#include <iterator>
+#include <set>
+
+#include "../../checker/proved.hpp"
+#include "bayesat/formats/dimacs.hpp"
+#include "bayesat/search/search.hpp"
+#include "bayesat/support/catch.hpp"
+#include "bayesat/support/random_models.hpp"
+#include "generators.hpp"
+
+namespace bayesat::testing {
+namespace {
+
+struct Certified {
+  std::string model;
+  std::string certificate;
+  search::Result result;
+};
+
+std::string dimacs_of(const CountingProblem& problem) {
+  return written_text([&](Output& output) { write_dimacs(output, problem); });
+}
+
+Certified certified(const CountingProblem& problem, search::Options options) {
+  options.certifies = true;
+  search::Result result = search::count(problem, options, Budget({.memory = std::size_t{1} << 30}));
+  std::string claim = "count";
+  if (options.threshold) {
+    const char* goals[] = {" exact", " lower", " upper"};
+    claim = "majsat " + Rational(*options.threshold >> problem.formula.variables).get_str() +
+            goals[index(result.proves)];
+  }
+  return {dimacs_of(problem), certificate(claim + result.certificate), std::move(result)};
+}
+
+std::vector<std::string> words_of(const std::string& text) {
+  std::istringstream stream(text);
+  return {std::istream_iterator<std::string>(stream), {}};
+}
+
+/// Drops, repeats, swaps or changes a few words, so that the text mostly stays well formed.
+std::string damaged(const std::string& text, Random& random) {
+  std::vector<std::string> words = words_of(text);
+  do {
+    std::string& word = words[3 + random.below(words.size() - 3)];
+    std::string& other = words[3 + random.below(words.size() - 3)];
+    const unsigned way = random.below(5U);
+    if (way == 0) word.clear();
+    if (way == 1) word += " " + other;
+    if (way == 2) std::swap(word, other);
+    if (way == 3) word = word.starts_with('-') ? word.substr(1) : "-" + word;
+    if (way == 4) word = std::to_string(random.below(12U));
+  } while (random.below(4U) == 0);
+  std::string result;
+  for (const std::string& word : words) result.append(word).push_back(' ');
+  return result;
+}
+
+}  // namespace
+
+TEST_CASE("every count has a certificate that holds, and every rule is used", "[fuzz]") {
+  std::set<std::string> used;
+  for (std::uint64_t seed = 0; seed < fuzz_seeds(1200); ++seed) {
+    CAPTURE(seed);
+    Random random(seed);
+    const bool is_wide = seed % 20 == 0;
+    const CountingProblem problem = random_problem(
+        random, is_wide         ? wide_formula(random)
+                : seed % 4 == 1 ? random_formula(random, 12)
+                                : structured_formula(random, random.between(3, 30), random.between(4, 20)));
+    const auto [model, proof, result] =
+        certified(problem, is_wide ? search::Options() : random_options(random));
+    REQUIRE(proved(model, proof) == result.value().get_str());
+    for (const std::string& word : words_of(proof)) used.insert(word);
+  }
+  for (const char* rule : {"tidy", "order", "add", "drop", "merge", "eliminate", "show", "name", "lemma",
+                           "by", "gate", "prune", "free", "split", "as", "same", "skip", "table", "model"}) {
+    CAPTURE(rule);
+    CHECK(used.contains(rule));
+  }
+}
+
+TEST_CASE("a verdict that bounds decided has a certificate of those bounds", "[fuzz]") {
+  std::array<int, 3> with_search{};
+  for (std::uint64_t seed = 0; seed < fuzz_seeds(600); ++seed) {
+    CAPTURE(seed);
+    Random random(seed);
+    const CountingProblem problem{structured_formula(random, random.between(5, 40), 20)};
+    const Rational count = search::count(problem).value();
+    search::Options options = random_options(random);
+    options.threshold = count * ratio(random.between(0, 30), 10);
+    const auto [model, proof, result] = certified(problem, options);
+    REQUIRE(proved(model, proof, "majority") == (count > *options.threshold ? "true" : "false"));
+    with_search.at(index(result.proves)) += proof.find("\non ") != std::string::npos ? 1 : 0;
+  }
+  CHECK(std::ranges::min(with_search) >= 5);
+}
+
+TEST_CASE("a damaged certificate, or one for another formula, proves nothing false", "[fuzz]") {
+  int refused = 0, still_valid = 0;
+  for (std::uint64_t seed = 0; seed < fuzz_seeds(150); ++seed) {
+    CAPTURE(seed);
+    Random random(seed);
+    CountingProblem problem = random_problem(random, structured_formula(random, random.between(4, 16), 8));
+    const auto [model, proof, result] = certified(problem, random_options(random));
+    const auto require_true_or_refused = [&](const std::string& text, const std::string& steps,
+                                             const Rational& count) {
+      const std::string said = proved(text, steps);
+      if (!said.starts_with("refused")) REQUIRE(said == count.get_str());
+      ++(said.starts_with("refused") ? refused : still_valid);
+    };
+    for (int round = 0; round < 40; ++round)
+      require_true_or_refused(model, damaged(proof, random), result.value());
+    for (int round = 0; round < 5; ++round) {
+      CountingProblem changed = problem;
+      changed.formula.clauses = {};
+      for (const Clause clause : problem.formula.clauses) {
+        std::vector<Literal> literals(clause.begin(), clause.end());
+        if (!literals.empty() && random.below(problem.formula.clauses.size()) == 0)
+          literals[0] = ~literals[0];
+        if (random.below(2 * problem.formula.clauses.size()) != 0) changed.formula.clauses.add(literals);
+      }
+      require_true_or_refused(dimacs_of(changed), proof, search::count(changed).value());
+    }
+  }
+  CHECK(refused > 1000);
+  CHECK(still_valid > 100);
+}
+
+}  // namespace bayesat::testing
