@@ -54,6 +54,11 @@ class Tokens {
  public:
   explicit Tokens(std::streambuf& text) : text_(text) {}
 
+  /// The next word, or an empty one at the end.
+  std::string_view peek() {
+    if (!is_peeked_) read_word();
+    return word_;
+  }
   /// Takes the next word if it is this one.
   bool take(std::string_view word) {
     if (peek() != word) return false;
@@ -96,10 +101,6 @@ class Tokens {
   std::uint64_t line() const { return line_; }
 
  private:
-  std::string_view peek() {
-    if (!is_peeked_) read_word();
-    return word_;
-  }
   void read_word() {
     int letter = text_.sgetc();
     for (; letter == ' ' || letter == '\n' || letter == '\r' || letter == '\t'; letter = text_.snextc())

@@ -129,11 +129,13 @@ inline void merge(Tokens& tokens, Problem& problem) {
 /// those between two clauses outside it are not needed.
 inline Clauses resolvents(const Problem& problem, int variable, const std::vector<int>& uses,
                           const std::vector<int>& definition) {
+  constexpr std::size_t most_pairs = 4096;
+  std::vector<int> with, against;
+  for (const int number : uses) (contains(problem.clauses[number], variable) ? with : against).push_back(number);
+  require(with.size() * against.size() <= most_pairs, "an eliminated variable has too many clauses");
   Clauses found;
-  for (const int first : uses) {
-    if (!contains(problem.clauses[first], variable)) continue;
-    for (const int second : uses) {
-      if (!contains(problem.clauses[second], -variable)) continue;
+  for (const int first : with) {
+    for (const int second : against) {
       if (!definition.empty() && !contains(definition, first) && !contains(definition, second)) continue;
       if (auto clause = resolvent(problem.clauses[first], problem.clauses[second], variable))
         found.push_back(std::move(*clause));
@@ -148,8 +150,13 @@ inline void eliminate(Tokens& tokens, Problem& problem) {
   Occurrences occurrences = occurrences_in(problem);
   std::vector<bool> is_removed(problem.clauses.size());
   while (const int variable = tokens.number(0, problem.size())) {
+    // Copies of a clause would breed copies of its resolvents, so only one is used.
+    const auto clause_at = [&](int number) -> const Clause& { return problem.clauses[number]; };
     std::vector<int> uses = std::exchange(occurrences[variable], {});
     std::erase_if(uses, [&](int number) { return is_removed[number]; });
+    for (const int number : uses) is_removed[number] = true;
+    std::ranges::sort(uses, {}, clause_at);
+    uses.erase(std::ranges::unique(uses, {}, clause_at).begin(), uses.end());
     Variable& eliminated = problem.of(variable);
     const std::vector<int> definition = read_definition(tokens, problem, variable, uses, eliminated.is_shown);
     require(!eliminated.is_shown || !definition.empty(), "a shown variable is eliminated without a definition");
@@ -161,7 +168,6 @@ inline void eliminate(Tokens& tokens, Problem& problem) {
       problem.clauses.push_back(std::move(clause));
       is_removed.push_back(false);
     }
-    for (const int number : uses) is_removed[number] = true;
   }
   Clauses all = std::exchange(problem.clauses, {});
   for (std::size_t number = 0; number < all.size(); ++number) {
@@ -192,7 +198,7 @@ inline void name(Tokens& tokens, Problem& problem) {
 
 /// Applies the steps that come before the search. Each keeps the problem's value.
 inline void rewrite(Tokens& tokens, Problem& problem) {
-  while (!tokens.take("search")) {
+  while (tokens.peek() != "lemma" && tokens.peek() != "gate" && tokens.peek() != "search") {
     const std::string rule = tokens.word();
     if (rule == "tidy") tidy(problem);
     else if (rule == "order") reorder(tokens, problem);

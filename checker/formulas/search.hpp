@@ -54,6 +54,7 @@ class Search {
         gates_(problem.variables.size()),
         gate_of_(problem.clauses.size()) {
     while (tokens_.take("gate")) read_gate();
+    tokens_.expect("search");
   }
 
   Integer count() {

@@ -20,7 +20,7 @@ const std::string and_definition = " 3 1 -3 0 2 -3 0 -1 -2 3 0 ";
 
 /// (a or b) and (not x or U), with a = 1, b = 2, x = 3, and U unsatisfiable on 4 and 5.
 const std::string trap = "p cnf 5 5\n1 2 0\n-3 4 5 0\n-3 4 -5 0\n-3 -4 5 0\n-3 -4 -5 0\n";
-const std::string trap_lemmas = "search lemma -3 4 0 lemma -3 1 0 by 1 0 ";
+const std::string trap_lemmas = "lemma -3 4 0 lemma -3 1 0 by 1 0 search ";
 
 }  // namespace
 
@@ -46,7 +46,7 @@ TEST_CASE("nor can a pruned gate whose output a lemma has set") {
   const std::string model =
       "p cnf 7 8\n1 2 0\n-3 4 5 0\n-3 4 -5 0\n-3 -4 5 0\n-3 -4 -5 0\n1 -6 0\n2 -6 0\n-1 -2 6 0\n";
   const std::string start =
-      "search lemma -3 4 0 lemma -3 -6 0 by 1 0 gate 6 3 1 -6 0 2 -6 0 -1 -2 6 0 prune 6 0 free 7 0 ";
+      "lemma -3 4 0 lemma -3 -6 0 by 1 0 gate 6 3 1 -6 0 2 -6 0 -1 -2 6 0 search prune 6 0 free 7 0 ";
   CHECK(counted(model, start + "on 3 split 1 0 as 0 table table else free 4 5 0 same 0") == "24");
   CHECK_THAT(counted(model, start + "on 3 by 2 0 split 1 0 as 0 on 1 else table else free 4 5 0 same 0"),
              Mentions("borrows"));
@@ -97,18 +97,19 @@ TEST_CASE("rewriting keeps the count, or is refused") {
 TEST_CASE("a forged step of the search is refused") {
   const std::string two_clauses = "p cnf 4 2\n1 2 0\n3 4 0\n";
   const auto [model, steps, complaint] = GENERATE_REF(table<std::string, std::string, std::string>({
-      {either, "lemma 1 0 by 1 0 free 2 0", "out of range"},
-      {either, "lemma -1 0 table", "does not follow"},
+      {either, "lemma 1 0 by 1 0 search free 2 0", "out of range"},
+      {either, "lemma -1 0 search table", "does not follow"},
       {either, "free 1 2 0", "still in a clause"},
       {"p cnf 1 0\n", "free 1 1 0", "outside the part"},
       {either, "prune 2 0 free 1 0", "no gate"},
-      {either, "gate 2 0 prune 2 0 free 1 0", "no gate"},
-      {"p cnf 3 4\n" + and_gate + "3 1 0\n", "gate 3" + and_definition + "prune 3 0 free 1 2 0",
+      {either, "gate 2 0 search prune 2 0 free 1 0", "no gate"},
+      {"p cnf 3 4\n" + and_gate + "3 1 0\n", "gate 3" + and_definition + "search prune 3 0 free 1 2 0",
        "still needed"},
-      {"p cnf 3 3\n1 2 0\n1 -2 0\n-1 3 0\n", "gate 1 3 1 2 0 1 -2 0 -1 3 0 prune 1 0 free 2 3 0", "no value"},
-      {equal, "gate 1 2 1 -2 0 -1 2 0 gate 2 2 1 -2 0 -1 2 0 prune 1 2 0", "still needed"},
-      {equal + "c p show 2 0\n", "gate 2 2 1 -2 0 -1 2 0 prune 2 0 free 1 0", "hidden variable"},
-      {equal + "c p weight 2 0.3 0\n", "gate 2 2 1 -2 0 -1 2 0 prune 2 0 free 1 0", "has weights"},
+      {"p cnf 3 3\n1 2 0\n1 -2 0\n-1 3 0\n", "gate 1 3 1 2 0 1 -2 0 -1 3 0 search prune 1 0 free 2 3 0",
+       "no value"},
+      {equal, "gate 1 2 1 -2 0 -1 2 0 gate 2 2 1 -2 0 -1 2 0 search prune 1 2 0", "still needed"},
+      {equal + "c p show 2 0\n", "gate 2 2 1 -2 0 -1 2 0 search prune 2 0 free 1 0", "hidden variable"},
+      {equal + "c p weight 2 0.3 0\n", "gate 2 2 1 -2 0 -1 2 0 search prune 2 0 free 1 0", "has weights"},
       {either, "split 1 2 0 table table", "outside the part"},
       {either + "c p show 1 0\n", "on 2 free 1 0 else", "no shown variable"},
       {two_clauses, "split 1 0 on 3 table else table table", "no shown variable"},
@@ -124,7 +125,8 @@ TEST_CASE("a forged step of the search is refused") {
       {either, "table end table", "follows the end"},
   }));
   CAPTURE(model, steps);
-  CHECK_THAT(counted(model, "search " + steps), Mentions("refused") && Mentions(complaint));
+  CHECK_THAT(counted(model, steps.find("search") == std::string::npos ? "search " + steps : steps),
+             Mentions("refused") && Mentions(complaint));
 }
 
 TEST_CASE("a bound proves a verdict only if it clears the threshold") {

@@ -78,12 +78,11 @@ class Record::Writer {
 
   void write(NodeId root, const Gates* gates) {
     const std::vector<bool> is_pruned = survey(root);
-    script_.step("search");
     record_.lemmas.write(script_);
     for (std::uint32_t output = 0; output < is_pruned.size(); ++output) {
       if (is_pruned[output]) script_.step("gate") << Variable{output} << gates->definition(Variable{output});
     }
-    script_.step("");
+    script_.step("search");
     for (begin_branch(root, 0); !stack_.empty(); pacer_.spend(20)) {
       Visit& visit = stack_.back();
       if (visit.factors_done < visit.branch.factor_count()) {

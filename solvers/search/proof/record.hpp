@@ -37,7 +37,7 @@ class Record {
   bool has_model(NodeId node) const { return nodes_[node].has_model; }
   std::size_t bytes() const;
 
-  /// The steps from `search` on, for a node whose one branch is the whole formula's.
+  /// The steps after the rewriting, for a node whose one branch is the whole formula's.
   void write(Script& script, NodeId root, const Gates* gates, const Budget& budget);
 
   LemmaLog lemmas;

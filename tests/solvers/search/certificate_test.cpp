@@ -34,6 +34,32 @@ Certified certified(const CountingProblem& problem, search::Options options) {
   return {dimacs_of(problem), certificate(claim + result.certificate), std::move(result)};
 }
 
+/// Two dense formulas behind one guard, so that a component without a model often has a sibling. The last
+/// variable is hidden, is the AND of two others, and has too many clauses to be eliminated.
+CountingProblem guarded_halves(Random& random) {
+  constexpr std::uint32_t half = 7;
+  const Literal guard = positive(Variable{2 * half}), a = positive(Variable{0}), b = positive(Variable{1});
+  const Literal both = positive(Variable{2 * half + 1});
+  CountingProblem problem{{2 * half + 2, {}}};
+  Lists<Literal>& clauses = problem.formula.clauses;
+  for (std::uint32_t i = 0; i < 90; ++i) {
+    const auto any = [&] { return Literal(Variable{i % 2 * half + random.below(half)}, random.coin()); };
+    clauses.add({guard, any(), any(), i % 6 == 0 ? Literal(both.variable(), random.coin()) : any()});
+  }
+  clauses.add({a, ~both}), clauses.add({b, ~both}), clauses.add({~a, ~b, both});
+  if (random.coin()) return problem;
+  problem.shown.emplace();
+  for (std::uint32_t i = 0; i <= 2 * half; ++i) problem.shown->push_back(Variable{i});
+  return problem;
+}
+
+CountingProblem any_problem(Random& random, std::uint64_t seed) {
+  if (seed % 20 == 0) return random_problem(random, wide_formula(random));
+  if (seed % 5 == 1) return random_problem(random, random_formula(random, 12));
+  if (seed % 5 == 2) return guarded_halves(random);
+  return random_problem(random, structured_formula(random, random.between(3, 30), random.between(4, 20)));
+}
+
 std::vector<std::string> words_of(const std::string& text) {
   std::istringstream stream(text);
   return {std::istream_iterator<std::string>(stream), {}};
@@ -65,10 +91,7 @@ TEST_CASE("every count has a certificate that holds, and every rule is used", "[
     CAPTURE(seed);
     Random random(seed);
     const bool is_wide = seed % 20 == 0;
-    const CountingProblem problem = random_problem(
-        random, is_wide         ? wide_formula(random)
-                : seed % 4 == 1 ? random_formula(random, 12)
-                                : structured_formula(random, random.between(3, 30), random.between(4, 20)));
+    const CountingProblem problem = any_problem(random, seed);
     const auto [model, proof, result] =
         certified(problem, is_wide ? search::Options() : random_options(random));
     REQUIRE(proved(model, proof) == result.value().get_str());
