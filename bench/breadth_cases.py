@@ -77,6 +77,11 @@ def formula_features(made: Inputs) -> list[Feature]:
         ),
         feature("count, many files", "files", 2, 40, lambda n: Case("count", [made.folder(n)], way="each")),
         feature("count, on a cluster", "pieces", 2, 20, in_pieces),
+        on("count --assume", 5_000, assume="1,-2"),
+        # A long count for each variable.
+        on("count --marginals", 500, marginals=True),
+        on("compile", 2_000, output=made.path("out.nnf")),
+        on("sample", 2_000, samples=100, output=made.path("out.csv")),
         on("majsat", 10_000),
         on("majsat --over", 2_000, over="1,2,3"),
         on("majsat --explain", 2_000, explain=True),

@@ -12,6 +12,8 @@
 
 namespace bayesat::commands {
 
+struct Compiled;
+
 /// A formula, a network, or else a text that each call reads for itself.
 struct Model {
   explicit Model(std::string content) : text(std::move(content)) {}
@@ -26,6 +28,7 @@ struct Model {
   std::string text;  ///< A typed formula keeps its text too, having no writer.
   std::optional<FileKind> kind;
   std::optional<FormulaFile> formula;
+  std::shared_ptr<const Compiled> compiled;  ///< The formula's circuit, if it has been compiled.
   std::optional<NetworkFile> network;
   std::optional<Names> names;
 };

@@ -2,6 +2,7 @@
 
 namespace bayesat::commands {
 
+Command compile_command();
 Command convert_command();
 Command count_command();
 Command exercise_command();
@@ -11,6 +12,7 @@ Command majsat_command();
 Command map_command();
 Command mpe_command();
 Command run_command();
+Command sample_command();
 Command sat_command();
 Command simplify_command();
 Command reduce_command();
@@ -30,6 +32,8 @@ const std::vector<Command>& all_commands() {
   static const std::vector<Command> table{
       verify_command(),       //
       count_command(),        //
+      compile_command(),      //
+      sample_command(),       //
       sat_command(),          //
       majsat_command(),       //
       infer_command(),        //

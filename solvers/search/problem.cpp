@@ -67,7 +67,7 @@ Lists<Literal> residual_clauses(const Formula& formula, const std::vector<bool>&
 }  // namespace
 
 Variable Problem::add_variable(bool is_hidden) {
-  hidden.push_back(is_hidden);
+  hidden.push_back(is_hidden || !shows_gates);
   if (!weights.empty()) weights.resize(weights.size() + 2, 1);
   if (map) map->add_variable();
   return formula.add_variable();
@@ -159,7 +159,10 @@ bool is_tidy(const Formula& formula) {
 
 Problem renumbered(const Problem& problem, std::span<const Variable> order) {
   constexpr Variable missing{~0U};
-  Problem result{.scale = problem.scale, .map = problem.map, .history = problem.history};
+  Problem result{.scale = problem.scale,
+                 .map = problem.map,
+                 .history = problem.history,
+                 .shows_gates = problem.shows_gates};
   if (result.map) result.map->renumber(order);
   const bool weighted = std::ranges::any_of(order, [&](Variable old) { return problem.has_weights(old); });
   std::vector<Variable> renamed(problem.formula.variables, missing);

@@ -25,6 +25,8 @@ struct Problem {
   std::optional<VariableMap> map;
   /// Likewise, for a certificate. No variable may then be frozen.
   std::optional<History> history;
+  /// Whether a pass may show a variable that the shown ones define, so that the search can decide on it.
+  bool shows_gates = true;
 
   bool is_hidden(Variable variable) const { return hidden[index(variable)]; }
   bool is_frozen(Variable variable) const { return map && map->is_frozen(variable); }
@@ -55,6 +57,9 @@ struct Input {
   const Formula& formula;
   const std::vector<Rational>* weights = nullptr;
   const std::vector<Variable>* shown = nullptr;
+  /// For a circuit: see Problem::map and Problem::shows_gates.
+  const std::vector<Variable>* frozen = nullptr;
+  bool shows_gates = true;
 };
 
 /// The input's count is the problem's over the denominator.

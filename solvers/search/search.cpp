@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "bayesat/sat/sat.hpp"
+#include "bayesat/search/circuit/extract.hpp"
 #include "bayesat/search/count/bounds.hpp"
 #include "bayesat/search/proof/certificate.hpp"
 #include "bayesat/search/simplify/delegation.hpp"
@@ -47,7 +48,8 @@ constexpr double offered_seconds_per_step = 1e-8;
 
 template <Builder B>
 class Counter {
-  static constexpr bool certifies = std::same_as<B, ProofBuilder>;
+  /// For a certificate or a circuit.
+  static constexpr bool records = std::same_as<B, ProofBuilder>;
 
  public:
   Counter(const Input& input, const Options& options, const Budget& budget)
@@ -57,10 +59,12 @@ class Counter {
     Scaled scaled = scale_to_integers(input_);
     problem_ = std::move(scaled.problem);
     denominator_ = std::move(scaled.denominator);
-    if (certifies) problem_.history.emplace();
+    if (options_.certifies) problem_.history.emplace();
+    if (input_.frozen != nullptr) problem_.map.emplace(problem_.formula.variables, *input_.frozen);
+    problem_.shows_gates = input_.shows_gates;
     try {
       count();
-      if constexpr (certifies) write_certificate();
+      if constexpr (records) options_.certifies ? write_certificate() : keep_circuit();
       settle_satisfiability();
     } catch (const Stopped& stopped) {
       result_.stopped = stopped.reason();
@@ -100,7 +104,7 @@ class Counter {
     std::optional<Problem> chained = with_nested_clauses_chained(problem_);
     if (!chained) return;
     result_.statistics.chain_links = chained->formula.variables - problem_.formula.variables;
-    if (!certifies) read_bounds();  // Those over fewer variables are the tighter.
+    if (!records) read_bounds();  // Those over fewer variables are the tighter.
     tidy(*chained, budget_);
     problem_ = std::move(*chained);
   }
@@ -140,7 +144,7 @@ class Counter {
   }
 
   bool delegate(const Problem& problem, const Decomposition& decomposition) {
-    if (certifies || round_ == 0 || !options_.delegate || !options_.uses(Technique::delegation)) return false;
+    if (records || round_ == 0 || !options_.delegate || !options_.uses(Technique::delegation)) return false;
     const double seconds = offered_seconds_per_step * static_cast<double>(steps_);
     auto rest = delegate_narrow_components(problem, decomposition, options_.delegate, seconds, budget_);
     if (!rest) return false;
@@ -167,7 +171,7 @@ class Counter {
       ++result_.statistics.decompositions;
       result_.statistics.width = decomposition.width;
       problem = renumbered(problem, decomposition.order);
-      if (certifies) problem.history->record_order(decomposition.order);
+      if (problem.history) problem.history->record_order(decomposition.order);
       // Without a witness a branch may cost all that the decomposition allows.
       heuristics.conflict_limit =
           static_cast<std::uint64_t>(std::exp2(std::min(60.0, log2_cost_ / 2 - log2_conflict_cost)));
@@ -175,7 +179,7 @@ class Counter {
     if (!options_.uses(Technique::learning)) heuristics.conflict_limit = 0;
     // Each thread has its own copy of the clauses.
     const std::size_t threads =
-        std::clamp<std::size_t>(search_memory() / working_bytes(), 1, certifies ? 1 : budget_.threads());
+        std::clamp<std::size_t>(search_memory() / working_bytes(), 1, records ? 1 : budget_.threads());
     team_.emplace(std::move(problem), std::move(heuristics), options_, threads, search_memory());
   }
 
@@ -219,7 +223,7 @@ class Counter {
       bounds_ = {count, count};
     } else if (options_.threshold) {
       // A certificate proves the bounds of one moment, and not the best of all so far.
-      if (certifies) bounds_.reset();
+      if (records) bounds_.reset();
       read_bounds();
       return verdict_of(*bounds_).has_value();
     }
@@ -241,6 +245,13 @@ class Counter {
     const bool needs_search = is_counted ? has_variables : !verdict_of(bounds_from_clauses(problem_));
     result_.certificate = needs_search ? certify(*team_, goal, budget_) : certify(problem_, goal, budget_);
     result_.proves = goal;
+  }
+
+  void keep_circuit() {
+    result_.circuit = problem_.formula.variables == 0
+                          ? extract_circuit(problem_, Record(), Record::no_node, budget_)
+                          : extract_circuit(team_->instance().problem, team_->builder().record(),
+                                            team_->result().node, budget_);
   }
 
   void read_bounds() {
@@ -297,6 +308,18 @@ Result count(const Formula& formula, const Options& options, const Budget& budge
   return count_across_switches(formula, options, [&](const Formula& whole, const Options& own) {
     return count_input(Input(whole), own, budget);
   });
+}
+
+Result compile(const Formula& formula, const std::vector<Variable>& shown, bool decides_on_gates,
+               Options options, const Budget& budget) {
+  // A table gives a count and no circuit. The cache shares small components well enough.
+  options.disable(Technique::truth_tables);
+  options.threshold.reset();
+  options.certifies = false;
+  Input input(formula);
+  input.shown = input.frozen = &shown;
+  input.shows_gates = decides_on_gates;
+  return Counter<ProofBuilder>(input, options, budget).run();
 }
 
 Bounds trivial_bounds(const CountingProblem& problem) {

@@ -5,6 +5,7 @@
 
 #include "bayesat/base/budget.hpp"
 #include "bayesat/formula/counting_problem.hpp"
+#include "bayesat/formula/dnnf.hpp"
 #include "bayesat/search/options.hpp"
 #include "bayesat/search/statistics.hpp"
 
@@ -25,6 +26,8 @@ struct Result {
   /// On request, and unless the work was stopped: the steps of a certificate, which follow its claim.
   std::string certificate;
   Goal proves = Goal::exact;
+  /// From compile(), unless the work was stopped.
+  Dnnf circuit;
 
   /// The count, when no threshold was given. Throws Stopped if a limit ended the work.
   const Rational& value() const;
@@ -35,6 +38,11 @@ Result count(const CountingProblem& problem, const Options& options = {}, const 
 
 /// The plain count, with no copy of the formula.
 Result count(const Formula& formula, const Options& options = {}, const Budget& budget = Budget());
+
+/// The count projected on `shown`, with a circuit over those variables. It is a decision-DNNF unless the
+/// search `decides_on_gates` too. The options' threshold, delegate and certificate play no part.
+Result compile(const Formula& formula, const std::vector<Variable>& shown, bool decides_on_gates,
+               Options options, const Budget& budget = Budget());
 
 /// The bounds that hold whatever the clauses are.
 Bounds trivial_bounds(const CountingProblem& problem);

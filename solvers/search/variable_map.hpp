@@ -39,6 +39,7 @@ class VariableMap {
 
   /// By original variable.
   std::span<const Fate> fates() const { return fates_; }
+  bool was_frozen(Variable original) const { return frozen_[index(original)]; }
   const Lists<Literal>& clauses() const { return clauses_; }
   Variable original(Variable current) const { return originals_[index(current)]; }
   Literal original(Literal current) const { return {original(current.variable()), current.is_positive()}; }
@@ -47,7 +48,7 @@ class VariableMap {
   Assignment extend(const Assignment& model, const std::function<bool(Variable)>& free_value) const;
 
   // For the passes, which speak of current variables.
-  bool is_frozen(Variable variable) const { return frozen_[index(original(variable))]; }
+  bool is_frozen(Variable variable) const { return was_frozen(original(variable)); }
   void add_variable();
   /// Does nothing if the variable has been removed already.
   void remove(Variable variable, Fate::Kind kind, Literal literal, std::span<const Clause> clauses = {});

@@ -3,6 +3,8 @@
 
 #include "bayesat/commands/command.hpp"
 #include "bayesat/commands/explain_option.hpp"
+#include "bayesat/commands/formulas/assumptions.hpp"
+#include "bayesat/commands/formulas/count_command.hpp"
 #include "bayesat/commands/formulas/count_options.hpp"
 #include "bayesat/commands/formulas/formula_input.hpp"
 #include "bayesat/commands/formulas/proof_modes.hpp"
@@ -24,9 +26,10 @@ std::string solved_lines(const CountingProblem& problem, const questions::Partia
                      count < 0 ? "neg" : "", log10_text(count), exact);
 }
 
-/// With a stop, it gives the bounds in place of the count.
+}  // namespace
+
 Report count_report(const Call& call, const CountingProblem& problem, const questions::PartialCount& answer,
-                    const Stopped* stop = nullptr) {
+                    const Stopped* stop) {
   const Bounds& bounds = answer.bounds;
   Report result;
   Json::Object statistics;
@@ -50,6 +53,8 @@ Report count_report(const Call& call, const CountingProblem& problem, const ques
   }
   return stop != nullptr ? stopped(std::move(result), *stop) : result;
 }
+
+namespace {
 
 Report report_by_majsat(Call& call, const FormulaFile& file, const questions::CountOptions& options) {
   call.arguments().exclude(by_majsat_option.name, {"statistics", explain_option.name});
@@ -78,7 +83,8 @@ Report report_by_majsat(Call& call, const FormulaFile& file, const questions::Co
 Report run_count(Call& call) {
   const questions::CountOptions options = read_count_options(call.arguments());
   call.if_stopped({"s UNKNOWN\n"});
-  const FormulaFile& file = load_formula(call);
+  if (counts_by_circuit(call)) return count_by_circuit(call);
+  const FormulaFile& file = with_assumptions(call, load_formula(call));
   if (call.arguments().has(by_majsat_option.name)) return report_by_majsat(call, file, options);
   questions::CountAnswer answer;
   try {
@@ -107,7 +113,9 @@ Command count_command() {
               "Competition's output lines. If the file has 'c p weight' lines, each model counts with its "
               "weight. If it has 'c p show' lines, models that agree on the shown variables count once. A "
               "count that is stopped prints the bounds that it has proved.",
-          .options = {count_engine_option,
+          .options = {assume_option,
+                      formula_marginals_option,
+                      count_engine_option,
                       without_option(),
                       {"statistics", "", "Also report the work done, such as decisions and cache hits"},
                       by_majsat_option,
@@ -118,6 +126,7 @@ Command count_command() {
           .run = run_count,
           .keys = {{"count lower upper type satisfiable engine"},
                    {"statistics", "statistics"},
+                   {"marginals", "marginals"},
                    {"questions", "by-majsat"}},
           .columns = {"type", "count"}};
 }

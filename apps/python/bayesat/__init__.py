@@ -6,6 +6,7 @@
 
 from bayesat._commands import (
     blanket,
+    compile,
     convert,
     count,
     derive,
@@ -24,11 +25,13 @@ from bayesat._commands import (
     mpe,
     reduce,
     run,
+    sample,
     sat,
     separators,
     simplify,
     verify,
 )
+from bayesat._compiled import CompiledFormula
 from bayesat._models import Formula, Network, Node, Program, parse, read
 from bayesat._native import version as __version__
 from bayesat._result import Result
@@ -36,6 +39,7 @@ from bayesat._support import CheckFailed, Error, ImpossibleEvidence, InputError,
 
 __all__ = [
     "CheckFailed",
+    "CompiledFormula",
     "Error",
     "Formula",
     "ImpossibleEvidence",
@@ -48,6 +52,7 @@ __all__ = [
     "Stopped",
     "__version__",
     "blanket",
+    "compile",
     "convert",
     "count",
     "derive",
@@ -68,6 +73,7 @@ __all__ = [
     "read",
     "reduce",
     "run",
+    "sample",
     "sat",
     "separators",
     "simplify",

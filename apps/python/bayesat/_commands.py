@@ -9,13 +9,14 @@ from itertools import zip_longest
 from typing import Any, TypeAlias, TypeVar
 
 from bayesat import _native
+from bayesat._compiled import CompiledFormula, draw_samples
 from bayesat._models import Name, Path, Source, operand, wrapped
 from bayesat._result import Picture, Result
 
 States: TypeAlias = Mapping[Any, Name] | str
 Names: TypeAlias = Iterable[Name] | str
 Data: TypeAlias = Path | Mapping[str, Any] | None  # A CSV file, or a dict of columns.
-Function = TypeVar("Function", bound=Callable[..., Result])
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 _TABLE = _native.commands()
 
@@ -44,6 +45,20 @@ def verify(
 @_command
 def count(source: Source | None = None, /, **options: Any) -> Result:
     return _run("count", (operand(source),), options)
+
+
+@_command
+def compile(source: Source | None = None, /, output: Path | None = None, **options: Any) -> Any:
+    """Without `output`, gives a CompiledFormula."""
+    if output is None:
+        return CompiledFormula(source, **options)
+    return _run("compile", (operand(source),), options | {"output": output})
+
+
+@_command
+def sample(source: Source | None = None, /, samples: int | None = None, **options: Any) -> Result:
+    """Without `output`, the result's `rows` are the samples, and its `variables` name their columns."""
+    return draw_samples(source, options | {"samples": samples})
 
 
 @_command

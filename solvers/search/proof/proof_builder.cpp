@@ -19,7 +19,7 @@ Variable first_variable(Component component) {
 
 void ProofBuilder::observe(Propagator& propagator, const Witness& witness) {
   assert(propagator_ == nullptr);
-  propagator.log_to(record_.lemmas);
+  if (certifies()) propagator.log_to(record_.lemmas);
   propagator_ = &propagator;
   witness_ = &witness;
 }
@@ -31,12 +31,14 @@ void ProofBuilder::clear(Value& sum) {
 
 void ProofBuilder::add(Value& sum, Product& product) {
   CountBuilder::add(sum.count, product.count);
+  if (!certifies() && product.has_refuted_factor) return record_.add_empty(sum.node);
   for (const Component component : product.hidden) add_factor(product, component, model_of(component));
   product.branch.skips_rest = product.uncounted_variables > 0;
   record_.add_branch(sum.node, product.branch, !product.has_refuted_factor);
 }
 
 void ProofBuilder::add_refuted(Value& sum, std::optional<Literal> decision) {
+  if (!certifies()) return record_.add_empty(sum.node);
   record_.add_branch(sum.node, {decision, std::exchange(record_.lemmas.refutation, {})}, false);
 }
 
@@ -53,6 +55,7 @@ void ProofBuilder::start(Product& product, const Branch& branch) const {
   propagator_->cite_reasons(branch.trail, noted.cited);
   noted.pruned.assign(branch.dropped_gates.begin(), branch.dropped_gates.end());
   noted.free.assign(branch.free.begin(), branch.free.end());
+  if (!certifies()) noted.literals.assign(branch.literals.begin(), branch.literals.end());
   noted.factors.clear();
   if (!product.hidden.empty()) product.hidden = {};
   product.uncounted_variables = count_variables(instance_.incidence, branch.component) -

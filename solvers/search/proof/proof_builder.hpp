@@ -1,4 +1,5 @@
-// The builder that counts, and keeps a record of the search from which a certificate can be written.
+// The builder that counts, and keeps a record of the search from which a certificate or a circuit can be
+// made.
 //
 // The record is a graph with a node for each component that was counted. The certificate is written from it
 // afterwards, depth first. By then it is known which components recur, so that the checker remembers no
@@ -56,12 +57,16 @@ class ProofBuilder {
 
   void start(Product& product, const Branch& branch) const;
   void multiply(Product& product, Component component, const Value& value, Source source) const;
-  static void multiply_hidden(Product& product, Component component) { product.hidden.add(component); }
+  void multiply_hidden(Product& product, Component component) const {
+    if (certifies()) product.hidden.add(component);
+  }
 
   std::size_t bytes() const { return record_.bytes() + hidden_bytes_; }
   Record& record() { return record_; }
 
  private:
+  /// Otherwise the record is for a circuit, which needs each branch's literals, and no proofs.
+  bool certifies() const { return instance_.options.certifies; }
   void add_factor(Product& product, Component component, Record::NodeId node) const;
   Record::NodeId model_of(Component component);
 

@@ -5,27 +5,14 @@ namespace {
 
 constexpr std::uint32_t no_decision = ~std::uint32_t{0};
 
-using Words = std::span<const std::uint32_t>;
-
 }  // namespace
 
-/// A branch as it lies in the record.
-struct Record::StoredBranch {
-  explicit StoredBranch(const std::uint32_t* next) : decision(*next++), skips_rest(*next++ != 0) {
-    for (Words* list : {&cited, &pruned, &free, &factors}) {
-      *list = {next + 1, *next};
-      next += 1 + *next;
-    }
+Record::StoredBranch::StoredBranch(const std::uint32_t* next) : decision(*next++), skips_rest(*next++ != 0) {
+  for (Words* list : {&cited, &pruned, &free, &factors, &literals}) {
+    *list = {next + 1, *next};
+    next += 1 + *next;
   }
-
-  std::size_t factor_count() const { return factors.size() / 2; }
-  Variable variable(std::size_t factor) const { return Variable{factors[2 * factor]}; }
-  Record::NodeId node(std::size_t factor) const { return factors[2 * factor + 1]; }
-
-  std::uint32_t decision;
-  bool skips_rest;
-  Words cited, pruned, free, factors;
-};
+}
 
 Record::NodeId Record::add_node(const Node& node) {
   if (nodes_.size() == no_node) throw Stopped(StopReason::memory_limit);
@@ -33,8 +20,12 @@ Record::NodeId Record::add_node(const Node& node) {
   return static_cast<NodeId>(nodes_.size() - 1);
 }
 
-void Record::add_branch(NodeId& sum, const Branch& branch, bool has_model) {
+void Record::add_empty(NodeId& sum) {
   if (sum == no_node) sum = add_node({Kind::sum, false});
+}
+
+void Record::add_branch(NodeId& sum, const Branch& branch, bool has_model) {
+  add_empty(sum);
   Node& node = nodes_[sum];
   node.has_model = node.has_model || has_model;
   node.starts.at(node.branches++) = words_.size();
@@ -49,6 +40,8 @@ void Record::add_branch(NodeId& sum, const Branch& branch, bool has_model) {
   }
   put(2 * branch.factors.size());
   for (const auto [variable, factor] : branch.factors) put(index(variable)), put(factor);
+  put(branch.literals.size());
+  for (const Literal literal : branch.literals) put(literal.code());
 }
 
 Record::NodeId Record::add_table(bool has_model) {
@@ -62,7 +55,7 @@ Record::NodeId Record::add_leaf(Script words) {
 }
 
 std::size_t Record::bytes() const {
-  // The certificate's text is about as large again.
+  // The certificate's text, or the circuit, is about as large again.
   return 2 * (sizeof(Node) * nodes_.size() + sizeof(std::uint32_t) * words_.size() + leaf_bytes_) +
          lemmas.bytes();
 }
@@ -106,10 +99,6 @@ class Record::Writer {
     std::size_t factors_done = 0;
   };
 
-  StoredBranch branch_of(NodeId node, std::size_t side) const {
-    return StoredBranch(&record_.words_[record_.nodes_[node].starts[side]]);
-  }
-
   /// Counts the uses of each node under the root, and requires their lemmas. Returns the gates that they
   /// prune.
   std::vector<bool> survey(NodeId root) {
@@ -118,7 +107,7 @@ class Record::Writer {
       const NodeId node = unseen.back();
       unseen.pop_back();
       for (std::size_t side = 0; side < record_.nodes_[node].branches; ++side) {
-        const StoredBranch branch = branch_of(node, side);
+        const StoredBranch branch = record_.branch_of(node, side);
         for (const Lemma lemma : branch.cited) record_.lemmas.require(lemma);
         for (const std::uint32_t output : branch.pruned) {
           if (output >= is_pruned.size()) is_pruned.resize(output + 1);
@@ -145,7 +134,7 @@ class Record::Writer {
     if (node.kind == Kind::table) script_ << "table";
     if (node.kind == Kind::leaf) script_ << std::string_view(record_.leaves_[node.starts[0]]).substr(1);
     if (node.kind != Kind::sum) return;
-    script_.step("on") << Literal::from_code(branch_of(id, 0).decision);
+    script_.step("on") << Literal::from_code(record_.branch_of(id, 0).decision);
     begin_branch(id, 0);
   }
 
@@ -157,7 +146,7 @@ class Record::Writer {
   }
 
   void begin_branch(NodeId node, std::uint8_t side) {
-    const StoredBranch branch = branch_of(node, side);
+    const StoredBranch branch = record_.branch_of(node, side);
     if (side == 1) script_.step("else");
     record_.lemmas.cite(script_, branch.cited);
     list("prune", branch.pruned);
@@ -170,7 +159,7 @@ class Record::Writer {
     stack_.push_back({node, side, branch});
   }
 
-  void list(std::string_view keyword, Words variables) {
+  void list(std::string_view keyword, StoredBranch::Words variables) {
     if (variables.empty()) return;
     script_ << keyword;
     for (const std::uint32_t variable : variables) script_ << Variable{variable};

@@ -25,16 +25,38 @@ class Record {
     std::vector<Variable> pruned;
     std::vector<Variable> free;
     std::vector<Factor> factors;
-    bool skips_rest = false;  ///< Further components were not counted, since a factor has no model.
+    bool skips_rest = false;        ///< Further components were not counted, since a factor has no model.
+    std::vector<Literal> literals;  ///< Only for a circuit: a checker propagates for itself.
+  };
+
+  /// A branch as it lies in the record.
+  struct StoredBranch {
+    using Words = std::span<const std::uint32_t>;
+    explicit StoredBranch(const std::uint32_t* next);
+
+    std::size_t factor_count() const { return factors.size() / 2; }
+    Variable variable(std::size_t factor) const { return Variable{factors[2 * factor]}; }
+    NodeId node(std::size_t factor) const { return factors[2 * factor + 1]; }
+
+    std::uint32_t decision;
+    bool skips_rest;
+    Words cited, pruned, free, factors, literals;
   };
 
   /// Makes the node, if this is its first branch.
   void add_branch(NodeId& sum, const Branch& branch, bool has_model);
+  /// Makes the node if need be, and gives it no branch: a circuit leaves out those without a model.
+  void add_empty(NodeId& sum);
   NodeId add_table(bool has_model);
   /// A component that these words count. It must have a model, or pass for one that has.
   NodeId add_leaf(Script words);
 
   bool has_model(NodeId node) const { return nodes_[node].has_model; }
+  std::size_t branches(NodeId node) const { return nodes_[node].branches; }
+  StoredBranch branch_of(NodeId node, std::size_t side) const {
+    return StoredBranch(&words_[nodes_[node].starts[side]]);
+  }
+  std::size_t size() const { return nodes_.size(); }
   std::size_t bytes() const;
 
   /// The steps after the rewriting, for a node whose one branch is the whole formula's.
@@ -43,7 +65,6 @@ class Record {
   LemmaLog lemmas;
 
  private:
-  struct StoredBranch;
   class Writer;
   enum class Kind : std::uint8_t { sum, table, leaf };
   struct Node {
@@ -57,7 +78,7 @@ class Record {
   NodeId add_node(const Node& node);
 
   std::deque<Node> nodes_;
-  /// Each branch is its decision, and then its four lists, each after its length.
+  /// Each branch is its decision, and then its five lists, each after its length.
   std::vector<std::uint32_t> words_;
   std::vector<std::string> leaves_;
   std::size_t leaf_bytes_ = 0;

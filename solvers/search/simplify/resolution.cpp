@@ -224,7 +224,7 @@ class Resolver {
 std::size_t eliminate_variables(Problem& problem, Allowance& allowance) {
   Resolver resolver(problem, allowance);
   const std::size_t eliminated = resolver.eliminate_all();
-  resolver.show_defined();
+  if (problem.shows_gates) resolver.show_defined();
   resolver.finish();
   return eliminated;
 }

@@ -36,7 +36,7 @@ class GateFinder {
 
   /// Gives the variable a definition among the clauses that have no owner yet, if there is one.
   bool find_gate(Variable variable, Allowance& allowance) {
-    if (problem_.has_weights(variable)) return false;
+    if (problem_.has_weights(variable) || problem_.is_frozen(variable)) return false;
     ids_.clear();
     for_each_clause(variable, [&](std::uint32_t id, Clause clause) {
       const auto is_hidden = [&](Literal literal) { return problem_.is_hidden(literal.variable()); };

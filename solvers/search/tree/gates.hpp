@@ -19,7 +19,8 @@ struct Gates {
   /// Whether the gate's output is assigned, and its inputs have yet to agree. Binary clauses agree at once.
   bool constrains_inputs(Variable output, const Incidence& incidence, const Propagator& propagator) const;
 
-  /// A bit for each variable that is the output of a gate, and has no weights. No two gates share a clause.
+  /// A bit for each variable that is the output of a gate, and is neither weighted nor frozen. No two gates
+  /// share a clause.
   std::vector<std::uint64_t> outputs;
   /// By variable: its links, but for those that only its own gate makes.
   Lists<Mask> readers;

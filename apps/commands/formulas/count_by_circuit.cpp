@@ -1,0 +1,72 @@
+// `count --marginals`, and `count` of a formula that is compiled already.
+#include <algorithm>
+
+#include "bayesat/commands/formulas/compiled_input.hpp"
+#include "bayesat/commands/formulas/count_command.hpp"
+#include "bayesat/commands/formulas/formula_input.hpp"
+#include "bayesat/commands/numbers.hpp"
+#include "bayesat/questions/sat.hpp"
+
+namespace bayesat::commands {
+namespace {
+
+const std::vector<std::string_view> other_methods{"engine", "by-majsat", "explain", "certificate"};
+
+/// Weights can bring the count of a satisfiable formula to 0.
+bool is_satisfiable(Call& call, const FormulaFile& file, const Rational& count) {
+  if (count != 0 || !file.problem.weights) return count != 0;
+  return questions::find_model(with_assumptions(call, file).problem.formula, call.budget()).has_value();
+}
+
+void add_marginals(Report& report, const Call& call, const Compiled& compiled, bool is_weighted,
+                   const questions::FormulaMarginals& marginals) {
+  // A count and a share, as numbers and then as text, which is copied once.
+  constexpr std::size_t bytes_a_bit = 4;
+  constexpr std::size_t bytes_a_marginal = 1000;
+  const std::size_t bits = bit_length(marginals.count.get_num()) + bit_length(marginals.count.get_den());
+  if (marginals.when_true.size() * (bytes_a_marginal + bytes_a_bit * bits) > call.budget().memory())
+    throw Stopped(StopReason::memory_limit);
+  Json::Object listed;
+  Pacer pacer(call.budget());
+  for (std::size_t i = 0; i < marginals.when_true.size(); ++i) {
+    pacer.spend(100 + bits);
+    const Rational& count = marginals.when_true[i];
+    const auto share = marginals.count == 0 ? std::nullopt : std::optional<Rational>(count / marginals.count);
+    std::string label = compiled.labels.label(compiled.formula.shown()[i]);
+    if (call.wants_json()) {
+      Json marginal;
+      marginal.add("count", is_weighted ? count : count_json(count)).add("share", share);
+      listed.emplace_back(std::move(label), std::move(marginal));
+    } else {
+      report.text += fmt::format("c o {}: count {}{}\n", label, count.get_str(),
+                                 share ? ", share " + with_decimal(*share) : "");
+    }
+  }
+  if (call.wants_json()) report.json.add("marginals", std::move(listed));
+}
+
+}  // namespace
+
+bool counts_by_circuit(const Call& call) {
+  const auto is_given = [&](std::string_view option) { return call.arguments().has(option); };
+  return is_given(formula_marginals_option.name) ||
+         (given_circuit(call) && std::ranges::none_of(other_methods, is_given));
+}
+
+Report count_by_circuit(Call& call) {
+  call.arguments().exclude(formula_marginals_option.name, other_methods);
+  const FormulaFile& file = load_formula(call);
+  const auto [compiled, assumed] = pose_to_circuit(call, file);
+  const bool has_marginals = call.arguments().has(formula_marginals_option.name);
+  const questions::FormulaMarginals found =
+      has_marginals ? compiled->formula.marginals(assumed, call.budget())
+                    : questions::FormulaMarginals{compiled->formula.count(assumed, call.budget())};
+  Report report = count_report(call, file.problem,
+                               {.bounds = {found.count, found.count},
+                                .satisfiable = is_satisfiable(call, file, found.count),
+                                .statistics = compiled->formula.statistics()});
+  if (has_marginals) add_marginals(report, call, *compiled, file.problem.weights.has_value(), found);
+  return report;
+}
+
+}  // namespace bayesat::commands
