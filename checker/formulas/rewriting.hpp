@@ -81,9 +81,18 @@ inline void drop(Tokens& tokens, Problem& problem) {
   std::ranges::sort(sorted);
   std::erase_if(problem.clauses, [&](const Clause& clause) { return std::ranges::binary_search(sorted, clause); });
   Propagator propagator(problem.size(), problem.clauses);
-  for (const Clause& clause : dropped) {
-    require(propagator.implies(clause), "a dropped clause does not follow from the rest");
-    propagator.add(clause);
+  for (std::size_t next = 0; next < dropped.size() && !propagator.conflict();) {
+    const Clause& first = dropped[next];
+    const std::size_t length = propagator.trail().size();
+    // Binary clauses are dropped by the thousand. Those that start alike share the work on that literal.
+    const auto is_alike = [&](const Clause& other) {
+      return first.size() == 2 && other.size() == 2 && other[0] == first[0];
+    };
+    if (first.size() == 2) propagator.assume(-first[0]);
+    do require(propagator.implies(dropped[next]), "a dropped clause does not follow from the rest");
+    while (++next < dropped.size() && is_alike(dropped[next]));
+    propagator.undo_to(length);
+    if (first.size() > 2) propagator.add(first);
   }
 }
 

@@ -45,6 +45,10 @@ void History::record_exchange(const Lists<Literal>& old_clauses, const Lists<Lit
   list("add", difference(sorted, old_clauses));
   std::vector<Clause> dropped = difference(old_clauses, sorted);
   std::ranges::reverse(dropped);
+  // The checker is quickest with binary clauses that start alike side by side.
+  const auto others =
+      std::ranges::stable_partition(dropped, [](Clause clause) { return clause.size() == 2; });
+  std::sort(dropped.begin(), others.begin(), [](Clause a, Clause b) { return a[0] < b[0]; });
   list("drop", dropped);
   record(std::move(script));
 }

@@ -14,8 +14,8 @@ class History {
   void record(Script steps) { steps_.push_back(std::make_shared<const Script>(std::move(steps))); }
 
   /// For a pass that exchanges clauses for equivalent ones. Each new clause must follow, by propagation, from
-  /// the old ones and the new ones before it. Each old one must follow from the new ones and the old ones
-  /// after it.
+  /// the old ones and the new ones before it. An old binary clause must follow from the new ones, and a
+  /// longer one from those and the long old ones after it.
   void record_exchange(const Lists<Literal>& old_clauses, const Lists<Literal>& new_clauses);
 
   /// Variable i is now the old `order[i]`.
