@@ -5,6 +5,7 @@ ddnnife reads the circuit that `compile` wrote. Its count and all its marginals 
 
 import json
 from fractions import Fraction
+from typing import Any
 
 from harness import Bench, CorpusFormula, Table, corpus_formulas, duration, factor, parser, python_peer
 
@@ -25,7 +26,7 @@ def measure(bench: Bench, formula: CorpusFormula, table: Table) -> None:
         return python_peer("ddnnife_peer.py", circuit, str(len(ours)), SAMPLES, timeout=300).answer()
 
     peer = bench.peer(json.dumps(["ddnnife", formula.name, compiled.answer()]), ask_ddnnife)
-    theirs = [None] * 3
+    theirs: list[Any] = [None] * 3
     if peer is not None:
         bench.expect(int(peer["count"]) == formula.count, f"{formula.name}: ddnnife's count")
         bench.expect(peer["marginals"] == ours, f"{formula.name}: the marginals")

@@ -1,4 +1,4 @@
-"""ddnnife_peer.py CIRCUIT VARIABLES SAMPLES: times ddnnife's reading, marginals and samples, and prints JSON."""
+"""ddnnife_peer.py CIRCUIT VARIABLES SAMPLES: times ddnnife's reading, marginals and samples."""
 
 import json
 import sys

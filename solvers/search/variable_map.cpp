@@ -18,7 +18,8 @@ void VariableMap::add_variable() {
 
 void VariableMap::remove(Variable variable, Fate::Kind kind, Literal literal,
                          std::span<const Clause> clauses) {
-  assert(!is_frozen(variable) || kind == Fate::Kind::fixed || kind == Fate::Kind::free);
+  assert(!is_frozen(variable) || kind == Fate::Kind::fixed || kind == Fate::Kind::free ||
+         (kind == Fate::Kind::equal && is_frozen(literal.variable())));
   Fate& fate = fates_[index(original(variable))];
   if (fate.kind != Fate::Kind::kept) return;
   fate = {kind, original(literal), clauses_.size(), clauses_.size() + clauses.size()};

@@ -34,7 +34,8 @@ struct Fate {
 
 class VariableMap {
  public:
-  /// A frozen variable ends as kept, fixed or free, so that a value can be assumed for it afterwards.
+  /// A frozen variable ends as kept, fixed, free or equal to another frozen one, so that a value can be
+  /// assumed for it afterwards.
   explicit VariableMap(std::uint32_t variables, std::span<const Variable> frozen = {});
 
   /// By original variable.

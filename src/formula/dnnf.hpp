@@ -28,6 +28,10 @@ struct Dnnf {
   std::size_t sums() const { return starts.size() - 1; }
   std::size_t products() const { return literals.size(); }
   bool has_model() const { return products() > 0; }
+  /// With room for the vectors' growth.
+  std::size_t bytes() const {
+    return 8 * (literals.items().size() + free.items().size() + factors.items().size()) + 64 * products();
+  }
 };
 
 }  // namespace bayesat

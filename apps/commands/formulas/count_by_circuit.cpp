@@ -18,6 +18,14 @@ bool is_satisfiable(Call& call, const FormulaFile& file, const Rational& count) 
   return questions::find_model(with_assumptions(call, file).problem.formula, call.budget()).has_value();
 }
 
+/// An object, or else the words for a line of text.
+Json describe_marginal(const Call& call, const Rational& count, const Rational& whole, bool is_weighted) {
+  const auto share = whole == 0 ? std::nullopt : std::optional<Rational>(count / whole);
+  if (call.wants_json())
+    return Json::Object{{"count", is_weighted ? count : count_json(count)}, {"share", share}};
+  return fmt::format("count {}{}", count.get_str(), share ? ", share " + with_decimal(*share) : "");
+}
+
 void add_marginals(Report& report, const Call& call, const Compiled& compiled, bool is_weighted,
                    const questions::FormulaMarginals& marginals) {
   // A count and a share, as numbers and then as text, which is copied once.
@@ -26,20 +34,19 @@ void add_marginals(Report& report, const Call& call, const Compiled& compiled, b
   const std::size_t bits = bit_length(marginals.count.get_num()) + bit_length(marginals.count.get_den());
   if (marginals.when_true.size() * (bytes_a_marginal + bytes_a_bit * bits) > call.budget().memory())
     throw Stopped(StopReason::memory_limit);
+  // Many variables have the same count, and reducing a share to lowest terms is the dearest step.
+  std::map<Rational, Json> described;
   Json::Object listed;
   Pacer pacer(call.budget());
   for (std::size_t i = 0; i < marginals.when_true.size(); ++i) {
     pacer.spend(100 + bits);
-    const Rational& count = marginals.when_true[i];
-    const auto share = marginals.count == 0 ? std::nullopt : std::optional<Rational>(count / marginals.count);
+    const auto [entry, is_new] = described.try_emplace(marginals.when_true[i]);
+    if (is_new) entry->second = describe_marginal(call, entry->first, marginals.count, is_weighted);
     std::string label = compiled.labels.label(compiled.formula.shown()[i]);
     if (call.wants_json()) {
-      Json marginal;
-      marginal.add("count", is_weighted ? count : count_json(count)).add("share", share);
-      listed.emplace_back(std::move(label), std::move(marginal));
+      listed.emplace_back(std::move(label), entry->second);
     } else {
-      report.text += fmt::format("c o {}: count {}{}\n", label, count.get_str(),
-                                 share ? ", share " + with_decimal(*share) : "");
+      report.text += fmt::format("c o {}: {}\n", label, entry->second.as<std::string>());
     }
   }
   if (call.wants_json()) report.json.add("marginals", std::move(listed));

@@ -19,13 +19,6 @@ void require_memory(std::size_t bytes, const Budget& budget) {
   if (bytes > budget.memory()) throw Stopped(StopReason::memory_limit);
 }
 
-/// Vectors that grew by doubling may hold half as much again.
-std::size_t circuit_bytes(const Dnnf& circuit) {
-  const std::size_t items =
-      circuit.literals.items().size() + circuit.free.items().size() + circuit.factors.items().size();
-  return 6 * items + 48 * circuit.products();
-}
-
 /// Divides exactly, and takes a divisor of 0 for 1.
 void divide_out(Integer& value, const Integer& divisor) {
   if (divisor != 0) mpz_divexact(value.get_mpz_t(), value.get_mpz_t(), divisor.get_mpz_t());
@@ -57,7 +50,7 @@ Evaluation::Evaluation(const Dnnf& circuit, std::uint32_t variables, const Integ
       weights_(weights),
       budget_(budget),
       kinds_(2 * std::size_t{variables}, Kind::one),
-      bytes_(circuit_bytes(circuit) +
+      bytes_(circuit.bytes() +
              bytes_a_number * (circuit.sums() + circuit.products() + weights.by_literal.size())) {
   for (std::size_t code = 0; code < weights.by_literal.size(); ++code) {
     if (weights.by_literal[code] != 1)

@@ -94,8 +94,9 @@ std::size_t merge_equivalences(Problem& problem, Allowance& allowance) {
   std::size_t merged = 0;
   for (std::uint32_t code = 0; code < representative.size(); ++code) {
     const Literal literal = Literal::from_code(code);
-    // A frozen variable stands for itself, and so keeps the clauses that tie it to the others.
-    if (problem.is_frozen(literal.variable())) representative[code] = literal;
+    // Only a frozen variable may stand for one, which otherwise keeps the clauses that tie it to the others.
+    if (problem.is_frozen(literal.variable()) && !problem.is_frozen(representative[code].variable()))
+      representative[code] = literal;
     if (representative[code] == literal) continue;
     if (literal.is_positive()) {
       problem.remove(literal.variable(), Fate::Kind::equal, representative[code]);

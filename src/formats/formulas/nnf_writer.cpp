@@ -5,17 +5,10 @@
 #include "bayesat/formats/nnf.hpp"
 
 namespace bayesat {
-namespace {
-
-bool is_constant(const Dnnf& circuit) {
-  return circuit.sums() == 1 && circuit.literals.items().empty();
-}
-
-}  // namespace
 
 void write_nnf(Output& output, const Dnnf& circuit) {
-  if (is_constant(circuit)) {
-    output << (circuit.has_model() ? "t 1 0\n" : "f 1 0\n");
+  if (!circuit.has_model()) {
+    output << "o 1 0\nf 2 0\n1 2 0\n";  // ddnnife cannot read a false root.
     return;
   }
   const auto number_of = [&](std::size_t sum) { return circuit.sums() - sum; };
@@ -40,7 +33,7 @@ void write_nnf(Output& output, const Dnnf& circuit) {
 }
 
 NnfSize nnf_size(const Dnnf& circuit) {
-  if (is_constant(circuit)) return {1, 0};
+  if (!circuit.has_model()) return {2, 1};
   NnfSize size{circuit.sums() + 1, circuit.products()};
   for (const std::span<const std::uint32_t> factors : circuit.factors) {
     if (factors.size() < 2) continue;

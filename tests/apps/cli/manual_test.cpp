@@ -9,7 +9,7 @@ namespace bayesat::testing {
 TEST_CASE("the manual's examples print what it shows") {
   std::istringstream manual(
       content_of(source_path(GENERATE("README.md", "docs/commands.md", "docs/reductions.md", "docs/proofs.md",
-                                      "docs/independence.md", "docs/lecture.md"))));
+                                      "docs/independence.md", "docs/lecture.md", "docs/circuits.md"))));
   std::string script = "ln -s '" + source_path("instances") + "' .\n";
   std::string shown;
   bool in_example = false;

@@ -1,18 +1,23 @@
 import csv
+import doctest
 import itertools
 import pickle
 from collections import Counter
 from fractions import Fraction
 
-import pytest
-
 import bayesat
+import pytest
 
 BICYCLE = "instances/configuration/bicycle.cnf"
 
 
 def counts(marginals):
     return {name: marginal["count"] for name, marginal in marginals.items()}
+
+
+def test_the_manual():
+    failed, attempted = doctest.testfile("docs/circuits.md", module_relative=False)
+    assert attempted > 0 and failed == 0
 
 
 def test_a_compiled_formula_answers_as_the_search_does():

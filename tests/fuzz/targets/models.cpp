@@ -7,6 +7,7 @@
 #include "bayesat/formats/networks/reading/readers.hpp"
 #include "bayesat/formats/story.hpp"
 #include "bayesat/formats/typed_graph.hpp"
+#include "bayesat/formats/variable_names.hpp"
 #include "target.hpp"
 
 namespace bayesat::fuzz {
@@ -21,7 +22,10 @@ void check_formula(const CountingProblem& problem) {
 }
 
 void try_dimacs(const Input& input, const Budget& budget) {
-  check_formula(read_dimacs(input, {.ignore_header = input.text.size() % 4 == 0}, budget).problem);
+  const DimacsFile file = read_dimacs(input, {.ignore_header = input.text.size() % 4 == 0}, budget);
+  check_formula(file.problem);
+  for (const auto& [variable, name] : variable_names(file))
+    require(index(variable) < file.inputs() && !name.empty(), "a name is for no variable");
 }
 
 void try_expression(const Input& input, const Budget& budget) {
@@ -127,7 +131,7 @@ std::vector<Target> model_targets() {
   return {
       {"dimacs", try_dimacs,
        files("tests/inputs/cnf", ".cnf",
-             {"c bayesat v1 more-than 3\np cnf 1 0\n",
+             {"c bayesat v1 more-than 3\np cnf 1 0\n", "c 1 rain\nc 2 wet grass\np cnf 2 0\n",
               "p cnf 8 2\nx1 -2 3 4 5 6 7 8 0\n1 2 0\nc p show 1 2 0\nc p optshow 1 2 3 0\nc MUST MULTIPLY "
               "BY 12 0\n",
               "p wpcnf 2 1 1\nvp 1 0\nw -1 0.5 0\n1 2 0\n",

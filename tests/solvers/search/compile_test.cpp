@@ -7,6 +7,7 @@
 
 #include "bayesat/enumerate/models.hpp"
 #include "bayesat/formats/nnf.hpp"
+#include "bayesat/formula/circuit.hpp"
 #include "bayesat/formula/shown.hpp"
 #include "bayesat/search/circuit/sampler.hpp"
 #include "bayesat/search/search.hpp"
@@ -50,7 +51,9 @@ std::vector<Node> read_back(const Dnnf& circuit) {
 
 bool is_decision(const Node& node) {
   if (node.kind != 'o' || node.edges.size() == 1) return true;
-  return node.edges.size() == 2 && node.edges[0].literals.at(0) == -node.edges[1].literals.at(0);
+  if (node.edges.size() != 2 || node.edges[0].literals.empty() || node.edges[1].literals.empty())
+    return false;
+  return node.edges[0].literals[0] == -node.edges[1].literals[0];
 }
 
 constexpr std::uint32_t most_variables = 12;
@@ -134,6 +137,23 @@ CountingProblem small_problem(Random& random, std::uint32_t variables) {
       random, testing::structured_formula(random, random.between(4, variables), random.between(2, 8)));
 }
 
+/// Hidden AND gates over shown inputs, each in too many clauses to be eliminated.
+CountingProblem gated_problem(Random& random) {
+  constexpr std::uint32_t inputs = 8;
+  const auto below = [&](std::uint32_t end) { return Literal(Variable{random.below(end)}, random.coin()); };
+  bayesat::Circuit circuit{{most_variables}, {}};
+  for (std::uint32_t gate = inputs; gate < most_variables; ++gate) {
+    circuit.vocabulary.gates.add({below(gate), below(gate), below(gate)});
+    for (int i = 0; i < 6; ++i)
+      circuit.formula.clauses.add(
+          {Literal(Variable{gate}, i % 2 == 0), below(inputs), below(inputs), below(gate)});
+  }
+  // Only a formula of some size is simplified in full before it is searched.
+  const std::vector<Literal> padding{below(inputs), below(inputs), below(inputs), below(inputs)};
+  for (int i = 0; i < 1300; ++i) circuit.formula.clauses.add(padding);
+  return {to_cnf(circuit), std::nullopt, shown_variables({{inputs}})};
+}
+
 std::vector<Literal> some_assumptions(const CountingProblem& problem, Random& random) {
   const std::vector<Variable> shown = shown_variables(problem);
   std::vector<Literal> assumed(shown.empty() ? 0 : random.below(3U));
@@ -144,23 +164,29 @@ std::vector<Literal> some_assumptions(const CountingProblem& problem, Random& ra
 TEST_CASE("a circuit's file accepts exactly the formula's models", "[fuzz]") {
   Statistics total;
   std::uint64_t removed = 0;
+  std::uint64_t with_gates = 0;
   for (std::uint64_t seed = 0; seed < testing::fuzz_seeds(1000); ++seed) {
     CAPTURE(seed);
     Random random(seed);
-    const CountingProblem problem = small_problem(random, most_variables);
+    const CountingProblem problem =
+        seed % 10 == 0 ? gated_problem(random) : small_problem(random, most_variables);
     const bool decides_on_gates = random.coin();
-    const Result result = compiled(problem, random, decides_on_gates);
+    const Result result = seed % 10 == 0 ? compile(problem.formula, *problem.shown, decides_on_gates, {})
+                                         : compiled(problem, random, decides_on_gates);
     const std::vector<Node> nodes = read_back(result.circuit);
     const Meaning meaning = meaning_of(nodes, 0);
     REQUIRE((meaning.models == table_of(problem)));
     std::uint32_t hidden = meaning.variables;
     for (const Variable variable : shown_variables(problem)) hidden &= ~(1U << index(variable));
     REQUIRE(hidden == 0);
-    REQUIRE((decides_on_gates || std::ranges::all_of(nodes, is_decision)));
+    const bool has_only_decisions = std::ranges::all_of(nodes, is_decision);
+    REQUIRE((decides_on_gates || has_only_decisions));
+    with_gates += has_only_decisions ? 0 : 1;
     total.add_work(result.statistics);
     removed += result.statistics.eliminated_variables + result.statistics.merged_variables;
   }
-  for (const std::uint64_t uses : {total.splits, total.cache_hits, total.learned_clauses, removed})
+  for (const std::uint64_t uses :
+       {total.splits, total.cache_hits, total.learned_clauses, removed, with_gates})
     CHECK(uses >= 10);
 }
 

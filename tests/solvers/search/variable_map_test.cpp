@@ -67,8 +67,8 @@ void check_assumptions(const Problem& input, const Problem& simplified, const st
   std::vector<Literal> after;
   for (const Variable variable : frozen) {
     const Fate& fate = simplified.map->fates()[index(variable)];
-    REQUIRE(
-        (fate.kind == Fate::Kind::kept || fate.kind == Fate::Kind::fixed || fate.kind == Fate::Kind::free));
+    REQUIRE((fate.kind != Fate::Kind::defined && fate.kind != Fate::Kind::forgotten));
+    REQUIRE((fate.kind != Fate::Kind::equal || simplified.map->was_frozen(fate.literal.variable())));
     if (fate.kind != Fate::Kind::kept || random.coin()) continue;
     REQUIRE(simplified.map->original(fate.literal.variable()) == variable);
     before.emplace_back(variable, random.coin());
