@@ -54,6 +54,13 @@ CountingProblem guarded_halves(Random& random) {
 }
 
 CountingProblem any_problem(Random& random, std::uint64_t seed) {
+  if (seed % 100 == 20) {
+    // Repeating its clauses makes a formula large enough to be simplified in full before any search.
+    CountingProblem problem = guarded_halves(random);
+    const Lists<Literal> clauses = problem.formula.clauses;
+    for (std::size_t i = 0; i < 2000; ++i) problem.formula.clauses.add(clauses[1 + i % 5]);
+    return problem;
+  }
   if (seed % 20 == 0) return random_problem(random, wide_formula(random));
   if (seed % 5 == 1) return random_problem(random, random_formula(random, 12));
   if (seed % 5 == 2) return guarded_halves(random);
@@ -90,10 +97,10 @@ TEST_CASE("every count has a certificate that holds, and every rule is used", "[
   for (std::uint64_t seed = 0; seed < fuzz_seeds(1200); ++seed) {
     CAPTURE(seed);
     Random random(seed);
-    const bool is_wide = seed % 20 == 0;
+    const bool has_defaults = seed % 20 == 0;
     const CountingProblem problem = any_problem(random, seed);
     const auto [model, proof, result] =
-        certified(problem, is_wide ? search::Options() : random_options(random));
+        certified(problem, has_defaults ? search::Options() : random_options(random));
     REQUIRE(proved(model, proof) == result.value().get_str());
     for (const std::string& word : words_of(proof)) used.insert(word);
   }
