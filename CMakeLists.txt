@@ -38,11 +38,12 @@ bayesat_folder(solvers/sat USES formula LIBRARIES minisat)
 bayesat_folder(solvers/enumerate USES formula network)
 bayesat_folder(solvers/eliminate USES network plan LIBRARIES highway)
 bayesat_folder(solvers/search USES formula plan sat LIBRARIES highway)
+bayesat_folder(solvers/certify USES network plan)
 bayesat_folder(solvers/independence USES network)
 bayesat_folder(solvers/sample USES program LIBRARIES highway)
 bayesat_folder(solvers/choose USES search)
 bayesat_folder(solvers/engines USES eliminate search)
-bayesat_folder(solvers/questions USES sample generate reductions engines enumerate independence)
+bayesat_folder(solvers/questions USES sample generate reductions engines certify enumerate independence)
 
 # These build on the public calls.
 bayesat_folder(solvers/audit USES questions choose)

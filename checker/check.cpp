@@ -3,6 +3,7 @@
 #include "formulas/dimacs.hpp"
 #include "formulas/rewriting.hpp"
 #include "formulas/search.hpp"
+#include "networks/infer.hpp"
 
 namespace checker {
 namespace {
@@ -59,6 +60,7 @@ Statement check_majsat(const std::string& model, Tokens& tokens) {
 Statement check_claim(const std::string& model, Tokens& tokens) {
   if (tokens.take("count")) return check_count(model, tokens);
   if (tokens.take("majsat")) return check_majsat(model, tokens);
+  if (tokens.take("infer")) return check_infer(networks::Network().read(model), tokens);
   throw Invalid("the claim is unknown");
 }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "bayesat/commands/command.hpp"
 #include "bayesat/commands/explain_option.hpp"
 #include "bayesat/commands/numbers.hpp"
@@ -74,7 +76,7 @@ Report inference_report(const Call& call, const NetworkFile& file, const Questio
   return result;
 }
 
-Report answer_one(Call& call, const NetworkFile& file, const Question& question,
+Report answer_one(Call& call, const NetworkFile& file, FileKind kind, const Question& question,
                   const questions::InferOptions& options) {
   Timings timings(call.budget());
   try {
@@ -82,6 +84,10 @@ Report answer_one(Call& call, const NetworkFile& file, const Question& question,
     timings.stop();
     Report result = inference_report(call, file, question, answer);
     timings.add_to(result, call);
+    if (call.arguments().has(infer_certificate_option.name) && answer.inferred.engines_agree()) {
+      call.if_stopped(result);
+      write_certificate(call, file, kind, question, answer.inferred.probability.is_exact());
+    }
     return result;
   } catch (const Stopped& stop) {
     const Bounds* bounds = stop.partial<Bounds>();
@@ -98,6 +104,9 @@ questions::InferOptions read_infer_options(const Arguments& arguments) {
   arguments.exclude("marginals", {"query", "threshold", "or-equal", "cases"});
   arguments.exclude(unnormalised_option.name, {"query", "threshold", "cases", "marginals"});
   arguments.exclude(explain_option.name, {"marginals", "cases"});
+  arguments.exclude(infer_certificate_option.name, {"marginals", "cases", unnormalised_option.name});
+  if (is_standard_output(arguments.text(infer_certificate_option.name).value_or("")))
+    arguments.refuse("--certificate needs a file, since the answer goes to standard output");
   const auto engine = arguments.choice("engine", {"auto", "eliminate", "search"}).value_or(0);
   return {static_cast<questions::InferEngine>(engine), arguments.has("exact"), arguments.has("check")};
 }
@@ -105,7 +114,9 @@ questions::InferOptions read_infer_options(const Arguments& arguments) {
 Report run_infer(Call& call) {
   const Arguments& arguments = call.arguments();
   const questions::InferOptions options = read_infer_options(arguments);
-  const NetworkFile& file = load_network(call);
+  Source source = call.read_operand();
+  const NetworkFile& file = load_network(call, source);
+  const FileKind kind = model_kind(std::exchange(source, {}));  // The text may be large.
   Question question = read_question(call, file);
   if (arguments.has("marginals")) return answer_marginals(call, file, question, options);
   if (arguments.has("cases")) {
@@ -116,6 +127,7 @@ Report run_infer(Call& call) {
   if (arguments.has(explain_option.name) && (question.over || (file.undirected && question.query.empty())))
     arguments.refuse("--explain needs a --query for this file");
   if (question.over) {
+    arguments.forbid({infer_certificate_option.name}, "cannot prove a maximum, which this file asks for");
     if (options.check || options.engine == questions::InferEngine::search)
       arguments.refuse(
           "the file asks for a maximum, which only one engine finds: leave out --check and --engine");
@@ -129,7 +141,7 @@ Report run_infer(Call& call) {
       Json::Object{{"lower", Json::Decimal{"0"}}, {"upper", at_most_one ? Json::Decimal{"1e0"} : Json()}};
   if (question.threshold) unknown.add("above", nullptr).add("tie", nullptr);
   call.if_stopped({.json = std::move(unknown)});
-  return explained(call, answer_one(call, file, question, options), [&] {
+  return explained(call, answer_one(call, file, kind, question, options), [&] {
     const Question complete{question.query, complete_evidence(question.evidence, file), question.threshold};
     return teaching::explain_inference(file.network, complete, call.budget());
   });
@@ -152,6 +164,7 @@ Command infer_command() {
                {"cases", "FILE.csv", "Answer for each row of evidence, under a header of variable names"},
                {"engine", "ENGINE", "auto (default), eliminate or search"},
                {"check", "", "Find the fraction with both engines, and exit with 1 if they disagree"},
+               infer_certificate_option,
                unnormalised_option,
                explain_option,
                timings_option}),

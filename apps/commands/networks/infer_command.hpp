@@ -9,6 +9,16 @@ namespace bayesat::commands {
 inline constexpr Option unnormalised_option{
     "unnormalised", "", "For a MARKOV file: give the sum or product of the potentials, not a probability"};
 
+inline constexpr Option infer_certificate_option{
+    .name = "certificate",
+    .value = "FILE",
+    .help = "Also write a proof of the answer, for bayesat-check",
+    .is_output = true};
+
+/// For the file itself if its `kind` is BIF, and otherwise for the BIF file that `convert` makes of it.
+void write_certificate(Call& call, const NetworkFile& file, FileKind kind, const Question& question,
+                       bool proves_fraction);
+
 Report answer_marginals(Call& call, const NetworkFile& file, const Question& question,
                         const questions::InferOptions& options);
 
