@@ -41,7 +41,7 @@ bayesat_test(solvers/audit formats)
 bayesat_test(solvers/lecture)
 bayesat_test(solvers/cluster)
 bayesat_test(apps/teaching)
-bayesat_test(apps/cli)
+bayesat_test(apps/cli checker)
 
 # The command line is also tested as a process, and its watchdog on commands that ignore their limits.
 add_executable(unruly apps/unruly.cpp)
@@ -71,7 +71,7 @@ endif()
 # One table of parsers serves a quick seeded fuzzer, and libFuzzer, which comes with clang.
 file(GLOB fuzz_targets CONFIGURE_DEPENDS fuzz/targets/*.cpp)
 add_library(fuzz_targets STATIC ${fuzz_targets})
-target_link_libraries(fuzz_targets PUBLIC bayesat_cli bayesat_support)
+target_link_libraries(fuzz_targets PUBLIC bayesat_cli bayesat_checker bayesat_support)
 add_executable(test_fuzz fuzz/mutation_test.cpp)
 target_link_libraries(test_fuzz PRIVATE fuzz_targets Catch2::Catch2WithMain)
 add_test(NAME fuzz COMMAND test_fuzz)

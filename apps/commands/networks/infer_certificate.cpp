@@ -23,6 +23,11 @@ void write_certificate(Call& call, const NetworkFile& file, FileKind kind, const
       network, question, {proves_fraction, complete_evidence({}, file).findings}, call.budget());
   call.write(call.arguments().required_text(infer_certificate_option.name),
              [&](Output& output) { output << text; });
+  if (kind != FileKind::bif) {
+    call.warn(
+        "bayesat-check reads networks only in BIF; check the certificate against the .bif file that 'bayesat "
+        "convert' makes of this one");
+  }
 }
 
 }  // namespace bayesat::commands

@@ -23,7 +23,7 @@ bool Target::accepts(std::string_view bytes) const {
 const std::vector<Target>& targets() {
   static const std::vector<Target> all = [] {
     std::vector<Target> joined;
-    for (const auto table : {model_targets, text_targets, teaching_targets})
+    for (const auto table : {model_targets, text_targets, teaching_targets, certificate_targets})
       std::ranges::move(table(), std::back_inserter(joined));
     return joined;
   }();

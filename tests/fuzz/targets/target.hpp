@@ -1,5 +1,5 @@
 // Every parser, as something to throw bytes at. It must refuse them, or else give a sound value that survives
-// being written and read again. A new parser gets a row in one of the three tables.
+// being written and read again. A new parser gets a row in one of the four tables.
 #pragma once
 
 #include <functional>
@@ -27,6 +27,7 @@ struct Target {
 std::vector<Target> model_targets();
 std::vector<Target> text_targets();
 std::vector<Target> teaching_targets();
+std::vector<Target> certificate_targets();
 const std::vector<Target>& targets();
 
 /// `more`, and the files in a folder of this checkout whose names end so.
