@@ -1,6 +1,6 @@
 // bayesat-check reads a model and a certificate, replays the certificate's steps, and says what they prove.
 // It trusts nothing in the certificate and does all the arithmetic itself. It shares no code with the program
-// that wrote the certificate. docs/certificate-format.md defines each step, and says why it is sound.
+// that wrote the certificate. docs/certificates/ defines each step, and says why it is sound.
 #pragma once
 
 #include <gmpxx.h>

@@ -6,8 +6,7 @@
 
 #include "check.hpp"
 
-namespace checker {
-namespace {
+using namespace checker;
 
 constexpr const char* usage =
     "Usage: bayesat-check MODEL CERTIFICATE [--json]\n"
@@ -58,17 +57,14 @@ void limit_memory() {
                           nullptr);
 }
 
-void print(const Statement& statement) {
-  if (!as_json) {
-    std::cout << "Proved: " << statement.sentence << '\n';
-    return;
-  }
-  std::cout << "{\"valid\": true";
-  for (const auto& [key, value] : statement.json) std::cout << ", \"" << key << "\": " << value;
-  std::cout << "}\n";
+std::string json_of(const Statement& statement) {
+  std::string text = "{\"valid\": true";
+  for (const auto& [key, value] : statement.json) text.append(", \"").append(key).append("\": ").append(value);
+  return text + '}';
 }
 
-int run(std::vector<std::string> words) {
+int main(int argc, char** argv) {
+  std::vector<std::string> words(argv + 1, argv + argc);
   as_json = std::erase(words, "--json") > 0;
   const bool wants_help = std::erase(words, "--help") > 0;
   if (wants_help || words.size() != 2) {
@@ -79,8 +75,8 @@ int run(std::vector<std::string> words) {
   try {
     std::filebuf certificate;
     if (certificate.open(words[1], std::ios::in) == nullptr) throw Unreadable("cannot open " + words[1]);
-    print(check(model_text(words[0]), certificate));
-    return std::cout.flush() ? 0 : 2;
+    const Statement statement = check(model_text(words[0]), certificate);
+    return std::cout << (as_json ? json_of(statement) : "Proved: " + statement.sentence) << std::endl ? 0 : 2;
   } catch (const Invalid& invalid) {
     return refuse(1, invalid.what());
   } catch (const std::bad_alloc&) {
@@ -88,11 +84,4 @@ int run(std::vector<std::string> words) {
   } catch (const std::exception& error) {
     return refuse(2, error.what());
   }
-}
-
-}  // namespace
-}  // namespace checker
-
-int main(int argc, char** argv) {
-  return checker::run({argv + 1, argv + argc});
 }

@@ -3,9 +3,7 @@
 #pragma once
 
 #include <charconv>
-#include <cstdint>
 #include <optional>
-#include <string_view>
 
 #include "check.hpp"
 

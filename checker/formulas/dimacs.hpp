@@ -79,13 +79,8 @@ class DimacsReader {
     for (std::string_view next = first; !next.empty() && !has_ended_; next = word()) {
       insist(declared_clauses_.has_value(), "a clause comes before the header");
       if (const Literal literal = number(next, -file_.plain.size(), file_.plain.size())) clause_.push_back(literal);
-      else end_clause();
+      else clauses_.push_back(std::exchange(clause_, {}));
     }
-  }
-
-  void end_clause() {
-    file_.plain.add(std::exchange(clause_, {}));
-    ++clauses_;
   }
 
   void read_header() {
@@ -149,9 +144,10 @@ class DimacsReader {
 
   Dimacs finish() {
     insist(declared_clauses_.has_value(), "the header 'p cnf' is missing");
-    if (!clause_.empty()) end_clause();
+    if (!clause_.empty()) clauses_.push_back(clause_);
     // The published files with Cachet's weights have stale headers.
-    insist(clauses_ >= *declared_clauses_ || cachet_lines_ > 0, "there are fewer clauses than the header declares");
+    insist(std::ssize(clauses_) >= *declared_clauses_ || cachet_lines_ > 0, "there are fewer clauses than declared");
+    for (Clause& clause : clauses_) file_.plain.add(std::move(clause));
     insist(cachet_lines_ == 0 || cachet_lines_ == weight_lines_, "there are two kinds of weight line");
     insist(!file_.shown || file_.shown->empty() || *file_.shown->rbegin() <= file_.plain.size(),
            "a shown variable is not declared");
@@ -173,7 +169,8 @@ class DimacsReader {
   std::optional<int> declared_clauses_;
   std::optional<std::string_view> type_;
   std::vector<Literal> clause_;
-  long clauses_ = 0, weight_lines_ = 0, cachet_lines_ = 0;
+  Clauses clauses_;
+  long weight_lines_ = 0, cachet_lines_ = 0;
   bool has_ended_ = false;
 };
 

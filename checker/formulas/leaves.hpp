@@ -1,8 +1,6 @@
 // The ways to count a part without branching. Each is for the part that is loaded in the workspace.
 #pragma once
 
-#include <array>
-
 #include "parts.hpp"
 
 namespace checker {
@@ -11,8 +9,8 @@ constexpr std::size_t most_tabulated = 20;
 
 /// The first six variables choose a bit within a word of the table, and the others choose the word.
 /// Variable i is true at the bits of `true_at[i]`.
-constexpr std::array<std::uint64_t, 6> true_at{0xAAAAAAAAAAAAAAAA, 0xCCCCCCCCCCCCCCCC, 0xF0F0F0F0F0F0F0F0,
-                                               0xFF00FF00FF00FF00, 0xFFFF0000FFFF0000, 0xFFFFFFFF00000000};
+constexpr std::uint64_t true_at[]{0xAAAAAAAAAAAAAAAA, 0xCCCCCCCCCCCCCCCC, 0xF0F0F0F0F0F0F0F0,
+                                  0xFF00FF00FF00FF00, 0xFFFF0000FFFF0000, 0xFFFFFFFF00000000};
 
 /// A clause as two sets of the table's variables: those that occur in it, and those that occur negated.
 struct SmallClause {
@@ -56,10 +54,6 @@ inline unsigned long count_shown(std::vector<std::uint64_t> table, std::size_t s
   unsigned long count = 0;
   for (std::size_t word = 0; word < words; ++word) count += std::popcount(table[word]);
   return count;
-}
-
-inline Integer power_of_two(std::size_t exponent) {
-  return Integer(1) << exponent;
 }
 
 class Leaves {
@@ -107,14 +101,12 @@ class Leaves {
     for (const int variable : variables) marks_[variable] = marks_[-variable] = 0;
   }
 
-  // These two are for parts without weights or hidden variables.
-
   /// A clause of k literals rules out 1/2^k of the assignments. At worst, no two rule out the same one.
   Integer lower_bound(const Part& part) const {
     const std::size_t variables = plain_variables_of(part).size();
     std::vector<unsigned long> by_length(variables + 1);
     for (const Clause& clause : clauses_of(part)) ++by_length[clause.size()];
-    Integer left = power_of_two(variables);
+    Integer left = Integer(1) << variables;
     for (std::size_t length = 0; length <= variables; ++length) {
       if (by_length[length] != 0) left -= Integer(by_length[length]) << (variables - length);
     }
@@ -132,7 +124,7 @@ class Leaves {
       require(std::ranges::binary_search(clauses, clause), "a bound rests on a clause that the part does not have");
       for (const Literal literal : clause)
         require(std::exchange(marks_[std::abs(literal)], 1) == 0, "the clauses of a bound share a variable");
-      independent.factors.emplace_back(power_of_two(clause.size()) - 1);
+      independent.factors.emplace_back((Integer(1) << clause.size()) - 1);
       unconstrained -= clause.size();
     }
     for (const int variable : variables) marks_[variable] = 0;
@@ -142,9 +134,8 @@ class Leaves {
  private:
   std::vector<int> plain_variables_of(const Part& part) const {
     std::vector<int> variables = workspace_.variables_of(part);
-    for (const int variable : variables)
-      require(problem_.of(variable).is_shown && !problem_.of(variable).is_weighted(),
-              "an open part has a hidden or weighted variable");
+    const auto is_plain = [&](int name) { return problem_.of(name).is_shown && !problem_.of(name).is_weighted(); };
+    require(std::ranges::all_of(variables, is_plain), "an open part has a hidden or weighted variable");
     return variables;
   }
 

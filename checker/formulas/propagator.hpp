@@ -89,6 +89,20 @@ class Propagator {
     return follows;
   }
 
+  /// Whether assuming the literal makes all the others true, or leads to a conflict; with a `sign` of -1, the same
+  /// for their negations. It propagates no further than it must, since a long chain may hang on each literal.
+  bool forces(Literal literal, const std::vector<Literal>& others, int sign) {
+    if (conflict_) return true;
+    const std::size_t length = trail_.size();
+    assign(sign * literal, assumed);
+    const bool follow = std::ranges::all_of(others, [&](Literal other) {
+      propagate(sign * other);
+      return conflict_ || is_true(sign * other);
+    });
+    undo_to(length);
+    return follow;
+  }
+
  private:
   struct Watch {
     int clause;
@@ -106,8 +120,9 @@ class Propagator {
     }
   }
 
-  void propagate() {
-    while (propagated_ < trail_.size() && !conflict_) {
+  /// Stops early once `goal` is true, which 0 never is.
+  void propagate(Literal goal = 0) {
+    while (propagated_ < trail_.size() && !conflict_ && !is_true(goal)) {
       const Literal falsified = -trail_[propagated_++];
       std::vector<Watch>& watches = watches_[falsified];
       auto kept = watches.begin();

@@ -1,3 +1,4 @@
+// The rules that rewrite a problem before its search. Each keeps the problem's value.
 #pragma once
 
 #include "definition.hpp"
@@ -32,15 +33,11 @@ inline void reorder(Tokens& tokens, Problem& problem) {
   renumber(problem, order);
 }
 
-/// For a problem whose value is 0.
-inline void refute(Problem& problem) {
-  problem = {.factors = {0}};
-}
-
 /// Takes out the variables that unit propagation fixes, and those that are then in no clause.
 inline void tidy(Problem& problem) {
   const Propagator forced(problem.size(), problem.clauses);
-  if (forced.conflict()) return refute(problem);
+  const auto make_zero = [&] { problem = {.factors = {0}}; };
+  if (forced.conflict()) return make_zero();
   const auto is_true = [&](Literal literal) { return forced.is_true(literal); };
   std::erase_if(problem.clauses, [&](const Clause& clause) { return std::ranges::any_of(clause, is_true); });
   std::vector<bool> occurs(problem.variables.size());
@@ -57,7 +54,7 @@ inline void tidy(Problem& problem) {
     const Integer weight = is_true(variable)    ? problem.weight(variable)
                            : is_true(-variable) ? problem.weight(-variable)
                                                 : problem.free_weight(variable);
-    if (weight == 0) return refute(problem);
+    if (weight == 0) return make_zero();
     if (weight != 1) problem.factors.emplace_back(weight);
   }
   renumber(problem, kept);
@@ -96,16 +93,6 @@ inline void drop(Tokens& tokens, Problem& problem) {
   }
 }
 
-/// Requires that the leader, or its negation if `sign` is -1, implies each member with that same sign.
-inline void require_implied(Propagator& propagator, int sign, int leader, const std::vector<Literal>& members) {
-  if (propagator.conflict()) return;
-  const std::size_t length = propagator.trail().size();
-  propagator.assume(sign * leader);
-  for (const Literal member : members)
-    require(propagator.conflict() || propagator.is_true(sign * member), "merged literals may differ");
-  propagator.undo_to(length);
-}
-
 /// A variable, the leader, takes the place and the weights of literals that always equal it.
 inline void merge(Tokens& tokens, Problem& problem) {
   Propagator propagator(problem.size(), problem.clauses);
@@ -116,7 +103,7 @@ inline void merge(Tokens& tokens, Problem& problem) {
   };
   while (const int leader = tokens.number(0, problem.size())) {
     const std::vector<Literal> members = tokens.numbers(-problem.size(), problem.size());
-    for (const int sign : {1, -1}) require_implied(propagator, sign, leader, members);
+    for (const int sign : {1, -1}) require(propagator.forces(leader, members, sign), "merged literals may differ");
     map(leader, leader);
     for (const Literal member : members) {
       map(member, leader);
@@ -205,7 +192,6 @@ inline void name(Tokens& tokens, Problem& problem) {
   problem.add(std::move(clause));
 }
 
-/// Applies the steps that come before the search. Each keeps the problem's value.
 inline void rewrite(Tokens& tokens, Problem& problem) {
   while (tokens.peek() != "lemma" && tokens.peek() != "gate" && tokens.peek() != "search") {
     const std::string rule = tokens.word();
