@@ -42,7 +42,7 @@ bayesat_folder(solvers/certify USES network plan)
 bayesat_folder(solvers/independence USES network)
 bayesat_folder(solvers/sample USES program LIBRARIES highway)
 bayesat_folder(solvers/choose USES search)
-bayesat_folder(solvers/engines USES eliminate search)
+bayesat_folder(solvers/engines USES eliminate search checker)
 bayesat_folder(solvers/questions USES sample generate reductions engines certify enumerate independence)
 
 # These build on the public calls.
@@ -69,6 +69,7 @@ bayesat_folder(apps/cli COLD USES commands LIBRARIES Boost::program_options)
 target_compile_definitions(bayesat_cli PRIVATE BAYESAT_VERSION="${PROJECT_VERSION}")
 add_executable(bayesat apps/main.cpp)
 target_link_libraries(bayesat PRIVATE bayesat_cli)
+add_dependencies(bayesat bayesat-check)
 
 if(NOT SKBUILD)
   include(cmake/install.cmake)

@@ -1,7 +1,7 @@
 """`verify` beside pyAgrum on the same Cooper networks, and beside Ganak on the same formulas.
 
 A case is named SECTION/CASE, so `corpus/`, `satlib` and `peers/random` are all filters. The sections are
-peers, corpus and scale.
+peers, corpus, scale and, with --competition, track1.
 """
 
 import math
@@ -17,8 +17,6 @@ from typing import Any
 from harness import (
     ROOT,
     Bench,
-    CorpusFormula,
-    Run,
     Table,
     corpus_formulas,
     duration,
@@ -32,7 +30,7 @@ from infer_peers import Job, race
 
 PEER_SECONDS = 5
 EASY_FOR_A_PEER_SECONDS = 0.3
-INDEPENDENT_WITHIN_SECONDS = 5
+EASY_COUNT_SECONDS = 3
 
 Clauses = Sequence[Sequence[int]]
 
@@ -119,37 +117,42 @@ def bench_peers(bench: Bench) -> None:
         print(f"\nWhere pyAgrum answers in over a second: {mean} in the mean, {least} at least (goal: 100×).")
 
 
-def verify_public(bench: Bench, formula: CorpusFormula) -> tuple[Run, bool]:
-    """The run, and whether it was independent."""
-    seconds = 120 if bench.options.to_the_end else INDEPENDENT_WITHIN_SECONDS
-    ours = bench.ours("verify", formula.path, timeout=seconds, repeats=3)
-    answer = ours.answer()
-    bench.expect(Fraction(answer["models"]) == formula.count if answer else ours.timed_out, formula.name)
-    return ours, answer is not None and answer["independent"]
-
-
 def bench_corpus(bench: Bench) -> None:
-    table = Table("The corpus", "Formula", "Best peer's count", "`verify`", "Memory", "Independent")
-    easy = quick = answered = tried = 0
+    table = Table("The corpus", "Formula", "Best peer's count", "`verify`", "Memory", "Checked by")
     for formula in corpus_formulas(bench.corpus):
-        is_easy = formula.best_peer_seconds < EASY_FOR_A_PEER_SECONDS
         if formula.kind != "mc" or not bench.wants(f"corpus/{formula.name}"):
             continue
-        if not is_easy and not bench.options.to_the_end:
+        if formula.best_peer_seconds >= EASY_FOR_A_PEER_SECONDS and not bench.options.to_the_end:
             continue
-        ours, independent = verify_public(bench, formula)
-        tried += 1
-        answered += ours.exit_code == 0
-        easy += is_easy
-        quick += is_easy and independent and ours.seconds <= INDEPENDENT_WITHIN_SECONDS
+        ours = bench.ours("verify", formula.path, timeout=120 if bench.options.to_the_end else 5, repeats=3)
+        answer = ours.answer()
+        bench.expect(Fraction(answer["models"]) == formula.count if answer else ours.timed_out, formula.name)
         shown = ("> " if ours.timed_out else "") + duration(ours.seconds)
-        verdict = "yes" if independent else "no" if ours.exit_code == 0 else "-"
+        peer, check = duration(formula.best_peer_seconds), answer["checked_by"] if answer else "-"
+        table.row(formula.name, peer, shown, megabytes(ours.peak_bytes), check)
+
+
+def bench_competition(bench: Bench, folder: Path) -> None:
+    """On one thread, over the odd-numbered formulas that `count` answers quickly."""
+    table = Table("Track 1", "Formula", "`count`", "`verify`", "Checked by")
+    within = []
+    for path in sorted(folder.glob("*_track1_*[13579].cnf*")):
+        name = path.name.partition(".")[0]
+        if not bench.wants(f"track1/{name}"):
+            continue
+        # On a busy machine, a process gets only a part of the time that passes.
+        slack = 5 if bench.options.cpu_time else 1
+        count = bench.ours("count", path, "--threads", "1", timeout=slack * EASY_COUNT_SECONDS, repeats=1)
+        if not count.answer() or count.seconds > EASY_COUNT_SECONDS:
+            continue
+        ours = bench.ours("verify", path, "--threads", "1", timeout=slack * 30, repeats=1)
+        answer = ours.answer()
+        bench.expect(answer["models"] == count.answer()["count"] if answer else ours.timed_out, name)
+        within.append(answer is not None and ours.seconds <= 5 * count.seconds + 1)
         table.row(
-            formula.name, duration(formula.best_peer_seconds), shown, megabytes(ours.peak_bytes), verdict
+            name, duration(count.seconds), duration(ours.seconds), answer["checked_by"] if answer else "-"
         )
-    if tried:
-        print(f"\nAnswered: {answered} of {tried}. Of the {easy} that a peer counts in under 0.3 s, {quick}")
-        print("verify independently within 5 s (goal: nine in ten).")
+    print(f"\n{sum(within)} of {len(within)} verify within five times the count's time plus a second.")
 
 
 def bench_scale(bench: Bench) -> None:
@@ -177,10 +180,13 @@ def main() -> None:
         action="store_true",
         help="give every plain formula two minutes, not the easy ones 5 s",
     )
+    options.add_argument("--competition", type=Path, help="the folder of the 2022 competition's track 1")
     bench = Bench(options)
     bench_scale(bench)
     bench_peers(bench)
     bench_corpus(bench)
+    if bench.options.competition:
+        bench_competition(bench, bench.options.competition)
     bench.finish()
 
 

@@ -10,7 +10,7 @@ set(completion ${PROJECT_BINARY_DIR}/bayesat.bash)
 add_custom_command(OUTPUT ${page} ${completion} COMMAND manual ${page} ${completion} DEPENDS manual)
 add_custom_target(manual_files ALL DEPENDS ${page} ${completion})
 
-install(TARGETS bayesat COMPONENT program)
+install(TARGETS bayesat bayesat-check COMPONENT program)
 install(FILES ${page} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT program)
 install(FILES ${completion} DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME bayesat COMPONENT program)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright COMPONENT program)

@@ -22,5 +22,5 @@ endforeach()
 
 if(SKBUILD)
   install(TARGETS bayesat_python LIBRARY DESTINATION bayesat)
-  install(TARGETS bayesat RUNTIME DESTINATION ${SKBUILD_SCRIPTS_DIR})
+  install(TARGETS bayesat bayesat-check RUNTIME DESTINATION ${SKBUILD_SCRIPTS_DIR})
 endif()

@@ -59,9 +59,9 @@ sigset_t take_over_signals() {
 
 /// A bad option is refused once, and not in every row.
 void check_batch_options(const Arguments& arguments) {
-  arguments.forbid(
-      {"formula", "network", "evidence", "roots", "true-state", "explain", "report", "all", "limit"},
-      "is for a run on one file, without rows");
+  arguments.forbid({"formula", "network", "evidence", "roots", "true-state", "explain", "report",
+                    "certificate", "all", "limit"},
+                   "is for a run on one file, without rows");
   arguments.exclude("csv", {"json"});
   arguments.probability("threshold");
   arguments.seconds("patience");

@@ -1,6 +1,9 @@
 #include "bayesat/engines/routes.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
+#include <fstream>
 #include <future>
 
 #include "bayesat/base/machine.hpp"
@@ -8,102 +11,202 @@
 namespace bayesat::engines {
 namespace {
 
-// Formulas that suit both engines take them about equally long. One that needs learned clauses can take the
-// network engine for ever, and one that is easy to count can still be hard for MiniSat.
-constexpr double least_patience_seconds = 10;
-constexpr double patience_per_count = 4;
+/// Inference's head start is this, which is ample for the formulas of a course, and as long again as building
+/// the network took, which serves long and narrow ones.
+constexpr double head_start_seconds = 0.25;
+/// On one thread, inference starts afresh in each turn, and the replay goes on between them for as long.
+constexpr double turn_growth = 4;
+/// The search for a certificate cannot pause, and starts afresh too. Its turns are longer, since a network
+/// that outlasts the head start is most often too wide. They only guard against a search that certifying
+/// slows a lot.
+constexpr double search_seconds_per_turn_second = 4;
+/// A formula that is easy to count can still be hard for MiniSat.
 constexpr double least_minisat_seconds = 1;
+/// After a replay, which has proved the count itself, MiniSat gets only this share of its time.
+constexpr double minisat_share_after_replay = 0.25;
 /// A longer wait would overflow the clock's nanoseconds.
-constexpr double most_patience_seconds = 1e9;
+constexpr double longest_turn_seconds = 1e9;
+constexpr double seconds_between_memory_checks = 0.005;
+
+std::size_t process_bytes() {
+  std::size_t all = 0, resident = 0;
+  std::ifstream("/proc/self/statm") >> all >> resident;
+  return resident * static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+}
+
+/// Why the step did not finish, if it did not.
+std::optional<StopReason> attempt(const Routes::Step& step, const Budget& share) {
+  try {
+    share.check();
+    step(share);
+    return std::nullopt;
+  } catch (const Stopped& stop) {
+    return stop.reason();
+  } catch (const std::bad_alloc&) {
+    return StopReason::memory_limit;
+  }
+}
+
+/// A step on a thread of its own, which does not outlive this object.
+class Side {
+ public:
+  Side(Routes::Step step, const Budget& share)
+      : share_(share), outcome_(std::async(std::launch::async, attempt, std::move(step), share)) {}
+  Side(const Side&) = delete;
+  Side& operator=(const Side&) = delete;
+  ~Side() { cancel(); }
+
+  void cancel() const { share_.stop(StopReason::cancelled); }
+  bool ends_within(double seconds) const {
+    return outcome_.wait_for(std::chrono::duration<double>(seconds)) == std::future_status::ready;
+  }
+  /// Passes on any exception but a stop.
+  void join() const { outcome_.get(); }
+
+ private:
+  Budget share_;
+  std::shared_future<std::optional<StopReason>> outcome_;
+};
 
 class RouteScheduler {
  public:
-  RouteScheduler(const Routes& routes, std::optional<double> patience, const Budget& budget)
-      : routes_(routes), patience_(patience), budget_(budget) {}
+  RouteScheduler(const Routes& routes, const Schedule& schedule, const Budget& budget)
+      : routes_(routes), schedule_(schedule), budget_(budget) {}
 
-  void run(bool parallel) {
-    parallel&& budget_.threads() > 1 ? side_by_side() : in_turn();
-    if (!why_not_inferred_) return;
-    budget_.check();
-    routes_.fall_back(*why_not_inferred_, budget_);
+  bool run() {
+    const bool is_replayed = schedule_.is_parallel && budget_.threads() > 1 ? side_by_side() : in_turns();
+    // Whatever is still missing gets the whole budget, and its stop is the run's.
+    if (!is_counted_) count(budget_);
+    if (!is_replayed && !is_inferred_) routes_.infer(budget_);
+    if (!has_asked_minisat_) confirm(budget_, is_replayed ? minisat_share_after_replay : 1);
+    return is_replayed;
   }
 
  private:
-  void in_turn() {
-    count_and_confirm(budget_);
+  bool in_turns() {
     routes_.build(budget_);
-    infer(budget_.part({.seconds = patience_left()}));
+    const double usual = usual_head_start();
+    double turn = head_start();
+    bool may_infer = true;
+    const auto take_turn = [&](std::size_t memory) {
+      const auto stop = attempt(routes_.infer, budget_.part({turn, memory}));
+      is_inferred_ = !stop;
+      may_infer = stop == StopReason::time_limit;
+      turn = std::min(turn_growth * std::max(turn, usual), longest_turn_seconds);
+      return is_inferred_;
+    };
+    if (take_turn(budget_.memory())) return false;
+    while (true) {
+      budget_.check();
+      const double seconds = may_infer && !schedule_.needs_certificate ? search_seconds_per_turn_second * turn
+                                                                       : longest_turn_seconds;
+      const auto stop = attempt(std::bind_front(&RouteScheduler::certify, this),
+                                budget_.part({seconds, budget_.memory() / 5 * 3}));
+      if (!stop) break;
+      if (stop != StopReason::time_limit || take_turn(budget_.memory())) return false;
+    }
+    const Budget replaying = budget_.part();
+    double next_turn = turn;
+    return replay(replaying, [&] {
+      if (!may_infer || replaying.elapsed_seconds() < next_turn) return;
+      if (take_turn(side_memory())) replaying.stop(StopReason::cancelled);
+      next_turn = replaying.elapsed_seconds() + turn;
+    });
   }
 
-  void side_by_side() {
-    // Given the whole machine, each side may use all of it, so that no core idles once one side is done.
+  bool side_by_side() {
+    // Given the whole machine, the count may use all of it, so that no core idles once inference is done.
     const unsigned threads = budget_.threads();
     const bool whole_machine = threads >= available_cores();
-    // The network, MiniSat and the formula itself take the last fifth.
-    const std::size_t memory = budget_.memory() / 5 * 2;
-    const Budget counting = budget_.part({{}, memory, whole_machine ? threads : threads / 2});
-    const Budget building = budget_.part();
-    const Budget inferring = building.part({{}, memory, whole_machine ? threads : threads - threads / 2});
-    std::future<void> network_side = std::async(std::launch::async, [&] {
-      routes_.build(building);
-      infer(inferring);
-    });
-    try {
-      count_and_confirm(counting);
-    } catch (...) {
-      building.stop(StopReason::cancelled);
-      network_side.wait();
-      throw;
+    const Side counting(
+        [&](const Budget& share) {
+          count(share);
+          confirm(share, 1);
+        },
+        budget_.part({{}, side_memory(), whole_machine ? threads : threads / 2}));
+    routes_.build(budget_);
+    const Budget replaying = budget_.part({{}, side_memory(), 1});
+    const Side inferring(
+        [&](const Budget& share) {
+          routes_.infer(share);
+          is_inferred_ = true;
+          replaying.stop(StopReason::cancelled);
+        },
+        budget_.part({{}, side_memory(), whole_machine ? threads - 1 : threads - threads / 2}));
+    const bool is_quick = inferring.ends_within(head_start()) && is_inferred_;
+    if (!is_quick && !schedule_.needs_certificate) counting.cancel();
+    counting.join();
+    const bool is_certified = schedule_.needs_certificate
+                                  ? is_counted_
+                                  : !attempt(std::bind_front(&RouteScheduler::certify, this), replaying);
+    if (is_certified && replay(replaying, [] {})) {
+      inferring.cancel();
+      inferring.join();
+      return true;
     }
-    if (network_side.wait_for(std::chrono::duration<double>(patience_left())) == std::future_status::timeout)
-      inferring.stop(StopReason::time_limit);
-    network_side.get();
+    // Without a count, inference is not worth waiting for.
+    if (!is_counted_ && !replaying.stop_reason()) count(budget_.part({{}, budget_.memory() - side_memory()}));
+    inferring.join();
+    return false;
   }
 
-  void count_and_confirm(const Budget& share) {
-    routes_.count(share);
-    count_seconds_ = share.elapsed_seconds();
-    double seconds = std::max(least_minisat_seconds, count_seconds_);
+  void count(const Budget& share) {
+    count_by(schedule_.needs_certificate ? routes_.certify : routes_.count, share);
+  }
+  void certify(const Budget& share) { count_by(routes_.certify, share); }
+
+  void count_by(const Routes::Step& step, const Budget& share) {
+    const double start = share.elapsed_seconds();
+    step(share);
+    count_seconds_ = share.elapsed_seconds() - start;
+    is_counted_ = true;
+  }
+
+  void confirm(const Budget& share, double share_of_time) {
+    double seconds = share_of_time * std::max(least_minisat_seconds, count_seconds_);
     if (const auto remaining = budget_.remaining_seconds()) seconds = std::min(seconds, *remaining / 4);
-    try {
-      routes_.confirm(share.part({.seconds = seconds}));
-    } catch (const Stopped&) {
-      return;  // The count goes unconfirmed.
-    }
+    has_asked_minisat_ = attempt(routes_.confirm, share.part({.seconds = seconds})) != StopReason::cancelled;
   }
 
-  void infer(const Budget& share) {
-    try {
-      share.check();
-      routes_.infer(share);
-    } catch (const Stopped& stop) {
-      why_not_inferred_ = stop.reason();
-    } catch (const std::bad_alloc&) {
-      why_not_inferred_ = StopReason::memory_limit;
-    }
+  /// The checker knows no budget, so it is held to the memory limit by watching the process grow.
+  bool replay(const Budget& share, const std::function<void()>& pause) {
+    const std::size_t most_bytes = budget_.memory() / 8 * 7;
+    double next_look = seconds_between_memory_checks;
+    const auto watch = [&] {
+      pause();
+      if (share.elapsed_seconds() < next_look) return;
+      next_look = share.elapsed_seconds() + seconds_between_memory_checks;
+      const std::size_t bytes = process_bytes();
+      if (bytes - std::min(bytes, bytes_at_start_) > most_bytes) share.stop(StopReason::memory_limit);
+    };
+    return !attempt([&](const Budget&) { routes_.replay(share, watch); }, share);
   }
 
-  /// How much longer inference may take, now that the count is known.
-  double patience_left() const {
-    const double usual = std::max(least_patience_seconds, patience_per_count * count_seconds_);
-    const double patience = std::min(patience_.value_or(usual), most_patience_seconds);
-    const auto remaining = budget_.remaining_seconds();
-    if (!remaining) return patience;
-    const double for_fallback = std::min(*remaining / 2, *remaining / 10 + 2 * count_seconds_);
-    return std::min(patience, *remaining - for_fallback);
+  /// The network, MiniSat and the formula itself take the last fifth.
+  std::size_t side_memory() const { return budget_.memory() / 5 * 2; }
+
+  /// These two are asked just after the network is built.
+  double usual_head_start() const { return head_start_seconds + budget_.elapsed_seconds(); }
+  double head_start() const {
+    const double half_of_the_rest = budget_.remaining_seconds().value_or(longest_turn_seconds) / 2;
+    return std::min(
+        {schedule_.patience.value_or(usual_head_start()), half_of_the_rest, longest_turn_seconds});
   }
 
   const Routes& routes_;
-  std::optional<double> patience_;
+  Schedule schedule_;
   Budget budget_;
+  std::size_t bytes_at_start_ = process_bytes();
   double count_seconds_ = 0;
-  std::optional<StopReason> why_not_inferred_;
+  bool is_counted_ = false;
+  bool is_inferred_ = false;
+  bool has_asked_minisat_ = false;
 };
 
 }  // namespace
 
-void run_routes(const Routes& routes, std::optional<double> patience, bool parallel, const Budget& budget) {
-  RouteScheduler(routes, patience, budget.part()).run(parallel);
+bool run_routes(const Routes& routes, const Schedule& schedule, const Budget& budget) {
+  return RouteScheduler(routes, schedule, budget.part()).run();
 }
 
 }  // namespace bayesat::engines

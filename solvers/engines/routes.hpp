@@ -1,7 +1,7 @@
-// How `verify` shares a budget between its two routes. The formula's route counts the models, and asks
-// MiniSat whether there is one. The network's route builds Cooper's network, and infers on it. The count must
-// finish; inference is awaited only so long, and then gives way to a fallback. Nothing here computes an
-// answer.
+// How `verify` shares a budget between its two checks of the count. One infers the probability on Cooper's
+// network. The other counts with a certificate, and has the checker replay it. Inference is the quicker on a
+// narrow network and hopeless on a wide one, while a replay costs about as much as the count. So inference
+// gets a head start, and then the two race. Nothing here computes an answer.
 #pragma once
 
 #include <functional>
@@ -11,19 +11,28 @@
 
 namespace bayesat::engines {
 
-/// Each step keeps its own result, and throws Stopped when its budget runs out. Steps of different routes may
-/// run at the same time.
+/// Each step keeps its own result, and throws Stopped when its budget runs out. `build` and `infer` may run
+/// at the same time as the others, but `replay` comes after `build`. A step that was stopped may be run
+/// again.
 struct Routes {
   using Step = std::function<void(const Budget&)>;
 
   Step count;
-  Step confirm;  ///< Is given up if it takes much longer than the count.
+  Step certify;  ///< Counts too.
+  Step confirm;  ///< By MiniSat. Is given up if it takes much longer than the count.
   Step build;
   Step infer;
-  std::function<void(StopReason why_not_inferred, const Budget&)> fall_back;
+  /// Calls `pause` every so often, and checks its budget after that.
+  std::function<void(const Budget&, const std::function<void()>& pause)> replay;
 };
 
-/// `patience` is as in questions::VerifyOptions. With `parallel` and a second thread, the routes run at once.
-void run_routes(const Routes& routes, std::optional<double> patience, bool parallel, const Budget& budget);
+struct Schedule {
+  std::optional<double> patience;  ///< As in questions::VerifyOptions.
+  bool is_parallel = false;        ///< Whether a second thread is worth starting, if the budget has one.
+  bool needs_certificate = false;  ///< Whether `certify` must finish, whichever check ends first.
+};
+
+/// Runs until the count is known and one check has ended. Returns whether that was the replay.
+bool run_routes(const Routes& routes, const Schedule& schedule, const Budget& budget);
 
 }  // namespace bayesat::engines

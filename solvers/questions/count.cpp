@@ -10,6 +10,7 @@
 
 #include "bayesat/base/suggest.hpp"
 #include "bayesat/eliminate/eliminate.hpp"
+#include "bayesat/engines/certificate.hpp"
 #include "bayesat/engines/options.hpp"
 #include "bayesat/enumerate/models.hpp"
 #include "bayesat/formula/validate.hpp"
@@ -60,10 +61,17 @@ std::optional<Rational> eliminate_if_cheap(const eliminate::Options& options, co
   }
 }
 
+void validate_options(const CountOptions& options) {
+  if (options.certifies && options.engine != CountEngine::automatic && options.engine != CountEngine::search)
+    throw InputError(fmt::format("the engine {} writes no certificate; search does", name(options.engine)));
+}
+
 /// With a threshold, the search ends once its bounds show whether the count is greater.
 search::Result run_engine(const CountingProblem& problem, const CountOptions& chosen,
                           const std::optional<Rational>& threshold, const Budget& budget) {
+  validate_options(chosen);
   engines::Options options = engines::options_without(chosen.without);
+  options.search.certifies = chosen.certifies;
   options.search.threshold = threshold;
   if (chosen.engine == CountEngine::automatic)
     options.search.delegate = std::bind_front(eliminate_if_cheap, options.eliminate);
@@ -101,6 +109,7 @@ search::Result enumerate_inputs(const Circuit& circuit, const Budget& budget) {
 
 search::Result run_engine(const Circuit& circuit, const CountOptions& chosen,
                           const std::optional<Rational>& threshold, const Budget& budget) {
+  validate_options(chosen);
   if (chosen.engine == CountEngine::enumerate) return enumerate_inputs(circuit, budget);
   search::Result result = run_engine(CountingProblem{to_cnf(circuit)}, chosen, threshold, budget);
   result.bounds.upper = std::min(result.bounds.upper, Rational(power_of_two(circuit.inputs())));
@@ -115,23 +124,26 @@ PartialCount proved_by(const search::Result& result, CountEngine engine) {
   return proved;
 }
 
-CountAnswer count_answer(const search::Result& result, CountEngine engine) {
-  if (result.stopped) throw Stopped(*result.stopped).with(proved_by(result, engine));
+CountAnswer count_answer(search::Result result, const CountOptions& options) {
+  if (result.stopped) throw Stopped(*result.stopped).with(proved_by(result, options.engine));
   assert(result.bounds.is_exact() && result.satisfiable.has_value());
-  return {proved_by(result, engine)};
+  return {proved_by(result, options.engine), options.certifies ? engines::count_certificate(result) : ""};
 }
 
-/// `model` is a counting problem or a circuit, whose assignments range over so many variables.
+/// `model` is a counting problem or a circuit, whose assignments range over so many variables. Its CNF
+/// has one more for each gate.
 template <class Model>
-MajsatAnswer decide_majority(const Model& model, std::uint32_t variables, const Rational& threshold,
-                             const CountOptions& options, const Budget& budget) {
+MajsatAnswer decide_majority(const Model& model, std::uint32_t variables, std::size_t gates,
+                             const Rational& threshold, const CountOptions& options, const Budget& budget) {
   validate_threshold(threshold);
-  const search::Result result = run_engine(model, options, Rational(threshold << variables), budget);
+  search::Result result = run_engine(model, options, Rational(threshold << variables), budget);
   const Bounds fraction{result.bounds.lower >> variables, result.bounds.upper >> variables};
   const bool majority = fraction.lower > threshold;
-  if (!majority && fraction.upper > threshold) throw Stopped(result.stopped.value()).with(fraction);
+  const bool is_open = !majority && fraction.upper > threshold;
+  if (is_open || (options.certifies && result.stopped)) throw Stopped(result.stopped.value()).with(fraction);
   PartialCount proved = proved_by(result, options.engine);
-  return {majority, fraction, proved.engine, std::move(proved.statistics)};
+  return {majority, fraction, proved.engine, std::move(proved.statistics),
+          options.certifies ? engines::majsat_certificate(result, threshold >> gates) : ""};
 }
 
 }  // namespace
@@ -150,24 +162,25 @@ CountEngine count_engine_named(std::string_view name) {
 
 CountAnswer count(const CountingProblem& problem, const CountOptions& options, const Budget& budget) {
   validate(problem);
-  return count_answer(run_engine(problem, options, std::nullopt, budget), options.engine);
+  return count_answer(run_engine(problem, options, std::nullopt, budget), options);
 }
 
 CountAnswer count_circuit(const Circuit& circuit, const CountOptions& options, const Budget& budget) {
   validate(circuit.formula, &circuit.vocabulary);
-  return count_answer(run_engine(circuit, options, std::nullopt, budget), options.engine);
+  return count_answer(run_engine(circuit, options, std::nullopt, budget), options);
 }
 
 MajsatAnswer majsat(const Formula& formula, const Rational& threshold, const CountOptions& options,
                     const Budget& budget) {
   validate(formula);
-  return decide_majority(CountingProblem{formula}, formula.variables, threshold, options, budget);
+  return decide_majority(CountingProblem{formula}, formula.variables, 0, threshold, options, budget);
 }
 
 MajsatAnswer majsat_circuit(const Circuit& circuit, const Rational& threshold, const CountOptions& options,
                             const Budget& budget) {
   validate(circuit.formula, &circuit.vocabulary);
-  return decide_majority(circuit, circuit.inputs(), threshold, options, budget);
+  return decide_majority(circuit, circuit.inputs(), circuit.vocabulary.gates.size(), threshold, options,
+                         budget);
 }
 
 }  // namespace bayesat::questions

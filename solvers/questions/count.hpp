@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "bayesat/base/budget.hpp"
@@ -26,6 +27,9 @@ CountEngine count_engine_named(std::string_view name);
 struct CountOptions {
   CountEngine engine = CountEngine::automatic;
   Techniques without;
+  /// Also proves the answer, for bayesat-check. Only the search can, and it then runs on one thread. The
+  /// proof is of the file that write_dimacs() makes of the problem, or of a circuit's to_cnf().
+  bool certifies = false;
 };
 
 /// What a count has proved so far.
@@ -40,6 +44,8 @@ struct PartialCount {
 
 /// A finished count: the bounds are equal, and `satisfiable` is known.
 struct CountAnswer : PartialCount {
+  std::string certificate;  ///< The text of its file, if the options ask for one.
+
   const Rational& value() const { return bounds.lower; }
 };
 

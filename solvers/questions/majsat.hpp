@@ -11,6 +11,8 @@ struct MajsatAnswer {
   Bounds fraction;        ///< Proved, on the fraction of assignments that are models.
   CountEngine engine = CountEngine::search;
   Statistics statistics;
+  /// The text of its file, if the options ask for one. For a circuit, its threshold is halved for each gate.
+  std::string certificate;
 };
 
 /// A stop carries the Bounds on the fraction.

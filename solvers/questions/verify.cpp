@@ -1,14 +1,16 @@
 #include "bayesat/questions/verify.hpp"
 
 #include <algorithm>
+#include <stdexcept>
 
 #include "bayesat/eliminate/eliminate.hpp"
+#include "bayesat/engines/certificate.hpp"
+#include "bayesat/engines/gate_comparison.hpp"
 #include "bayesat/engines/options.hpp"
 #include "bayesat/engines/routes.hpp"
 #include "bayesat/formula/validate.hpp"
 #include "bayesat/questions/cooper.hpp"
 #include "bayesat/questions/sat.hpp"
-#include "bayesat/reductions/weighted_encoding.hpp"
 #include "bayesat/search/search.hpp"
 
 namespace bayesat::questions {
@@ -17,36 +19,49 @@ namespace {
 /// Both engines are done with a formula this short before a thread has started.
 constexpr std::size_t literals_worth_a_thread = 100;
 
-/// The steps of the two routes, which write to different members of the result. The counter has no delegate
-/// here, so its count owes nothing to the network engine.
+/// Steps that may run at once write to different members. The counter has no delegate here, so its count owes
+/// nothing to the network engine.
 class VerifySteps {
  public:
-  VerifySteps(const Formula& formula, const VerifyOptions& options, PartialVerification& result)
+  VerifySteps(const Formula& formula, const VerifyOptions& options)
       : formula_(formula),
         options_(options),
-        engines_(engines::options_without(options.without)),
-        result_(result) {
-    const std::size_t gates = options.vocabulary != nullptr ? options.vocabulary->gates.size() : 0;
-    if (gates > 0) flattened_ = to_cnf(formula, options.vocabulary->gates);
-    result_.assignments = power_of_two(formula.variables - gates);
+        gates_(options.vocabulary != nullptr ? options.vocabulary->gates : Lists<Literal>()),
+        engines_(engines::options_without(options.without)) {
+    if (!gates_.empty()) flattened_ = to_cnf(formula, gates_);
+    result_.assignments = power_of_two(formula.variables - gates_.size());
     result_.models = {0, result_.assignments};
   }
 
-  engines::Routes routes() {
-    return {std::bind_front(&VerifySteps::count, this), std::bind_front(&VerifySteps::confirm, this),
-            std::bind_front(&VerifySteps::build, this), std::bind_front(&VerifySteps::infer, this),
-            std::bind_front(&VerifySteps::fall_back, this)};
+  Verification run(const Budget& budget) {
+    const engines::Routes routes{
+        std::bind_front(&VerifySteps::count, this, false), std::bind_front(&VerifySteps::count, this, true),
+        std::bind_front(&VerifySteps::confirm, this),      std::bind_front(&VerifySteps::build, this),
+        std::bind_front(&VerifySteps::infer, this),        std::bind_front(&VerifySteps::replay, this)};
+    const bool is_parallel = formula_.clauses.items().size() >= literals_worth_a_thread;
+    try {
+      if (engines::run_routes(routes, {options_.patience, is_parallel, options_.certifies}, budget)) {
+        result_.checked_by = CheckedBy::replay;
+        result_.probability = std::move(replayed_probability_);
+      }
+    } catch (const Stopped& stop) {
+      throw stop.with(std::move(result_));
+    }
+    return {std::move(result_), std::move(objection_), options_.certifies ? std::move(certificate_) : ""};
   }
 
  private:
   const Formula& cnf() const { return flattened_ ? *flattened_ : formula_; }
 
-  void count(const Budget& budget) {
-    const search::Result counted = search::count(cnf(), engines_.search, budget);
-    result_.models = counted.bounds;
-    if (!counted.stopped) return;
-    result_.models.upper = std::min(counted.bounds.upper, Rational(result_.assignments));
-    throw Stopped(*counted.stopped);
+  void count(bool certifies, const Budget& budget) {
+    search::Options options = engines_.search;
+    options.certifies = certifies;
+    search::Result counted = search::count(cnf(), options, budget);
+    Bounds& models = result_.models;
+    models = {std::max(models.lower, counted.bounds.lower), std::min(models.upper, counted.bounds.upper)};
+    if (models.lower > models.upper) throw std::logic_error("the counter contradicts its own bounds");
+    if (counted.stopped) throw Stopped(*counted.stopped);
+    if (certifies) certificate_ = engines::majsat_certificate(counted, ratio(1, 2) >> gates_.size());
   }
 
   void confirm(const Budget& budget) { result_.satisfiable = find_model(cnf(), budget).has_value(); }
@@ -68,24 +83,42 @@ class VerifySteps {
                                  {"eliminations", work.contractions}};
   }
 
-  void fall_back(StopReason why_not_inferred, const Budget& budget) {
-    result_.fallback = why_not_inferred;
-    const auto encoding = reductions::weighted_encoding(cooper_.network, cooper_.evidence());
-    result_.probability = search::count(encoding.problem, engines_.search, budget).value();
+  void replay(const Budget& budget, const std::function<void()>& pause) {
+    budget.report("checking the certificate");
+    // Should the replay run out of memory, inference can use the certificate's.
+    const std::string used_once = options_.certifies ? "" : std::move(certificate_);
+    const engines::Replayed replayed =
+        engines::replay(formula_, gates_, options_.certifies ? certificate_ : used_once, [&] {
+          pause();
+          budget.check();
+        });
+    if (!replayed.models) {
+      objection_ = "the checker refuses the counter's certificate: " + replayed.refusal;
+    } else if (const auto difference =
+                   engines::first_difference(formula_, gates_, cooper_.network, cooper_.output, budget)) {
+      objection_ = "the network is not the formula's: " + *difference;
+    } else {
+      replayed_probability_ = ratio(*replayed.models, result_.assignments);
+    }
   }
 
   const Formula& formula_;
-  std::optional<Formula> flattened_;
   const VerifyOptions& options_;
+  Lists<Literal> gates_;
+  std::optional<Formula> flattened_;
   engines::Options engines_;
   reductions::CooperNetwork cooper_;
-  PartialVerification& result_;
+  PartialVerification result_;
+  std::string certificate_;
+  std::optional<Rational> replayed_probability_;
+  std::optional<std::string> objection_;
 };
 
 }  // namespace
 
 std::string_view inference_method(const PartialVerification& check) {
-  if (check.fallback) return "search on the network's weighted encoding";
+  if (check.checked_by == CheckedBy::replay)
+    return "the checker's count, since the network equals the formula gate by gate";
   const bool conditioned = check.inference["branches"] > 0;
   // With no variable left open, the engine still "eliminates" once, to multiply the constants.
   if (check.inference["eliminations"] == 0 || check.inference["open_variables"] == 0)
@@ -98,15 +131,7 @@ Verification verify(const Formula& formula, const VerifyOptions& options, const 
   validate(formula, options.vocabulary);
   if (options.patience && !(*options.patience >= 0))
     throw InputError("the patience must be at least 0 seconds");
-  PartialVerification result;
-  VerifySteps steps(formula, options, result);
-  const bool parallel = formula.clauses.items().size() >= literals_worth_a_thread;
-  try {
-    engines::run_routes(steps.routes(), options.patience, parallel, budget);
-  } catch (const Stopped& stop) {
-    throw stop.with(std::move(result));
-  }
-  return {std::move(result)};
+  return VerifySteps(formula, options).run(budget);
 }
 
 }  // namespace bayesat::questions

@@ -6,6 +6,7 @@
 #include "bayesat/commands/formulas/assumptions.hpp"
 #include "bayesat/commands/formulas/count_command.hpp"
 #include "bayesat/commands/formulas/count_options.hpp"
+#include "bayesat/commands/formulas/formula_certificate.hpp"
 #include "bayesat/commands/formulas/formula_input.hpp"
 #include "bayesat/commands/formulas/proof_modes.hpp"
 #include "bayesat/commands/numbers.hpp"
@@ -84,7 +85,8 @@ Report run_count(Call& call) {
   const questions::CountOptions options = read_count_options(call.arguments());
   call.if_stopped({"s UNKNOWN\n"});
   if (counts_by_circuit(call)) return count_by_circuit(call);
-  const FormulaFile& file = with_assumptions(call, load_formula(call));
+  const FormulaFile& file =
+      with_assumptions(call, load_formula_to_certify(call, model_input(call), Certified::count));
   if (call.arguments().has(by_majsat_option.name)) return report_by_majsat(call, file, options);
   questions::CountAnswer answer;
   try {
@@ -96,10 +98,12 @@ Report run_count(Call& call) {
       return count_report(call, file.problem, *so_far, &stop);
     throw;
   }
-  return explained(
+  Report report = explained(
       call, count_report(call, file.problem, answer),
       [&] { return teaching::explain_count(file.problem, vocabulary_of(file), answer, call.budget()); },
       "c o ");
+  write_formula_certificate(call, answer.certificate);
+  return report;
 }
 
 }  // namespace
@@ -118,6 +122,7 @@ Command count_command() {
                       count_engine_option,
                       without_option(),
                       {"statistics", "", "Also report the work done, such as decisions and cache hits"},
+                      formula_certificate_option,
                       by_majsat_option,
                       formula_option,
                       explain_option,

@@ -1,5 +1,6 @@
 #include "bayesat/commands/formulas/count_options.hpp"
 
+#include "bayesat/commands/formulas/formula_certificate.hpp"
 #include "bayesat/engines/options.hpp"
 
 namespace bayesat::commands {
@@ -21,7 +22,8 @@ questions::Techniques read_without(const Arguments& arguments) {
 }
 
 questions::CountOptions read_count_options(const Arguments& arguments) {
-  return {questions::count_engine_named(arguments.text("engine").value_or("auto")), read_without(arguments)};
+  return {questions::count_engine_named(arguments.text("engine").value_or("auto")), read_without(arguments),
+          wants_formula_certificate(arguments)};
 }
 
 }  // namespace bayesat::commands

@@ -3,6 +3,7 @@
 #include "bayesat/commands/command.hpp"
 #include "bayesat/commands/explain_option.hpp"
 #include "bayesat/commands/formulas/count_options.hpp"
+#include "bayesat/commands/formulas/formula_certificate.hpp"
 #include "bayesat/commands/formulas/formula_input.hpp"
 #include "bayesat/commands/formulas/proof_modes.hpp"
 #include "bayesat/commands/formulas/variable_input.hpp"
@@ -40,11 +41,11 @@ Report majsat_report(const Call& call, std::optional<bool> majority, const Bound
 
 Report run_majsat(Call& call) {
   call.arguments().exclude(explain_option.name, {chosen_option.name});
+  const questions::CountOptions options = read_count_options(call.arguments());
   if (call.arguments().has(chosen_option.name)) return decide_e_majsat(call);
   const Rational threshold = call.arguments().probability("threshold").value_or(ratio(1, 2));
-  const questions::CountOptions options = read_count_options(call.arguments());
   call.if_stopped(majsat_report(call, std::nullopt, {0, 1}, threshold));
-  const FormulaFile& file = load_formula(call);
+  const FormulaFile& file = load_formula_to_certify(call, model_input(call), Certified::share);
   const Formula& formula = plain_formula(call, file);
   questions::MajsatAnswer answer;
   try {
@@ -55,10 +56,12 @@ Report run_majsat(Call& call) {
       call.if_stopped(majsat_report(call, std::nullopt, *fraction, threshold));
     throw;
   }
-  return explained(call, majsat_report(call, answer.majority, answer.fraction, threshold), [&] {
+  Report report = explained(call, majsat_report(call, answer.majority, answer.fraction, threshold), [&] {
     return teaching::explain_majsat(file.problem.formula, vocabulary_of(file), threshold, answer,
                                     call.budget());
   });
+  write_formula_certificate(call, answer.certificate);
+  return report;
 }
 
 }  // namespace
@@ -73,6 +76,7 @@ Command majsat_command() {
           "formula. It stops as soon as proved bounds decide the question, often long before the count is "
           "known.",
       .options = {{"threshold", "P", "The fraction to exceed, such as 3/4 or 1e-30 (default: 1/2)"},
+                  formula_certificate_option,
                   chosen_option,
                   count_engine_option,
                   without_option(),

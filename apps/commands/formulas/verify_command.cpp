@@ -2,9 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "bayesat/commands/command.hpp"
 #include "bayesat/commands/explain_option.hpp"
 #include "bayesat/commands/formulas/count_options.hpp"
+#include "bayesat/commands/formulas/formula_certificate.hpp"
 #include "bayesat/commands/formulas/formula_input.hpp"
 #include "bayesat/commands/formulas/proof_modes.hpp"
 #include "bayesat/commands/numbers.hpp"
@@ -15,6 +18,7 @@
 namespace bayesat::commands {
 namespace {
 
+using questions::CheckedBy;
 using questions::PartialVerification;
 using questions::Verification;
 
@@ -36,7 +40,9 @@ Json verification_json(const FormulaSize& formula, const PartialVerification& fo
   json.add("probability", found.probability);
   json.add("majority", agree ? check->margin() > 0 : Json())
       .add("tie", agree ? check->margin() == 0 : Json());
-  json.add("agree", finished ? agree : Json()).add("independent", finished ? check->independent() : Json());
+  json.add("agree", finished ? agree : Json())
+      .add("independent", finished ? Verification::independent() : Json());
+  json.add("checked_by", !finished ? Json() : found.checked_by == CheckedBy::replay ? "replay" : "inference");
   json.add("satisfiable", found.satisfiable);
   if (found.vertices > 0) json.add("vertices", found.vertices).add("edges", found.edges);
   return json;
@@ -67,17 +73,15 @@ std::string minisat_line(const Verification& check) {
                      *check.satisfiable ? "a" : "no");
 }
 
-void add_check(Rows& rows, const FormulaSize& formula, const Verification& check) {
-  rows.emplace_back("Check",
-                    check.probability_matches()
-                        ? fmt::format("Pr(formula = true) * 2^{} is exactly that count", formula.variables)
-                        : fmt::format("FAILED: Pr(formula = true) * 2^{} is {}", formula.variables,
-                                      shortened(*check.probability * check.assignments)));
-  rows.emplace_back("", minisat_line(check));
-  if (check.independent()) return;
-  rows.emplace_back("", fmt::format("not independent: the network engine needed more {}, so search gave both",
-                                    check.fallback == StopReason::memory_limit ? "memory" : "time"));
-  rows.emplace_back("", "numbers. The two reductions were checked; the counter itself was not");
+std::string check_line(const FormulaSize& formula, const Verification& check) {
+  if (check.objection) return "FAILED: " + *check.objection;
+  if (!check.probability_matches()) {
+    return fmt::format("FAILED: Pr(formula = true) * 2^{} is {}", formula.variables,
+                       shortened(*check.probability * check.assignments));
+  }
+  return check.checked_by == CheckedBy::replay
+             ? "the checker replayed the search's certificate, and found exactly that count"
+             : fmt::format("Pr(formula = true) * 2^{} is exactly that count", formula.variables);
 }
 
 void add_verdict(Rows& rows, const Verification& check) {
@@ -102,29 +106,61 @@ Report verification_report(const Call& call, const FormulaSize& formula, const P
   if (check == nullptr) {
     rows.emplace_back("Check", "unfinished: no number above has been confirmed");
   } else {
-    add_check(rows, formula, *check);
+    rows.emplace_back("Check", check_line(formula, *check));
+    rows.emplace_back("", minisat_line(*check));
     if (check->agree()) add_verdict(rows, *check);
   }
   return {aligned(rows)};
+}
+
+/// As one word of a shell.
+std::string shell_word(std::string_view text) {
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 ||
+           std::string_view("+-./_").find(static_cast<char>(letter)) != std::string_view::npos;
+  };
+  if (std::ranges::all_of(text, is_plain)) return std::string(text);
+  std::string word = "'";
+  for (const char letter : text) word += letter == '\'' ? R"('\'')" : std::string(1, letter);
+  return word + "'";
+}
+
+/// The commands with which a reader has bayesat-check confirm the count.
+std::vector<std::string> commands_to_check_again(const Call& call, const Source& input) {
+  const Arguments& arguments = call.arguments();
+  const std::optional<std::string> typed = arguments.text(formula_option.name);
+  const std::string file = typed ? "--formula " + shell_word(*typed)
+                           : input.model != nullptr || call.operand() == "-" ? "FORMULA"
+                                                                             : shell_word(call.operand());
+  const std::string given = file + (arguments.has(ignore_header_option.name) ? " --ignore-header" : "");
+  const std::optional<std::string> written = arguments.text(formula_certificate_option.name);
+  const std::string certificate = shell_word(written.value_or("proof.cert"));
+  const bool is_checkable = is_checkable_as_given(input);
+  std::vector<std::string> commands;
+  if (!written) commands.push_back(fmt::format("bayesat verify {} --certificate {}", given, certificate));
+  if (!is_checkable) commands.push_back(fmt::format("bayesat convert {} -o plain.cnf", given));
+  commands.push_back(fmt::format("bayesat-check {} {}", is_checkable ? file : "plain.cnf", certificate));
+  return commands;
 }
 
 }  // namespace
 
 Report run_verify(Call& call, Verify& verify) {
   call.arguments().exclude(network_option.name, {explain_option.name, "report", "without"});
+  const bool certifies = wants_formula_certificate(call.arguments());
   if (call.arguments().has(network_option.name)) return check_network(call);
   for (const Option& option : {claim_option, roots_option, true_state_option}) {
     call.arguments().need(option.name, network_option.name);
   }
   questions::VerifyOptions options{read_shape(call.arguments()), call.arguments().seconds("patience"),
-                                   read_without(call.arguments())};
+                                   read_without(call.arguments()), nullptr, certifies};
   const Source input = model_input(call);
   if (is_story(input)) {
-    call.arguments().forbid({"without"}, "does not apply to a program");
+    call.arguments().forbid({"without", formula_certificate_option.name}, "does not apply to a program");
     return verify_program(call, input);
   }
   refuse_data(call);
-  const FormulaFile& file = load_formula(call, input);
+  const FormulaFile& file = load_formula_to_certify(call, input, Certified::share);
   const Formula& cnf = plain_formula(call, file);
   const Formula& formula = file.circuit ? file.circuit->formula : cnf;
   if (file.circuit) options.vocabulary = &file.circuit->vocabulary;
@@ -139,13 +175,17 @@ Report run_verify(Call& call, Verify& verify) {
   }
   Report report = verification_report(call, size, check, &check);
   if (!check.agree()) mark_disagreement(report);
-  const teaching::Verified verified{formula, vocabulary_of(file), options.shape, check};
+  teaching::Verified verified{formula, vocabulary_of(file), options.shape, check};
+  if (check.agree() && (call.arguments().has("report") || call.arguments().has(explain_option.name)))
+    verified.commands_to_check_again = commands_to_check_again(call, input);
   if (const auto path = call.arguments().text("report")) {
     const std::string name = call.arguments().text(formula_option.name).value_or("");
     const std::string page = verification_page(verified, name.empty() ? call.operand() : name, call.budget());
     call.write(*path, [&](Output& output) { output << page; });
   }
-  return explained(call, std::move(report), [&] { return explain_verification(verified, call.budget()); });
+  report = explained(call, std::move(report), [&] { return explain_verification(verified, call.budget()); });
+  if (check.agree()) write_formula_certificate(call, check.certificate);
+  return report;
 }
 
 Command verify_command() {
@@ -155,13 +195,14 @@ Command verify_command() {
           .description =
               "Decides whether more than half of all assignments satisfy the formula (MAJSAT), in two ways. "
               "One engine infers Pr(formula = true) on Cooper's network for the formula, and another counts "
-              "the formula's models. If the two do not agree exactly, the exit code is 1. Given a program "
-              "with finitely many outcomes, it compares both engines on that.",
+              "the formula's models. Where inference is too costly, a separate checker replays the count, "
+              "and the network is compared with the formula gate by gate. If a check fails, the exit code is "
+              "1. Given a program with finitely many outcomes, it compares both engines on that.",
           .options = {shape_option,
                       {"patience", "SECONDS",
-                       "How long to wait for inference once the count is known. After that, the counter "
-                       "answers the network too, and the check is no longer independent (default: 10, or "
-                       "four times as long as the count took)"},
+                       "How long inference is tried alone, before the checker starts to replay the count "
+                       "(default: 0.25, and more for a large formula)"},
+                      formula_certificate_option,
                       without_option(),
                       network_option,
                       claim_option,
@@ -178,7 +219,7 @@ Command verify_command() {
           .examples = {"instances/formulas/one-above.cnf", "formula.cnf.xz --shape chain --json"},
           .run = [](Call& call) { return run_verify(call, questions::verify); },
           .keys = {{.names = "variables clauses models lower upper probability majority tie agree "
-                             "independent satisfiable vertices edges",
+                             "independent checked_by satisfiable vertices edges",
                     .without = "network"},
                    {"agree counterexample mistakes", "network"}},
           .columns = {"variables", "clauses", "models", "majority", "tie", "agree", "independent"}};

@@ -39,15 +39,25 @@ std::optional<reductions::CooperNetwork> small_network(const Verified& verified,
 Section inference_summary(const Verification& check) {
   Section section{"Find Pr(formula=true)"};
   const questions::Statistics& work = check.inference;
-  if (check.independent()) {
+  if (check.checked_by == questions::CheckedBy::inference) {
     section.say(fmt::format("Following the zeros in the tables leaves {} open, and {}.",
                             counted(work["open_variables"], "vertex", "vertices"),
                             counted(work["open_factors"], "factor")));
     section.say(fmt::format("The network engine conditioned {}, and ran variable elimination {}.",
                             counted(work["branches"], "time"), counted(work["eliminations"], "time")));
   } else {
-    section.say(fmt::format("The network engine needed more {}, so the counter gave both numbers.",
-                            check.fallback == StopReason::memory_limit ? "memory" : "time"));
+    section.say("Inference on the network had not ended when the following check did.");
+    section.say(
+        "The search wrote down its steps, as a certificate. A checker, which shares no code with it, "
+        "replayed them against the formula and did all the arithmetic itself.");
+    section.say(
+        "The network was compared with the formula gate by gate: each root must be a fair coin, each clause "
+        "must have a vertex that is the OR of exactly its literals, and the output must be the AND of "
+        "exactly those vertices.");
+  }
+  if (check.objection) {
+    section.say(fmt::format("That check failed, since {}.", *check.objection));
+    return section;
   }
   section.say(
       fmt::format("Pr(formula=true) = {}, by {}.", shortened(*check.probability), inference_method(check)));
@@ -55,6 +65,7 @@ Section inference_summary(const Verification& check) {
 }
 
 std::string verdict_text(const Verification& check) {
+  if (check.objection) return "The check failed, so nothing is proved.";
   if (!check.agree()) return "The engines disagree, so nothing is proved.";
   const Rational margin = check.margin();
   return fmt::format("Pr(formula=true) = {}{}, so the answer to STI, and to MAJSAT, is {}.",
@@ -67,17 +78,25 @@ std::string verdict_text(const Verification& check) {
 
 Section comparison(const Verification& check) {
   Section section{"Compare the two"};
-  section.say(fmt::format("Pr(formula=true) · 2^{} = {}, and the count is {}.",
-                          bit_length(check.assignments) - 1,
-                          shortened(*check.probability * check.assignments), shortened(check.models.lower)));
+  if (check.probability) {
+    section.say(
+        fmt::format("Pr(formula=true) · 2^{} = {}, and the count is {}.", bit_length(check.assignments) - 1,
+                    shortened(*check.probability * check.assignments), shortened(check.models.lower)));
+  }
   section.say(verdict_text(check));
   return section;
 }
 
-}  // namespace
+Section how_to_check_again(const std::vector<std::string>& commands) {
+  Section section{"Check it again"};
+  section.say(
+      "The small program bayesat-check confirms the count from a certificate, without trusting bayesat:");
+  for (const std::string& command : commands) section.say(command);
+  return section;
+}
 
-Explanation explain_verification(const Verified& verified, const Budget& budget) {
-  const auto& [formula, vocabulary, shape, check] = verified;
+Explanation steps_of_proof(const Verified& verified, const Budget& budget) {
+  const auto& [formula, vocabulary, shape, check, commands] = verified;
   Section question{"MAJSAT: do more than half of the assignments satisfy the formula?"};
   write_out(question, formula, vocabulary);
   Section reduction{"Reduce it to STI, by Cooper's network"};
@@ -95,8 +114,18 @@ Explanation explain_verification(const Verified& verified, const Budget& budget)
   inference.section.say(
       fmt::format("These steps were worked out for the reader. The check itself found the probability by {}.",
                   inference_method(check)));
-  return {question, reduction, inference.value ? inference.section : inference_summary(check),
+  const bool shows_inference = inference.value && check.checked_by == questions::CheckedBy::inference;
+  return {question, reduction, shows_inference ? inference.section : inference_summary(check),
           explain_search({to_cnf(formula, vocabulary.gates)}, vocabulary, budget), comparison(check)};
+}
+
+}  // namespace
+
+Explanation explain_verification(const Verified& verified, const Budget& budget) {
+  Explanation steps = steps_of_proof(verified, budget);
+  if (!verified.commands_to_check_again.empty())
+    steps.push_back(how_to_check_again(verified.commands_to_check_again));
+  return steps;
 }
 
 std::string verification_page(const Verified& verified, const std::string& file_name, const Budget& budget) {

@@ -12,11 +12,19 @@ Output& operator<<(Output& output, Literal literal) {
   return output << dimacs_number(literal);
 }
 
+/// bayesat-check does not tell prose from directives as we do. It refuses most lines that open like one.
+bool opens_like_directive(std::string_view line) {
+  const std::string_view first = take_word(line);
+  if (is_any_of(first, {"p"})) return is_any_of(take_word(line), {"show", "weight", "optshow", "exist"});
+  const bool has_digit = line.find_first_of("0123456789") != line.npos;
+  return is_any_of(first, {"t", "ind"}) || (has_digit && is_any_of(first, {"must", "weights", "max", "red"}));
+}
+
 void write_comment(Output& output, std::string_view comment) {
   do {
     const std::string_view line = take_line(comment);
     std::string_view words = line;
-    const bool has_meaning = classify_comment(line).kind != Directive::prose ||
+    const bool has_meaning = classify_comment(line).kind != Directive::prose || opens_like_directive(line) ||
                              (take_word(words) == "bayesat" && take_word(words).starts_with('v'));
     output << (line.empty() ? "c" : has_meaning ? "c - " : "c ") << line << '\n';
     comment.remove_prefix(comment.empty() ? 0 : 1);

@@ -47,8 +47,10 @@ void deny_any_model(Verification& check) {
   check.satisfiable = false;
 }
 
-void starve_inference(Verification& check) {
-  check.fallback = StopReason::memory_limit;
+void refuse_the_certificate(Verification& check) {
+  check.checked_by = questions::CheckedBy::replay;
+  check.probability.reset();
+  check.objection = "the checker refuses the counter's certificate";
 }
 
 }  // namespace
@@ -83,8 +85,8 @@ TEST_CASE("the report reads as a proof") {
 
 TEST_CASE("an engine that is wrong by one model in 2^200 gives exit code 1, and no verdict") {
   const std::string threads = GENERATE("--threads=1", "--threads=2");
-  for (const auto verify :
-       {verify_with<round_the_probability>, verify_with<lose_a_model>, verify_with<deny_any_model>}) {
+  for (const auto verify : {verify_with<round_the_probability>, verify_with<lose_a_model>,
+                            verify_with<deny_any_model>, verify_with<refuse_the_certificate>}) {
     const Outcome for_a_person = verify({threads});
     CHECK(for_a_person.exit == 1);
     CHECK_THAT(for_a_person.out, (Mentions("FAILED") || Mentions("objects")) && !Mentions("MAJSAT"));
@@ -99,13 +101,6 @@ TEST_CASE("verify takes the techniques to turn off") {
   const std::string file = source_path("instances/formulas/one-above.cnf");
   CHECK(answer({"verify", file, "--without", "cache,residues"})["agree"] == Json(true));
   CHECK_THAT(refusal({"verify", file, "--without", "cach"}), Mentions("did you mean 'cache'"));
-}
-
-TEST_CASE("a check that is not independent says so") {
-  const Outcome outcome = verify_with<starve_inference>({});
-  CHECK(outcome.exit == 0);
-  CHECK_THAT(outcome.out, Mentions("not independent") && Mentions("more memory"));
-  CHECK(Json::parse(verify_with<starve_inference>({"--json"}).out)["independent"] == Json(false));
 }
 
 }  // namespace bayesat::testing

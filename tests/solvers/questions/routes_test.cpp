@@ -1,5 +1,6 @@
 #include "bayesat/engines/routes.hpp"
 
+#include <atomic>
 #include <thread>
 
 #include "bayesat/support/catch.hpp"
@@ -8,49 +9,86 @@
 namespace bayesat::engines {
 namespace {
 
-[[noreturn]] void work_until_stopped(const Budget& budget) {
+using Pause = std::function<void()>;
+
+[[noreturn]] void replay_until_stopped(const Budget& budget, const Pause& pause) {
   while (true) {
+    pause();
     budget.check();
     std::this_thread::yield();
   }
 }
 
+[[noreturn]] void work_until_stopped(const Budget& budget) {
+  replay_until_stopped(budget, [] {});
+}
+
+[[noreturn]] void exhaust_memory(const Budget& /*budget*/) {
+  throw std::bad_alloc();
+}
+
 }  // namespace
 
-TEST_CASE("the routes of verify end as they should, in turn and side by side") {
+TEST_CASE("the checks of verify end as they should, on one thread and on two") {
   const Budget budget({.threads = GENERATE(1U, 2U)});
   const auto done = [](const Budget&) {};
-  std::optional<StopReason> fallback;
-  Routes routes{done, done, done, work_until_stopped, [&](StopReason why, const Budget&) { fallback = why; }};
-  const auto run = [&](double patience = 1e30) { run_routes(routes, patience, true, budget); };
+  Routes routes{done, done, done, done, work_until_stopped, [](const Budget&, const Pause&) {}};
+  Schedule schedule{.patience = 0, .is_parallel = true};
+  const auto is_replayed = [&] { return run_routes(routes, schedule, budget); };
+  std::atomic<bool> has_begun = false;
+  const auto infer_once_begun = [&](const Budget& share) {
+    while (!has_begun) share.check();
+  };
 
-  SECTION("inference that outlasts the caller's patience gives way to the fallback") {
-    run(0.01);
-    CHECK(fallback == StopReason::time_limit);
+  SECTION("the replay overtakes inference that never ends") {
+    CHECK(is_replayed());
   }
-  SECTION("so does inference that runs out of memory") {
-    routes.infer = [](const Budget&) { throw std::bad_alloc(); };
-    run();
-    CHECK(fallback == StopReason::memory_limit);
+  SECTION("it does not wait for inference that has run out of memory") {
+    routes.infer = exhaust_memory;
+    schedule.patience = 1e30;
+    CHECK(is_replayed());
+  }
+  SECTION("inference overtakes a replay that never ends") {
+    routes.infer = infer_once_begun;
+    routes.replay = [&](const Budget& share, const Pause& pause) {
+      has_begun = true;
+      replay_until_stopped(share, pause);
+    };
+    CHECK_FALSE(is_replayed());
+  }
+  SECTION("inference and a plain count do without a certificate that does not fit in memory") {
+    routes.infer = infer_once_begun;
+    routes.certify = [&](const Budget& share) {
+      has_begun = true;
+      exhaust_memory(share);
+    };
+    CHECK_FALSE(is_replayed());
+  }
+  SECTION("within its head start, inference needs no certificate, unless one is asked for") {
+    routes.infer = done;
+    routes.certify = [&](const Budget&) { has_begun = true; };
+    schedule = {1e30, true, GENERATE(false, true)};
+    CHECK_FALSE(is_replayed());
+    CHECK(has_begun == schedule.needs_certificate);
   }
   SECTION("a stopped count ends inference too") {
-    routes.count = [](const Budget&) { throw Stopped(StopReason::memory_limit); };
-    CHECK(stop_of(run).reason() == StopReason::memory_limit);
-    CHECK_FALSE(fallback);
+    routes.count = routes.certify = [](const Budget&) { throw Stopped(StopReason::memory_limit); };
+    CHECK(stop_of(is_replayed).reason() == StopReason::memory_limit);
   }
-  SECTION("an interrupt is not taken for a reason to fall back") {
-    routes.infer = [&](const Budget& share) {
+  SECTION("an interrupt ends both checks") {
+    routes.replay = [&](const Budget& share, const Pause& pause) {
       budget.stop(StopReason::interrupt);
-      work_until_stopped(share);
+      replay_until_stopped(share, pause);
     };
-    CHECK(stop_of(run).reason() == StopReason::interrupt);
-    CHECK_FALSE(fallback);
+    CHECK(stop_of(is_replayed).reason() == StopReason::interrupt);
+  }
+  SECTION("a fault in a step is passed on") {
+    routes.certify = [](const Budget&) { throw std::logic_error("planted"); };
+    CHECK_THROWS_AS(is_replayed(), std::logic_error);
   }
   SECTION("MiniSat does not hold up a finished answer") {
-    routes.infer = done;
     routes.confirm = work_until_stopped;
-    run();
-    CHECK_FALSE(fallback);
+    CHECK(is_replayed());
   }
 }
 

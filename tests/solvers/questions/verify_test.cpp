@@ -13,7 +13,7 @@
 namespace bayesat::questions {
 namespace {
 
-/// Long enough that no test falls back because its machine is slow.
+/// Long enough that inference ends first, even where the machine is slow.
 constexpr double endless_patience = 1e30;
 
 Techniques random_techniques(Random& random) {
@@ -101,7 +101,7 @@ void require_verified(const Formula& formula, const Integer& models, const Techn
   const Verification check = verify(formula, options, Budget({.threads = 1U << random.below(3U)}));
   REQUIRE(check.models.lower == models);
   REQUIRE(check.probability == ratio(models, power_of_two(formula.variables)));
-  REQUIRE((check.agree() && check.independent()));
+  REQUIRE((check.agree() && check.checked_by == CheckedBy::inference));
 }
 
 /// BAYESAT_FUZZ multiplies it, for a long run.
@@ -158,7 +158,7 @@ TEST_CASE("verify finds the count of a long path that one wide clause spans") {
   for (const Techniques& without : {Techniques{}, Techniques{"wide-clauses"}}) {
     const Verification check = verify(path, {.patience = endless_patience, .without = without});
     CHECK(check.models.lower == models - without_thirds);
-    CHECK((check.agree() && check.independent()));
+    CHECK((check.agree() && check.checked_by == CheckedBy::inference));
   }
 }
 
@@ -172,7 +172,7 @@ TEST_CASE("verify names the method that it used") {
         verify(formula, {.patience = patience, .without = without}, Budget({.threads = 1}))));
   };
   CHECK(method(ring, endless_patience, {"variable-elimination"}) == "conditioning on the network");
-  CHECK(method(ring, 0, {}) == "search on the network's weighted encoding");
+  CHECK(method(ring, 0, {}).starts_with("the checker's count"));
   Formula unit{1, {}};
   unit.clauses.add({positive(Variable{0})});
   CHECK(method(unit, endless_patience, {}) == "simplification of the network alone");
@@ -180,16 +180,33 @@ TEST_CASE("verify names the method that it used") {
         "variable elimination on the network");
 }
 
-TEST_CASE("the way back through the weighted encoding gives the same probability") {
+TEST_CASE("a replay of the count gives the same probability") {
   for (std::uint64_t seed = 0; seed < 300; ++seed) {
     Random random(seed);
-    const Formula formula = testing::random_formula(random, 10);
-    const Verification check =
-        verify(formula, {static_cast<reductions::Shape>(seed % 3), 0, random_techniques(random)},
-               Budget({.threads = 1}));
+    const WideFormula wide(random);
+    const bool is_wide = seed % 10 == 0;
+    const Formula formula = is_wide ? wide.formula : testing::random_formula(random, 10);
+    const Verification check = verify(
+        formula,
+        {static_cast<reductions::Shape>(seed % 3), 0, is_wide ? Techniques() : random_techniques(random)},
+        Budget({.threads = 1}));
     CAPTURE(seed);
-    REQUIRE(check.fallback == StopReason::time_limit);
-    REQUIRE(check.probability == ratio(enumerate::count(formula), power_of_two(formula.variables)));
+    REQUIRE((check.agree() && check.checked_by == CheckedBy::replay));
+    REQUIRE(check.probability ==
+            ratio(is_wide ? wide.models() : enumerate::count(formula), power_of_two(formula.variables)));
+  }
+}
+
+TEST_CASE("with two threads, whichever check wins the race agrees with the count") {
+  for (std::uint64_t seed = 0; seed < 60; ++seed) {
+    CAPTURE(seed);
+    Random random(seed);
+    const WideFormula wide(random);
+    const bool certifies = seed % 2 == 0;
+    const Verification check =
+        verify(wide.formula, {.patience = 0, .certifies = certifies}, Budget({.threads = 2}));
+    REQUIRE((check.agree() && check.models.lower == wide.models()));
+    REQUIRE(check.certificate.empty() != certifies);
   }
 }
 
