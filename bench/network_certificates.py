@@ -1,6 +1,6 @@
 """Writes and checks two certificates for each query of the corpus: a verdict that is not close, and a tie.
 
-Times are CPU seconds of whole processes, on one thread. docs/benchmarks/network-certificates.md has the results.
+Times are CPU seconds of whole processes, on one thread. See docs/benchmarks/network-certificates.md.
 """
 
 import json
@@ -35,7 +35,9 @@ def question_words(bench: Bench, query: dict[str, Any]) -> list[Any]:
 def certify(bench: Bench, query: dict[str, Any], threshold: Fraction) -> Certified:
     words, path = question_words(bench, query), bench.scratch / "certificate"
     path.write_text("")
-    written = bench.ours(*words, "--threshold", str(threshold), "--certificate", path, timeout=TIMEOUT, repeats=1)
+    written = bench.ours(
+        *words, "--threshold", str(threshold), "--certificate", path, timeout=TIMEOUT, repeats=1
+    )
     checked = run([bench.options.program.with_name("bayesat-check"), words[1], path, "--json"], TIMEOUT)
     return Certified(written, checked, path.stat().st_size)
 
@@ -44,7 +46,9 @@ def exact_answer(bench: Bench, query: dict[str, Any]) -> Fraction:
     """The corpus's, or ours for the one query where it has none."""
     if query["exact"]:
         return Fraction(query["exact"])
-    return Fraction(bench.ours(*question_words(bench, query), "--exact", timeout=TIMEOUT, repeats=1).answer()["exact"])
+    return Fraction(
+        bench.ours(*question_words(bench, query), "--exact", timeout=TIMEOUT, repeats=1).answer()["exact"]
+    )
 
 
 def measure(bench: Bench, case: str, query: dict[str, Any]) -> tuple[Certified, Certified]:

@@ -132,6 +132,7 @@ class JoinTree {
     table.fits = std::max(entries, terms) <= std::exp2(log2_largest_table);
     table.cost = entries * (per_stored_entry + per_stored_word * words(table) +
                             terms * (per_product + words(a) * words(b) / 2));
+    table.cost += per_stored_word * words_per_table * table.leaves;  // The table's unit is never rounded.
     return table;
   }
 
