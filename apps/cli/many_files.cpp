@@ -60,7 +60,7 @@ sigset_t take_over_signals() {
 /// A bad option is refused once, and not in every row.
 void check_batch_options(const Arguments& arguments) {
   arguments.forbid({"formula", "network", "evidence", "roots", "true-state", "explain", "report",
-                    "certificate", "all", "limit"},
+                    "certificate", "all", "limit", "marginals"},
                    "is for a run on one file, without rows");
   arguments.exclude("csv", {"json"});
   arguments.probability("threshold");

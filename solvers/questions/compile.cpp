@@ -20,12 +20,16 @@ struct CompiledFormula::Parts {
   Statistics statistics;
   Integer models;  ///< Without weights, as the search itself counted them.
 
-  search::Evaluation evaluate(const std::vector<Literal>& assumed, const Budget& budget) const {
+  void require_shown(const std::vector<Literal>& assumed) const {
     for (const Literal literal : assumed) {
       if (std::ranges::binary_search(shown, literal.variable())) continue;
       throw InputError(fmt::format("an assumption is about variable {}, counting from 0, which is not shown",
                                    index(literal.variable())));
     }
+  }
+
+  search::Evaluation evaluate(const std::vector<Literal>& assumed, const Budget& budget) const {
+    require_shown(assumed);
     return {circuit, variables, weights, assumed, budget};
   }
 
@@ -63,6 +67,12 @@ std::span<const Variable> CompiledFormula::shown() const {
 
 const Statistics& CompiledFormula::statistics() const {
   return parts_->statistics;
+}
+
+bool CompiledFormula::is_satisfiable(const std::vector<Literal>& assumed, const Budget& budget) const {
+  parts_->require_shown(assumed);
+  const search::IntegerWeights all_one;
+  return search::Evaluation(circuit(), parts_->variables, all_one, assumed, budget).total() > 0;
 }
 
 Rational CompiledFormula::count(const std::vector<Literal>& assumed, const Budget& budget) const {

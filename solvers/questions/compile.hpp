@@ -39,6 +39,8 @@ class CompiledFormula {
   /// Of the search that made it.
   const Statistics& statistics() const;
 
+  /// Whatever the weights are, which can bring the count of a satisfiable formula to 0.
+  bool is_satisfiable(const std::vector<Literal>& assumed = {}, const Budget& budget = Budget()) const;
   Rational count(const std::vector<Literal>& assumed = {}, const Budget& budget = Budget()) const;
   FormulaMarginals marginals(const std::vector<Literal>& assumed = {}, const Budget& budget = Budget()) const;
   /// Calls `visit` with so many independent models, each with a chance of exactly its weight over the count.

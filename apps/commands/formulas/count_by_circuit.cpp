@@ -13,8 +13,11 @@ namespace {
 const std::vector<std::string_view> other_methods{"engine", "by-majsat", "explain", "certificate"};
 
 /// Weights can bring the count of a satisfiable formula to 0.
-bool is_satisfiable(Call& call, const FormulaFile& file, const Rational& count) {
+bool is_satisfiable(Call& call, const FormulaFile& file, const std::vector<Literal>& assumed,
+                    const Rational& count) {
   if (count != 0 || !file.problem.weights) return count != 0;
+  if (const auto given = given_circuit(call)) return given->formula.is_satisfiable(assumed, call.budget());
+  // A circuit made for this one question lacks the models of weight 0.
   return questions::find_model(with_assumptions(call, file).problem.formula, call.budget()).has_value();
 }
 
@@ -70,7 +73,7 @@ Report count_by_circuit(Call& call) {
                     : questions::FormulaMarginals{compiled->formula.count(assumed, call.budget())};
   Report report = count_report(call, file.problem,
                                {.bounds = {found.count, found.count},
-                                .satisfiable = is_satisfiable(call, file, found.count),
+                                .satisfiable = is_satisfiable(call, file, assumed, found.count),
                                 .statistics = compiled->formula.statistics()});
   if (has_marginals) add_marginals(report, call, *compiled, file.problem.weights.has_value(), found);
   return report;
