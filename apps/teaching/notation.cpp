@@ -2,12 +2,27 @@
 
 #include <fmt/core.h>
 
+#include "bayesat/formats/files/text.hpp"
 #include "bayesat/number/decimal.hpp"
 
 namespace bayesat::teaching {
 namespace {
 
 constexpr std::size_t most_listed = 24;
+
+bool is_boolean(const Node& node) {
+  const auto& states = *node.states;
+  return states.size() == 2 && std::min(states[0], states[1]) == "false" &&
+         std::max(states[0], states[1]) == "true";
+}
+
+/// This only chooses which of a gate's two states is described. The text names it, so it is true either way.
+bool is_true_first(const Node& gate) {
+  for (const std::string_view word : {"true", "t", "yes", "y", "1", "on", "present", "positive"}) {
+    if (equal_ignoring_case((*gate.states)[0], word)) return true;
+  }
+  return false;
+}
 
 }  // namespace
 
@@ -54,17 +69,26 @@ std::string findings_text(const Network& network, const Findings& findings) {
   });
 }
 
+bool is_disjunction(const Network& network, Vertex gate) {
+  const Node& node = network[gate];
+  return (std::get<Gate>(*node.rule).kind == Gate::Kind::any) != is_true_first(node);
+}
+
 std::string gate_text(const Network& network, Vertex gate) {
   const Node& node = network[gate];
-  const auto& rule = std::get<Gate>(*node.rule);
-  const bool any = rule.kind == Gate::Kind::any;
-  if (node.parents.empty()) return any ? "false" : "true";
-  return listed(node.parents.size(), any ? " ∨ " : " ∧ ", [&](std::size_t i) {
+  // The rule tells when the second state holds. De Morgan's laws turn it into the rule for the first.
+  const bool negate = is_true_first(node), any = is_disjunction(network, gate);
+  const auto input_text = [&](std::size_t i) {
     const Node& parent = network[node.parents[i]];
-    if (*parent.states != *boolean_states())
-      return findings_text(network, {{node.parents[i], rule.inputs[i]}});
-    return (rule.inputs[i] == true_state ? "" : "¬") + parent.name;
-  });
+    const std::size_t state = index(std::get<Gate>(*node.rule).inputs[i]);
+    if (parent.state_count() != 2) return parent.name + (negate ? "≠" : "=") + (*parent.states)[state];
+    const std::string& name = (*parent.states)[negate ? 1 - state : state];
+    return !is_boolean(parent) ? parent.name + "=" + name : name == "true" ? parent.name : "¬" + parent.name;
+  };
+  const std::string condition = !node.parents.empty()
+                                    ? listed(node.parents.size(), any ? " ∨ " : " ∧ ", input_text)
+                                    : fmt::format("{}", !any);
+  return is_boolean(node) ? condition : (*node.states)[negate ? 0 : 1] + " iff " + condition;
 }
 
 std::string literal_text(Literal literal, const Vocabulary& vocabulary) {

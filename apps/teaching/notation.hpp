@@ -28,7 +28,9 @@ std::string path_text(const Dag& graph, std::span<const Vertex> path);
 /// "A=a, B=b".
 std::string findings_text(const Network& network, const Findings& findings);
 
-/// "x1 ∨ ¬x2", for a vertex whose rule is a gate.
+/// Whether gate_text() shows this gate as an OR.
+bool is_disjunction(const Network& network, Vertex gate);
+/// When a gate is true: "x1 ∨ ¬x2". Other states than true and false are named: "yes iff lung=yes ∨ tub=yes".
 std::string gate_text(const Network& network, Vertex gate);
 /// "¬x2".
 std::string literal_text(Literal literal, const Vocabulary& vocabulary = {});

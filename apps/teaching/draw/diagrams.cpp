@@ -172,16 +172,15 @@ Diagram gates_diagram(const Network& network) {
   Diagram diagram = graph_diagram(graph);
   for (const Vertex vertex : parents_first(graph)) {
     Box& box = diagram.boxes[index(vertex)];
-    const Gate* gate = gate_of(network[vertex]);
     box.layer = 0;
     for (const Vertex parent : graph.parents(vertex))
       box.layer = std::max(*box.layer, *diagram.boxes[index(parent)].layer + 1);
-    if (gate == nullptr) {
+    if (gate_of(network[vertex]) == nullptr) {
       box.tone = Tone::input;
       continue;
     }
     box.note = gate_text(network, vertex);
-    if (gate->kind == Gate::Kind::all) box.tone = Tone::gate;
+    if (!is_disjunction(network, vertex)) box.tone = Tone::gate;
     if (graph.children(vertex).empty()) box.tone = Tone::target;
   }
   return diagram;
