@@ -1,6 +1,12 @@
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
+#include <cstring>
+#include <filesystem>
 #include <map>
+#include <random>
 
 #include "bayesat/commands/command.hpp"
 #include "bayesat/formats/files/text.hpp"
@@ -14,7 +20,19 @@ namespace {
 
 using teaching::Sheet;
 
-constexpr std::string_view student_mark = "{student}";
+constexpr std::string_view student_mark = "{student}", key_ending = ".key.json";
+/// One machine can try all the smaller seeds.
+constexpr std::uint64_t least_secret_seed = std::uint64_t{1} << 40;
+
+/// From the system's randomness. With 63 bits, it fits a signed integer in any script.
+std::uint64_t secret_seed() {
+  std::random_device device;
+  return std::uniform_int_distribution<std::uint64_t>(least_secret_seed, INT64_MAX)(device);
+}
+
+bool needs_secret_seed(const Arguments& arguments) {
+  return arguments.has("exam") && !arguments.has("seed");
+}
 
 Report list_kinds() {
   Rows rows;
@@ -29,7 +47,7 @@ Report list_kinds() {
 teaching::SheetPlan read_plan(Call& call) {
   const Arguments& arguments = call.arguments();
   teaching::SheetPlan plan{.title = arguments.text("title").value_or("Bayesian networks"),
-                           .seed = call.seed()};
+                           .seed = needs_secret_seed(arguments) ? secret_seed() : call.seed()};
   if (!is_utf8(plan.title)) arguments.refuse("--title is not UTF-8 text");
   for (const std::string& name : arguments.names("kind")) plan.kinds.push_back(&teaching::kind_named(name));
   if (plan.kinds.empty()) {
@@ -62,6 +80,8 @@ std::string file_part(std::string name) {
 std::vector<std::string> files_for(Call& call, const std::string& pattern,
                                    const std::vector<std::string>& students) {
   teaching::sheet_writer_for(pattern);
+  if (pattern.ends_with(key_ending) && std::filesystem::exists(pattern))
+    throw InputError({pattern}, "this is an exam's key, which is never overwritten; choose another file");
   if (pattern.find(student_mark) == std::string::npos) return {pattern};
   if (students.empty()) call.arguments().refuse("{} in a file's name needs --roster", student_mark);
   std::vector<std::string> files;
@@ -86,18 +106,63 @@ void write_sheets(const std::vector<std::string>& files, const Sheet& sheet, con
     write(files[i], {sheet.title, sheet.seed, {sheet.variants[i]}});
 }
 
+/// Makes an empty file that only its owner can read. Returns false if the name is taken.
+bool create_private_file(const std::string& path) {
+  const int file = ::open(path.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, S_IRUSR | S_IWUSR);
+  if (file >= 0) return ::close(file) == 0;
+  if (errno == EEXIST) return false;
+  throw InputError({path}, fmt::format("the exam's key cannot be written here: {}", std::strerror(errno)))
+      .advising("--key FILE.json chooses another place");
+}
+
+/// By default the key goes into the current folder. The exam's own folder may be the one that students get.
+std::string create_key_file(Call& call) {
+  if (const auto chosen = call.arguments().text("key")) {
+    if (create_private_file(*chosen)) return *chosen;
+    throw InputError({*chosen}, "this file exists, and a key replaces no file; choose another name");
+  }
+  const std::vector<std::string> outputs = call.arguments().texts("output");
+  const bool is_named = !outputs.empty() && outputs[0].find(student_mark) == std::string::npos;
+  const std::string stem = is_named ? std::filesystem::path(outputs[0]).stem().string() : "exam";
+  for (std::size_t number = 1;; ++number) {
+    std::string path = fmt::format("{}{}{}", stem, number == 1 ? "" : fmt::format("-{}", number), key_ending);
+    if (std::filesystem::is_symlink(path) || std::filesystem::exists(path)) continue;
+    call.reserve_output(path);
+    if (create_private_file(path)) return path;
+  }
+}
+
+/// Comes before the exam is written, so that no exam is ever without its key.
+std::string write_key(Call& call, const Sheet& sheet) {
+  std::string path = create_key_file(call);
+  try {
+    call.write(path, [&](Output& output) { teaching::write_json(output, sheet); });
+  } catch (...) {
+    std::filesystem::remove(path);
+    throw;
+  }
+  return path;
+}
+
 Report run_exercise(Call& call) {
   const Arguments& arguments = call.arguments();
   if (arguments.has("list")) return list_kinds();
+  arguments.need("key", "exam");
+  if (!arguments.text("key").value_or(".json").ends_with(".json"))
+    arguments.refuse("--key takes a file whose name ends in .json");
   const teaching::SheetPlan plan = read_plan(call);
   std::vector<std::vector<std::string>> outputs;
   for (const std::string& pattern : arguments.texts("output"))
     outputs.push_back(files_for(call, pattern, plan.students));
 
   Sheet& sheet = call.keep(teaching::draw_sheet(plan, call.budget()));
+  const bool writes_key = needs_secret_seed(arguments) || arguments.has("key");
+  const std::string key_file = writes_key ? write_key(call, sheet) : "";
   if (arguments.has("exam")) sheet = teaching::exam_copy(std::move(sheet));
-  if (sheet.is_exam() && !arguments.has("seed"))
-    call.warn("anyone can work out this exam's answers: choose a secret --seed");
+  if (sheet.is_exam() && plan.seed < least_secret_seed) {
+    call.warn(arguments.message(
+        "a student can guess a seed this short, and then print the answers; leave out --seed for a secret one"));
+  }
   Rows rows{{"Exercises", std::to_string(plan.count)}};
   if (!plan.students.empty()) rows.emplace_back("Students", std::to_string(plan.students.size()));
   for (const std::vector<std::string>& files : outputs) {
@@ -105,9 +170,18 @@ Report run_exercise(Call& call) {
     rows.emplace_back("Wrote",
                       files[0] + (files.size() == 1 ? "" : fmt::format(" and {} more", files.size() - 1)));
   }
-  if (call.wants_json()) return {.json = teaching::sheet_json(sheet)};
-  return {outputs.empty() ? written_text([&](Output& output) { teaching::write_markdown(output, sheet); })
-                          : aligned(rows)};
+  if (writes_key) rows.emplace_back("Key", key_file + " (for 'bayesat grade'; do not hand it out)");
+  if (!outputs.empty() && !call.wants_json()) return {aligned(rows)};
+
+  Report report;
+  if (call.wants_json()) {
+    report.json = teaching::sheet_json(sheet);
+    if (writes_key) report.json.add("key_file", key_file);
+  } else {
+    report.text = written_text([&](Output& output) { teaching::write_markdown(output, sheet); });
+  }
+  if (writes_key) report.complaint = fmt::format("the exam's key is in {}; do not hand it out", key_file);
+  return report;
 }
 
 }  // namespace
@@ -117,22 +191,21 @@ Command exercise_command() {
       .name = "exercise",
       .summary = "Write an exercise sheet, with hints and worked solutions",
       .description =
-          "Draws exercises that can be worked on paper. A sheet is an HTML page that checks answers, LaTeX, "
-          "Markdown, Moodle XML, or the JSON that 'bayesat grade' reads. The same options and seed give the "
-          "same "
-          "sheet. Without -o, it is printed as Markdown.",
-      .options = {{"list", "", "Name the kinds of exercise"},
-                  {.name = "kind",
-                   .value = "K,...",
-                   .help = "The kinds, taken in turn (default: all)",
-                   .repeats = true},
-                  {"level", "L,...", "1, 2 or 3; of several, one for each round of the kinds (default: 2)"},
-                  {"count", "N", "Exercises on a sheet (default: one for each kind and level)"},
+          "Makes up exercises that can be solved on paper. The sheet can be an HTML page that checks answers, "
+          "LaTeX, Markdown, Moodle XML, or the JSON that 'bayesat grade' reads. Without -o, it is printed as "
+          "Markdown. The same options and seed give the same sheet. An exam gets a secret seed unless you give "
+          "one, and its answers go into a key file in the current folder.",
+      .options = {{"list", "", "List the kinds of exercise"},
+                  {"kind", "K,...", "The kinds of exercise to use, in this order (default: all)", 0, true},
+                  {"level", "L,...", "Difficulty 1, 2 or 3; with 1,3, each kind comes at level 1, then at 3 (default: 2)"},
+                  {"count", "N", "The number of exercises on a sheet (default: one for each kind and level)"},
                   {"title", "TEXT", "The sheet's heading"},
-                  {"roster", "FILE", "Give each student a variant; a name on each line, or a CSV"},
-                  {"exam", "", "Leave out answers, hints, solutions and the seed"},
+                  {"roster", "FILE", "Give each student different exercises; FILE has a name on each line, or is a CSV"},
+                  {"exam", "", "Leave out the answers, hints, solutions and seed"},
+                  {.name = "key", .value = "FILE.json",
+                   .help = "Where to write an exam's answers, for 'bayesat grade' (default: NAME.key.json)", .is_output = true},
                   {"output", "FILE",
-                   ".html, .tex, .md, .xml or .json; may be repeated; {student} makes a file each", 'o', true,
+                   "Write .html, .tex, .md, .xml or .json; may be repeated; {student} in the name gives a file for each student", 'o', true,
                    true}},
       .examples = {"--kind dsep,blanket --count 4 --seed 7", "--seed 7 -o sheet.html -o sheet.json"},
       .run = run_exercise};

@@ -116,7 +116,7 @@ void check_heading(const Json& json, const Position& file) {
   }
   if (const bool* exam = member_if<bool>(json, "exam"); exam != nullptr && *exam) {
     throw InputError(file, "an exam copy holds no answers")
-        .advising("Grade by the sheet that the same command writes without --exam");
+        .advising("Grade by its key, NAME.key.json, or by the sheet that its seed gives without --exam");
   }
 }
 

@@ -106,7 +106,7 @@ TEST_CASE("exercise and grade name the cause of bad input") {
   CHECK_THAT(refusal({"exercise", "--roster", scratch.path("alike"), "--count", "60000"}), Mentions("limit"));
 
   const std::string none = scratch.write("none.json", "{}"), csv = scratch.write("a.csv", "a,b\nc,d\n");
-  run({"exercise", "--count", "1", "--exam", "-o", scratch.path("exam.json")});
+  run({"exercise", "--count", "1", "--exam", "--seed", "1", "-o", scratch.path("exam.json")});
   CHECK_THAT(refusal({"grade", scratch.path("exam.json"), none}), Mentions("without --exam"));
   CHECK_THAT(refusal({"grade", none, class_sheet()}), Mentions("the sheet comes first"));
   CHECK_THAT(refusal({"grade", scratch.write("later", R"({"format": "bayesat-sheet", "version": 2})"), none}),
