@@ -10,6 +10,9 @@
 
 namespace bayesat::teaching {
 
+void replace_all(std::string& text, std::string_view from, std::string_view to);
+/// Changes ASCII letters only.
+std::string lower_case(std::string_view text);
 std::string joined(std::span<const std::string> items, std::string_view separator);
 
 /// item(0), item(1), ... A long list ends in "and 7 more".

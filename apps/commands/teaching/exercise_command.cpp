@@ -160,8 +160,9 @@ Report run_exercise(Call& call) {
   const std::string key_file = writes_key ? write_key(call, sheet) : "";
   if (arguments.has("exam")) sheet = teaching::exam_copy(std::move(sheet));
   if (sheet.is_exam() && plan.seed < least_secret_seed) {
-    call.warn(arguments.message(
-        "a student can guess a seed this short, and then print the answers; leave out --seed for a secret one"));
+    call.warn(
+        arguments.message("a student can guess a seed this short, and then print the answers; leave out "
+                          "--seed for a secret one"));
   }
   Rows rows{{"Exercises", std::to_string(plan.count)}};
   if (!plan.students.empty()) rows.emplace_back("Students", std::to_string(plan.students.size()));
@@ -191,22 +192,29 @@ Command exercise_command() {
       .name = "exercise",
       .summary = "Write an exercise sheet, with hints and worked solutions",
       .description =
-          "Makes up exercises that can be solved on paper. The sheet can be an HTML page that checks answers, "
+          "Makes up exercises that can be solved on paper. The sheet can be an HTML page that checks "
+          "answers, "
           "LaTeX, Markdown, Moodle XML, or the JSON that 'bayesat grade' reads. Without -o, it is printed as "
-          "Markdown. The same options and seed give the same sheet. An exam gets a secret seed unless you give "
+          "Markdown. The same options and seed give the same sheet. An exam gets a secret seed unless you "
+          "give "
           "one, and its answers go into a key file in the current folder.",
       .options = {{"list", "", "List the kinds of exercise"},
                   {"kind", "K,...", "The kinds of exercise to use, in this order (default: all)", 0, true},
-                  {"level", "L,...", "Difficulty 1, 2 or 3; with 1,3, each kind comes at level 1, then at 3 (default: 2)"},
+                  {"level", "L,...",
+                   "Difficulty 1, 2 or 3; with 1,3, each kind comes at level 1, then at 3 (default: 2)"},
                   {"count", "N", "The number of exercises on a sheet (default: one for each kind and level)"},
                   {"title", "TEXT", "The sheet's heading"},
-                  {"roster", "FILE", "Give each student different exercises; FILE has a name on each line, or is a CSV"},
+                  {"roster", "FILE",
+                   "Give each student different exercises; FILE has a name on each line, or is a CSV"},
                   {"exam", "", "Leave out the answers, hints, solutions and seed"},
-                  {.name = "key", .value = "FILE.json",
-                   .help = "Where to write an exam's answers, for 'bayesat grade' (default: NAME.key.json)", .is_output = true},
+                  {.name = "key",
+                   .value = "FILE.json",
+                   .help = "Where to write an exam's answers, for 'bayesat grade' (default: NAME.key.json)",
+                   .is_output = true},
                   {"output", "FILE",
-                   "Write .html, .tex, .md, .xml or .json; may be repeated; {student} in the name gives a file for each student", 'o', true,
-                   true}},
+                   "Write .html, .tex, .md, .xml or .json; may be repeated; {student} in the name gives a "
+                   "file for each student",
+                   'o', true, true}},
       .examples = {"--kind dsep,blanket --count 4 --seed 7", "--seed 7 -o sheet.html -o sheet.json"},
       .run = run_exercise};
 }

@@ -15,31 +15,59 @@ constexpr std::size_t most_misconceptions_shown = 5;
 
 Json marks_json(const StoredSheet& sheet, const ClassResults& results, bool of_a_class) {
   std::size_t score = 0, out_of = 0;
-  Json::Array feedback, students;
+  Json::Array feedback, students, reviews;
   for (const StudentResult& result : results.students) {
     score += result.score();
     out_of += result.marks.size();
     students.emplace_back(Json::Object{{"student", result.student},
                                        {"score", result.problem.empty() ? Json(result.score()) : Json()},
                                        {"out_of", sheet[0].exercises.size()},
+                                       {"to_review", result.reviews.size()},
                                        {"problem", result.problem.empty() ? Json() : Json(result.problem)}});
+    for (const auto& [id, answer, reason] : result.reviews) {
+      Json& entry = reviews.emplace_back();
+      if (of_a_class) entry.add("student", result.student);
+      entry.add("id", id).add("answer", answer).add("reason", reason);
+    }
     for (std::size_t place = 0; place < result.marks.size(); ++place) {
       const teaching::Mark& mark = result.marks[place];
       Json& entry = feedback.emplace_back();
       if (of_a_class) entry.add("student", result.student);
       entry.add("id", sheet[0].exercises[place].id).add("kind", sheet[0].exercises[place].kind);
-      entry.add("score", mark.outcome == Outcome::right ? 1 : 0).add("outcome", name(mark.outcome));
+      entry.add("score",
+                mark.outcome == Outcome::unreadable ? Json() : Json(mark.outcome == Outcome::right ? 1 : 0));
+      entry.add("outcome", name(mark.outcome));
       entry.add("misconception", mark.misconception.empty() ? Json() : Json(mark.misconception));
       entry.add("message", mark.feedback);
     }
   }
   Json json = Json::Object{{"score", score}, {"out_of", out_of}};
   if (of_a_class) json.add("students", std::move(students));
-  json.add("feedback", std::move(feedback));
+  json.add("feedback", std::move(feedback)).add("review", std::move(reviews));
   return json;
 }
 
-std::string student_report(const StoredSheet& sheet, const StudentResult& result) {
+void add_reviews(Rows& rows, const ClassResults& results) {
+  std::string label = "To review";
+  for (const StudentResult& result : results.students) {
+    for (auto [id, answer, reason] : result.reviews) {
+      // A student's text must not steer the teacher's terminal.
+      for (char& letter : answer) letter = static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
+      rows.emplace_back(
+          std::exchange(label, ""),
+          fmt::format("{}{}{}: {}", result.student, result.student.empty() ? "" : ", ", id, answer));
+    }
+  }
+}
+
+std::size_t review_count(const ClassResults& results) {
+  std::size_t count = 0;
+  for (const StudentResult& result : results.students) count += result.reviews.size();
+  return count;
+}
+
+std::string student_report(const StoredSheet& sheet, const ClassResults& results) {
+  const StudentResult& result = results.students[0];
   Rows rows;
   for (std::size_t place = 0; place < result.marks.size(); ++place) {
     const teaching::Mark& mark = result.marks[place];
@@ -47,7 +75,11 @@ std::string student_report(const StoredSheet& sheet, const StudentResult& result
     rows.emplace_back(sheet[0].exercises[place].id + " " + sheet[0].exercises[place].kind,
                       std::string(name(mark.outcome)) + (says_it_all ? "" : ": " + mark.feedback));
   }
-  rows.emplace_back("Score", fmt::format("{} of {}", result.score(), result.marks.size()));
+  rows.emplace_back("Score", fmt::format("{} of {}", result.score(), result.marks.size()) +
+                                 (result.reviews.empty() ? ""
+                                                         : fmt::format(", and up to {} more after review",
+                                                                       result.reviews.size())));
+  add_reviews(rows, results);
   return aligned(rows);
 }
 
@@ -68,6 +100,7 @@ std::string class_report(const StoredSheet& sheet, const ClassResults& results, 
     rows.emplace_back(i == 0 ? "Misconceptions" : "",
                       common[i].first + ": " + counted(common[i].second, "student"));
   }
+  add_reviews(rows, results);
   rows.emplace_back("Wrote", file);
   return aligned(rows);
 }
@@ -101,10 +134,14 @@ Report run_grade(Call& call) {
   } else if (!results.students[0].problem.empty()) {
     throw InputError(results.students[0].problem);
   }
+  if (const std::size_t count = review_count(results); count > 0 && submissions.of_a_class) {
+    call.warn(fmt::format("please review {} that could not be marked; the scores count only the marked ones",
+                          counted(count, "answer")));
+  }
   const Writer write = [&](Output& output) { teaching::write_marks(output, sheet, results); };
   if (file) call.write(*file, write);
   if (call.wants_json()) return {.json = marks_json(sheet, results, submissions.of_a_class)};
-  if (!submissions.of_a_class) return {student_report(sheet, results.students[0])};
+  if (!submissions.of_a_class) return {student_report(sheet, results)};
   return {file ? class_report(sheet, results, *file) : written_text(write)};
 }
 
@@ -113,18 +150,18 @@ Report run_grade(Call& call) {
 Command grade_command() {
   return {.name = "grade",
           .operands = "SHEET.json ANSWERS",
-          .summary = "Mark answers to a sheet by their meaning",
+          .summary = "Mark the answers to an exercise sheet",
           .description =
-              "ANSWERS is a JSON object from each exercise's id to its answer, or a class's CSV with the "
-              "headings "
-              "student, q1, q2 and so on, which gives a CSV of marks. 0.27, 27/100, 27% and 0,27 are one "
-              "answer, a "
-              "set may come in any order, and any valid path, derivation or reduction counts.",
+              "ANSWERS is a class's CSV with the headings student, q1, q2 and so on, or one student's JSON "
+              "object "
+              "from each exercise's id to its answer. Spelling does not matter: 0.27, 27/100 and 27% are one "
+              "answer, and any valid path, derivation or reduction counts. An answer that is unclear or "
+              "contradicts itself is not marked, but listed for you to review.",
           .options = {{"student", "NAME", "Whose answers these are, if the sheet has a roster"},
                       {"output", "FILE.csv", "Write the marks here, and print a summary", 'o', false, true}},
           .examples = {"instances/teaching/sheet.json instances/teaching/class.csv"},
           .run = run_grade,
-          .keys = {{"score out_of feedback"}}};
+          .keys = {{"score out_of feedback review"}}};
 }
 
 }  // namespace bayesat::commands

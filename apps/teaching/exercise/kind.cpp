@@ -5,7 +5,7 @@
 #include "bayesat/base/error.hpp"
 #include "bayesat/base/suggest.hpp"
 #include "bayesat/formats/files/text.hpp"
-#include "bayesat/teaching/grade/mark.hpp"
+#include "bayesat/teaching/export/sheet_json.hpp"
 
 namespace bayesat::teaching {
 
@@ -48,7 +48,10 @@ const Budget& small_job() {
 
 Exercise draw_exercise(const Kind& kind, unsigned level, Random& random) {
   Exercise exercise = kind.draw(random, level);
-  drop_coincidences(exercise.answers->key);
+  Answers& answers = *exercise.answers;
+  add_context(answers.key, exercise.model,
+              answers.key.form == Form::verdict ? plain_text(answers.solution) : "");
+  drop_coincidences(answers.key);
   exercise.kind = kind.name;
   exercise.title = kind.title;
   exercise.level = level;

@@ -48,16 +48,6 @@ Figure figure_of(const Dag& graph, const independence::Triple& triple, const std
   return figure;
 }
 
-void replace_all(std::string& text, std::string_view from, std::string_view to) {
-  std::string result;
-  std::size_t done = 0;
-  for (auto at = text.find(from); at != std::string::npos; at = text.find(from, done)) {
-    result.append(text, done, at - done).append(to);
-    done = at + from.size();
-  }
-  if (done > 0) text = std::move(result.append(text, done));
-}
-
 std::string rendered(const Document& document, std::string (*render)(const Block&), const RowMarkup& markup) {
   std::string text;
   auto next = document.begin();

@@ -73,7 +73,6 @@ std::vector<Span> math_parts(std::string_view math);
 std::string plain_text(std::string_view marked_up);
 std::string plain_text(const Document& document);
 
-void replace_all(std::string& text, std::string_view from, std::string_view to);
 /// With the arrows and connectives of a keyboard: "A -> B", "x1 | !x2".
 std::string as_typed(std::string text);
 /// With those of print, between dollars.

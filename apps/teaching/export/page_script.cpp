@@ -4,7 +4,8 @@
 
 #include "bayesat/teaching/export/sheet_json.hpp"
 #include "bayesat/teaching/grade/mark.hpp"
-#include "bayesat/teaching/grade/spelling.hpp"
+#include "bayesat/teaching/grade/tokens.hpp"
+#include "bayesat/teaching/grade/vocabulary.hpp"
 
 namespace bayesat::teaching {
 namespace {
@@ -12,145 +13,370 @@ namespace {
 /// The twin of grade/, function by function. An unreadable answer throws its message.
 constexpr std::string_view marking_script = R"js(
 const fail = message => { throw message; };
-const wordsOf = text => text.match(/[a-z0-9]+/g) || [];
-const tokensOf = text => text.match(/[a-z0-9]+|[^ ]/g) || [];
-const isWord = token => /^[a-z0-9]/.test(token);
+const refuse = token => fail(`'${token.toLowerCase()}' is not understood here.`);
+const among = (token, choices) => choices.split(' ').includes(token);
+const isWord = (token = '') => /^[a-z]/.test(token), isNumber = (token = '') => /^\.?\d/.test(token);
 const trimmed = text => text.replace(/^[ \t-\r]+|[ \t-\r]+$/g, '');
-const respelt = text => [...signs]
-  .reduce((text, [from, to]) => text.split(from).join(to), text.replace(/[A-Z]/g, c => c.toLowerCase()))
-  .replace(/[a-z0-9]+/g, word => spellings.get(word) ?? word);
-const namesIn = (word, key) => (key.names.includes(word) ? [word] : [...word])
-  .map(name => key.names.includes(name) ? key.names.indexOf(name) : fail(`'${word}' is no name that can stand here.`));
+const nesting = token => (token === '(') - (token === ')');
 
-function decimalIn(text) {
-  const [, sign, whole, part = '', power = 0] =
-    trimmed(text).match(/^([+-]?)(?=[.,]?\d)(\d*)(?:[.,](\d*))?(?:e([+-]?\d\d?))?$/) || [];
-  const shift = BigInt(power - part.length);
-  return whole === undefined ? null
-    : [BigInt(sign + whole + part) * 10n ** (shift > 0 ? shift : 0n), 10n ** (shift < 0 ? -shift : 0n)];
+function tokenize(text, key) {
+  text = signs.reduce((text, [from, to]) => text.split(from).join(to), ` ${text.replace(/[A-Z]/g, c => c.toLowerCase())} `);
+  const word = key.form === 'reduction' ? '[a-z][a-z0-9]*' : '[a-z]+';
+  const number = /(?:\d+(?:[.,]\d+)?|(?<![.a-z])\.\d+)(?:e[+-]?\d\d?(?!\d))?/.source;
+  return text.match(new RegExp(`${word}|${number}|(?!\\\\[a-z]{2})[^ ]`, 'gu')) ?? [];
 }
-function numberMeaning(text) {
-  for (const side of text.split('=')) {
-    const [, body, percent] = trimmed(side).match(/^([^]*?)(%?)\.?$/);
-    const [top, bottom = [1n, 1n], more] = body.split('/').map(decimalIn);
-    if (!top || !bottom || !bottom[0] || more !== undefined) continue;
-    let n = top[0] * bottom[1], d = top[1] * bottom[0] * (percent ? 100n : 1n), [a, b] = [n, d];
-    while (b) [a, b] = [b, a % b];
-    if (d / a < 0) a = -a;
-    return d === a ? `${n / a}` : `${n / a}/${d / a}`;
+function match(phrase, tokens, at) {
+  for (const [i, wanted] of phrase.entries()) {
+    if (tokens[at] === '-' && isWord(wanted) && isWord(phrase[i - 1])) ++at;
+    const token = tokens[at++];
+    if (wanted === 'GROUP' && token === '(') {
+      for (let depth = 1; depth; depth += nesting(tokens[at++])) if (at === tokens.length) return 0;
+    } else if (token !== wanted && !(wanted === 'NUM' && isNumber(token)) &&
+      !(isWord(token) && (wanted === 'WORD' || wanted === 'NAME' && token.length === 1))) return 0;
   }
-  fail('This is no number. Write one like 0.27, 27/100 or 27%.');
+  return at;
 }
-function listMeaning(text, key) {
-  text = text.split('=').pop();
-  let names = wordsOf(text).filter(word => !fillers.includes(word)).flatMap(word => namesIn(word, key));
-  if (!names.length && !text.includes('{')) fail('This names no vertex.');
+const rewritten = (tokens, key) => passes.reduce((tokens, rules) => {
+  while (among(tokens.at(-1), '. , ;')) tokens = tokens.slice(0, -1);
+  tokens = ['BEGIN', ...tokens, 'END'];
+  const result = [], phrases = rules.filter(([topics]) => topics & key.topics)
+    .flatMap(([, to, from]) => from.split(' | ').map(phrase => [phrase.split(' '), to]));
+  for (let at = 0, end = 0; at < tokens.length; at = end) {
+    let best = null;
+    for (const [phrase, to] of phrases) {
+      const reach = match(phrase, tokens, at);
+      if (reach > at && reach >= end) [best, end] = [to, reach];
+    }
+    if (best) result.push(...best.split(' ').map(word => word.replace(/\$(\d)/g, (_, i) => tokens[at + +i - 1])));
+    if (best === null && !among(tokens[end++], 'BEGIN END')) result.push(tokens[at]);
+  }
+  return result;
+}, tokens);
+const namesIn = (token, key) => (key.names.includes(token) ? [token] : [...token])
+  .map((name, i, all) => key.names.includes(name) && all.indexOf(name) === i ? key.names.indexOf(name) : refuse(token));
+const spell = names => String.fromCharCode(...names.map(name => 97 + name));
+
+// A fraction is [numerator, denominator], in lowest terms. No value is null.
+function ratio(n, d = 1) {
+  let [a, b] = [n, d] = [BigInt(n), BigInt(d)];
+  while (b) [a, b] = [b, a % b];
+  return d ? (d / a < 0 ? [-n / a, -d / a] : [n / a, d / a]) : null;
+}
+const fraction = text => text && ratio(...text.split('/'));
+const times = (a, b) => a && b && ratio(a[0] * b[0], a[1] * b[1]), over = (a, b) => a && b && ratio(a[0] * b[1], a[1] * b[0]);
+const plus = (a, b, sign = 1n) => ratio(a[0] * b[1] + sign * b[0] * a[1], a[1] * b[1]);
+const compare = (a, b) => Math.sign(Number(a[0] * b[1] - b[0] * a[1]));
+const distance = (a, b) => compare(a, b) < 0 ? plus(b, a, -1n) : plus(a, b, -1n);
+const one = ratio(1), ten = ratio(10);
+function unitOfDigit(value, digits) {
+  let place = one;
+  while (compare(place, value) <= 0) place = times(place, ten);
+  while (compare(place, times(ten, value)) > 0 && value[0]) place = over(place, ten);
+  return over(place, ratio(10n ** BigInt(digits)));
+}
+function approximation(exact, typed, digits) {
+  const error = distance(exact, typed);
+  if (compare(error, unitOfDigit(exact, 14)) <= 0) return 'rounded';
+  for (let place = unitOfDigit(exact, digits); compare(error, place) < 0; place = over(place, ten)) {
+    if (over(typed, place)[1] === 1n)
+      return compare(plus(error, error), place) <= 0 ? 'rounded' : compare(exact, typed) > 0 && 'truncated';
+  }
+}
+function calculate(tokens, at, key) {
+  let isSymbolic = false, depth = 0;
+  const take = token => tokens[at] === token && ++at;
+  function sum() {
+    let total = product();
+    while (total && among(tokens[at], '+ -')) {
+      const adds = tokens[at++] === '+', term = product();
+      total = term && (adds || isSymbolic || compare(term, total) < 0) ? plus(total, term, adds ? 1n : -1n) : null;
+    }
+    return total;
+  }
+  function product() {
+    let total = power();
+    while (total) {
+      if (take('/')) total = over(total, power());
+      else if (take('*') || isSymbolic && tokens[at] === 'OTHER') total = times(total, power());
+      else break;
+    }
+    return total;
+  }
+  function power() {
+    let base = atom();
+    if (base && take('^')) {
+      const isGrouped = take('('), inverts = take('-'), [n, d] = (isGrouped ? sum() : atom()) ?? [];
+      if (d !== 1n || isGrouped && !take(')') || n > 99 || n < 0 || (base[0] * base[1]) ** 2n >> 128n) return null;
+      base = ratio(base[+!!inverts] ** n, base[+!inverts] ** n);
+    }
+    return take('%') ? over(base, ratio(100)) : base;
+  }
+  function atom() {
+    const token = tokens[at++];
+    if (token === 'THRESHOLD') return fraction(key.threshold);
+    if (token === 'OTHER') return (isSymbolic = true) && one;
+    if (isNumber(token)) {
+      const [, whole, part, exponent = 0] = token.match(/^(\d*)[.,]?(\d*)(?:e(.*))?$/), shift = BigInt(exponent - part.length);
+      return shift < 0 ? ratio(whole + part, 10n ** -shift) : ratio(BigInt(whole + part) * 10n ** shift);
+    }
+    if (!among(token, '( FRAC') || ++depth > 20) return null;
+    let value = token === '(' ? sum() : atom();
+    if (token === 'FRAC') value = value && (take('*'), over(value, atom()));
+    else if (!take(')')) return null;
+    --depth;
+    return value;
+  }
+  return {value: sum(), end: at, isSymbolic};
+}
+function withoutLabels(tokens, key) {
+  const result = [];
+  for (let at = 0; at < tokens.length; ++at) {
+    const end = among(tokens[at], 'p pr prob') && tokens[at + 1] === '(' ? tokens.indexOf(')', at) : -1, sides = [[], []];
+    if (end < 0) { result.push(tokens[at]); continue; }
+    let side = 0;
+    for (at += 2; at < end; ++at) {
+      side |= among(tokens[at], 'or given mid');
+      if (tokens[at] === '=') sides[side].push(tokens[at - 1] + tokens[at + 1]);
+      if (isWord(tokens[at]) && tokens[at][1] && !among(tokens[at], 'or given mid and not')) result.push(tokens[at]);
+    }
+    result.push(['|', key.asked].includes(sides.map(findings => findings.sort().join('')).join('|')) ? 'p' : 'OTHER');
+  }
+  return result;
+}
+function readChain(tokens, at, key) {
+  const chain = {left: [], right: []};
+  for (let start = at, afterValue = false; at < tokens.length; ++at) {
+    const token = tokens[at], {value, end, isSymbolic} = afterValue ? {} : calculate(tokens, at, key);
+    if (among(token, '< > <= >= !=') && !chain.relation && key.threshold) chain.relation = token;
+    else if (value) {
+      chain.isWorking ||= token === 'OTHER' && end === at + 1;
+      const isCount = key.assignments && compare(value, one) >= 0;
+      if (!isSymbolic) chain[chain.relation ? 'right' : 'left'].push(isCount ? over(value, ratio(key.assignments)) : value);
+      at = end - 1;
+    } else if (!among(token, '= ABOUT')) {
+      if (!among(token, ', ( )')) refuse(token);
+      at += at === start;
+      break;
+    }
+    afterValue = !!value;
+  }
+  if (key.threshold && !chain.relation && tokens[at - 1] === '=') chain.left.push(fraction(key.threshold));
+  return {...chain, end: at};
+}
+function readQuantity(tokens, key, verdict) {
+  const values = [], relations = [], threshold = fraction(key.threshold);
+  const isThreshold = side => side.every(value => !compare(value, threshold));
+  for (let at = 0; at < tokens.length;) {
+    let {left, right, relation, isWorking, end} = readChain(tokens, at, key);
+    at = end;
+    if (isWorking && !threshold) continue;
+    if (isWorking) fail('This is about another probability than the exercise is.');
+    if (!isThreshold(right)) {
+      if (!left.length || !isThreshold(left)) fail('This compares with another number than the exercise does.');
+      [left, relation] = [right, relation.replace(/[<>]/, sign => sign === '<' ? '>' : '<')];
+    }
+    if (relation) relations.push(relation);
+    values.push(...left);
+  }
+  const digits = !threshold && tokens.includes('ABOUT') ? 1 : 2;
+  const value = values.find(exact => values.every(each => !compare(each, exact) || compare(exact, one) < 0 && approximation(exact, each, digits)));
+  if (values.length && !value) fail('This gives numbers that are not equal.');
+  const fits = order => ((order > 0) === (verdict === 'yes') || value && key.assignments) && (!value || compare(value, threshold) === order) &&
+    relations.every(relation => among(relation, ['< <= !=', '<= >=', '> >= !='][order + 1]));
+  return !threshold || [-1, 0, 1].some(fits) ? value : fail('The comparison does not fit the rest of the answer.');
+}
+
+function takeVerdict(tokens) {
+  const said = {};
+  let negated = false;
+  for (const [i, token] of tokens.entries()) {
+    if (among(token, 'YES SEPARATED NO')) said[(token === 'NO') === negated ? 'yes' : 'no'] = true;
+    else if (among(token, 'CLOSED SAME OPEN DIFFERENT')) said[among(token, 'OPEN DIFFERENT') === negated ? 'support' : 'refutation'] = true;
+    else if (token !== 'GIVEN' && (token !== 'NOT' || negated)) {
+      if (negated && !isWord(token)) refuse('not');
+      continue;
+    }
+    [negated, tokens[i]] = [token === 'NOT', ','];
+  }
+  if (negated) refuse('not');
+  if (said.yes && said.no) fail('This says both yes and no.');
+  if (said.yes ? said.refutation : said.support && !said.refutation) fail('The reason does not fit a verdict of yes or no.');
+  return [said.yes ? 'yes' : said.no ? 'no' : '', said.support];
+}
+function listMeaning(tokens, key) {
+  let names = tokens.filter(token => !among(token, ', ( ) AND LINK ROLE NONE')).flatMap(token => namesIn(token, key));
   if (key.form === 'set') names = [...new Set(names)].sort((a, b) => a - b);
-  if (key.form === 'path' && names[0] > names[names.length - 1]) names.reverse();
-  return names.join();
+  return spell(names) || (tokens.includes('NONE') ? '-' : '');
 }
-function valvesMeaning(text, key) {
-  const label = word => ['sequential', 'divergent', 'convergent', 'open', 'closed'].indexOf(word);
-  const words = wordsOf(text).filter(word => label(word) >= 0 || !fillers.includes(word)), placed = [];
-  if (label(words[words.length - 1]) < 0) words.reverse();
-  let owner = 0;
-  for (const word of words) {
-    if (label(word) < 0) owner = namesIn(word, key).pop();
-    else placed.push([owner + (label(word) < 3 ? 0 : key.names.length), label(word)]);
+function graphMeanings(tokens, key, verdict, hasSupport) {
+  const hasLinks = tokens.some((token, i) => token === 'LINK' && isWord(tokens[i - 1]) && isWord(tokens[i + 1]));
+  const paths = tokens.map((token, i) => {
+    if (among(token, ', ( ) AND LINK')) return token === (hasLinks ? 'LINK' : ',') && isWord(tokens[i - 1]) ? '' : ' ';
+    if (!key.names.length) return /^[a-z]$/.test(token) ? '' : refuse(token);
+    return (hasLinks && isWord(tokens[i - 1]) ? ' ' : '') + spell(namesIn(token, key));
+  }).join('').split(' ').filter(run => run[1]).map(run => [run, [...run].reverse().join('')].sort()[0]);
+  if (verdict === 'yes' && paths.some(path => path[2]) && !hasSupport) fail('This says yes, but gives a path, as a no would.');
+  if (key.form === 'verdict' || verdict === 'yes') return [verdict];
+  if (hasSupport) fail('This says no, but calls something closed.');
+  if (!paths.length && tokens.some(token => isWord(token))) fail('Write the whole path, as in P - Q - R.');
+  return paths.length ? paths.map(path => 'no ' + path) : [verdict];
+}
+function valvesMeaning(tokens, key) {
+  const isLabel = token => among(token, 'SEQUENTIAL DIVERGENT CONVERGENT OPEN CLOSED');
+  tokens = tokens.filter(token => !among(token, ', ( ) AND LINK'));
+  const pathState = tokens.length > 2 && tokens.at(-2) === 'PATH' && tokens.splice(-2)[1];
+  if (!tokens.length) return '';
+  const namesFollow = isLabel(tokens[0]) && !isLabel(tokens.at(-1)), groups = [], found = [0, 1].map(() => key.names.map(() => '?'));
+  if (isLabel(tokens[0]) && !namesFollow) tokens.unshift('ALL');
+  for (const [i, token] of tokens.entries()) {
+    if (!i || isLabel(token) === namesFollow && isLabel(tokens[i - 1]) !== namesFollow) groups.push([[], [], []]);
+    if (isLabel(token)) groups.at(-1)[1 + among(token, 'OPEN CLOSED')].push(token[0]);
+    else groups.at(-1)[0].push(...token === 'ALL' ? key.names.keys() : namesIn(token, key));
   }
-  if (!placed.length) fail('Call each valve sequential, divergent or convergent.');
-  return placed.sort((a, b) => a[0] - b[0]).map(pair => pair[1]).join();
+  for (const [names, ...parts] of groups) {
+    const most = Math.max(...parts.map(labels => labels.length));
+    for (const [part, labels] of parts.entries()) {
+      if (!most || most > 1 && most !== names.length || labels.length % most) fail('It is not clear which words go with which valve.');
+      for (const [i, name] of labels.length ? names.entries() : []) {
+        if (!['?', labels[i % most]].includes(found[part][name])) fail('This says two things of one valve.');
+        found[part][name] = labels[i % most];
+      }
+    }
+  }
+  if (pathState && pathState !== (found[1].includes('C') ? 'CLOSED' : 'OPEN')) fail('What this says of the path does not fit its valves.');
+  const all = found[0].join('') + found[1].join('').replace(/^\?+$/, '');
+  return all.includes('?') ? fail('This leaves out a valve, or its type or state.') : all;
 }
-function readDefinitions(text) {
-  const [before, ...parts] = text.split(/([a-z0-9]+) *=/), gates = new Map();
-  if (tokensOf(before).length) fail('Write each vertex as NAME = PARENT | PARENT, or with & for AND.');
+
+function readDefinitions(text, key) {
+  const [before, ...parts] = ` ${rewritten(tokenize(text, key), key).join(' ')} `.split(/(?<= )([a-z]\w*) =(?= )/), gates = new Map();
+  if (/[^ ,;]/.test(before)) fail('Write each vertex as NAME = PARENT | PARENT, or with & for AND.');
   while (parts.length) {
-    const [name, typed] = parts.splice(0, 2);
-    let afterParent = false;
-    const body = tokensOf(typed).map(token => {
-      if (token === 'v' && afterParent) token = '|';
-      afterParent = isWord(token) || afterParent && !'|+&*^,;'.includes(token);
-      return token;
-    }).join(' ');
-    const or = /[|+]/.test(body), and = /[&*^]/.test(body);
-    const inputs = [...body.matchAll(/([!~ -]*)([a-z0-9]+)/g)]
-      .map(([, nots, parent]) => [parent, tokensOf(nots).length % 2]);
-    const rest = body.replace(/[!~ -]*[a-z0-9]+/g, ',').replace(/[!~-] *[!~-]/g, '');
-    if (/[a-z0-9][^a-z0-9|+&*^,;]+[a-z0-9]/.test(body)) fail(`The definition of '${name}' has no sign between two parents.`);
+    const [name, typed] = parts.splice(0, 2), body = typed.replace(/[ ,;]*$/, '').split(' ').slice(1), inputs = [];
+    const bad = () => fail(`The definition of '${name}' is not one OR or one AND of parents, which may be negated.`);
+    const isPrefix = among(body[0], 'OR AND') && body[1] === '(';
+    let connective = isPrefix && body.shift(), negated = false, afterParent = false;
+    for (let token of body) {
+      if (!negated && among(token, '( )')) continue;
+      if (afterParent) {
+        token = token === 'v' ? 'OR' : isPrefix && token === ',' ? connective : token;
+        if (!among(token, 'OR AND') || token !== (connective ||= token)) bad();
+      } else if (token === 'NOT') { negated = !negated; continue; }
+      else inputs.push([isWord(token) ? token : bad(), negated]);
+      [afterParent, negated] = [!afterParent, false];
+    }
+    if (!afterParent) bad();
     if (gates.has(name)) fail(`'${name}' is defined twice.`);
-    if (/[^ |+&*^(),;.]/.test(rest) || !inputs.length || (or ? and : !and && inputs.length > 1))
-      fail(`The definition of '${name}' must be one OR or one AND, of parents that may be negated.`);
-    gates.set(name, {or, inputs});
+    gates.set(name, {isOr: connective === 'OR', inputs});
   }
   return gates;
 }
 function truthTable(text, key) {
-  const own = readDefinitions(text), gates = new Map([...readDefinitions(key.given), ...own]);
+  const own = readDefinitions(text, key), standing = readDefinitions(key.given, key), gates = new Map([...standing, ...own]);
   if (!own.size) fail('This defines no vertex.');
-  for (const [name, gate] of own)
+  for (const [name, gate] of own) {
     if (key.most_parents && gate.inputs.length > key.most_parents) fail(`'${name}' has more than ${key.most_parents} parents.`);
-  const rows = [...Array(1 << key.names.length).keys()];
-  const columns = new Map(key.names.map((name, i) => [name, rows.map(row => row >> i & 1)]));
-  while (gates.size) {
-    const [name, {or, inputs}] = [...gates].find(([, gate]) => gate.inputs.every(([parent]) => columns.has(parent)))
-      ?? fail('A parent is not defined, or the definitions go round in a circle.');
-    if (columns.has(name)) fail(`'${name}' is a root, and stays a fair coin.`);
-    columns.set(name, rows.map(row => +inputs[or ? 'some' : 'every'](([parent, not]) => columns.get(parent)[row] ^ not)));
-    gates.delete(name);
+    if (key.names.includes(name)) fail(`'${name}' is a root, and stays a fair coin.`);
   }
-  return (columns.get('formula') ?? columns.get([...own.keys()].pop())).join('');
+  const rows = [...Array(1 << key.names.length).keys()], parents = new Set();
+  const columns = new Map(key.names.map((name, i) => [name, rows.map(row => row >> i & 1)]));
+  function columnOf(name) {
+    if (columns.get(name)) return columns.get(name);
+    if (columns.has(name) || !gates.has(name)) fail(`'${name}' is not defined, or the definitions go round in a circle.`);
+    columns.set(name, null);
+    const {isOr, inputs} = gates.get(name);
+    for (const [parent] of inputs) parents.add(parent), columnOf(parent);
+    return columns.set(name, rows.map(row => +inputs[isOr ? 'some' : 'every'](([parent, not]) => columns.get(parent)[row] ^ not))).get(name);
+  }
+  for (const name of gates.keys()) columnOf(name);
+  const unused = [...own.keys()].filter(name => !parents.has(name) && !standing.has(name));
+  if (gates.has('formula') && !(standing.size && unused.length)) return columns.get('formula').join('');
+  if (standing.size || unused.length !== 1) fail("It is not clear which vertex is the output, 'formula'.");
+  return columns.get(unused[0]).join('');
 }
-function meaning(text, key) {
-  if (key.form === 'reduction') return truthTable(text, key);
-  text = text.replace(/(?<=[a-z0-9])!/g, ' ').replace(/! *(yes|no|open|closed)(?![a-z0-9])/g,
-    (_, word) => ({yes: 'no', no: 'yes', open: 'closed', closed: 'open'})[word]);
-  const body = text => key.form === 'number' ? numberMeaning(text)
-    : text.includes('!') ? fail("Say what holds, without 'not'.")
-    : (key.form === 'valves' ? valvesMeaning : listMeaning)(text, key);
-  if (key.form !== 'verdict' && key.form !== 'path' && !key.verdict_first) return body(text);
-  const words = wordsOf(text), [verdict] = words, isVerdict = word => word === 'yes' || word === 'no';
-  if (!isVerdict(verdict)) return key.form === 'path' ? 'no ' + body(text) : fail('Begin with yes or no.');
-  if (words.length > 1 && words.every(isVerdict)) fail('Choose one of yes and no.');
-  if (words.length === 1 || key.form === 'verdict' || (key.form === 'path' && verdict === 'yes')) return verdict;
-  return verdict + ' ' + body(text.replace(/^[^]*?(yes|no)[ ,;:.]*/, ''));
-}
-function readStatements(text, key) {
-  const found = [...text.matchAll(/(?<![a-z0-9])i *\(([^)]*)(\)?)/g)];
-  if (!found.length) fail('Write each step as I(X, Z, Y).');
-  return found.map(([, inside, closed]) => {
-    const sets = [0];
-    let inBraces = false;
-    for (const token of tokensOf(inside)) {
-      if (token === '{' || token === '}') inBraces = token === '{';
-      if (token === (inside.includes(';') ? ';' : ',') && !inBraces) sets.push(0);
-      if (isWord(token)) for (const name of namesIn(token, key)) sets[sets.length - 1] |= 1 << name;
+function readAnswer(text, key) {
+  if (key.form === 'reduction') return {meanings: [truthTable(text, key)]};
+  const has = topic => key.topics & topics[topic], typed = tokenize(text, key);
+  const tokens = rewritten(has('numbers') ? withoutLabels(typed, key) : typed, key);
+  const [verdict, hasSupport] = has('verdicts') ? takeVerdict(tokens) : [''];
+  if (has('verdicts') && !verdict && key.form !== 'path') fail('This says neither yes nor no.');
+  let meanings, body, number;
+  if (has('numbers')) {
+    number = readQuantity(tokens, key, verdict);
+    if (number && key.form === 'number') {
+      if ((key.assignments || /^\d+$/.test(key.answer)) && times(number, ratio(key.assignments || 1))[1] > 1) fail('This is no whole number.');
+      body = number.join('/').replace(/\/1$/, '');
     }
-    const [x, z, y] = sets;
-    if (!closed || sets.length !== 3 || x & z || (x | z) & y)
+  } else if (has('graph_reasons')) meanings = graphMeanings(tokens, key, verdict, hasSupport);
+  else body = (key.form === 'valves' ? valvesMeaning : listMeaning)(tokens, key);
+  meanings ??= [[verdict, body].filter(Boolean).join(' ')];
+  if (!meanings[0]) fail('This gives no answer of the form that is asked for.');
+  const isProse = token => isWord(token) && token[1] && !among(token, 'yes no and none') && !tokens.includes(token);
+  return {meanings, number, isLoose: among(key.form, 'path set sequence') && typed.some(isProse)};
+}
+
+function readStatements(text, key) {
+  const tokens = rewritten(tokenize(text, key), key), statements = [], isSign = token => among(token, '( ) , ; AND NONE');
+  for (let at = 0; at < tokens.length; ++at) {
+    if (tokens[at] !== 'i' || tokens[at + 1] !== '(') {
+      if (!isNumber(tokens[at]) && !isSign(tokens[at])) refuse(tokens[at]);
+      continue;
+    }
+    const by = {',': [0], ';': [0]};
+    for (let depth = (++at, 1); depth;) {
+      const token = tokens[++at] ?? fail('A parenthesis is not closed.');
+      depth += nesting(token);
+      if (depth === 1 && among(token, ', ;')) by[token].push(0);
+      for (const name of isSign(token) ? [] : namesIn(token, key)) for (const sets of Object.values(by)) sets[sets.length - 1] |= 1 << name;
+    }
+    const sets = by[by[';'].length > 1 ? ';' : ','], [x, z, y] = sets;
+    if (sets.length !== 3 || x & z || (x | z) & y)
       fail('I(X, Z, Y) takes three sets that share no variable. Write {A, B} for several, and {} for none.');
-    return sets;
-  });
+    statements.push(sets);
+  }
+  return statements.length ? statements : fail('Write each step as I(X, Z, Y).');
 }
 function markDerivation(text, key) {
   const known = readStatements(key.given, key), has = (...sets) => known.some(each => `${each}` === `${sets}`);
-  for (const [i, [x, z, y]] of readStatements(text, key).entries()) {
-    const follows = !y || has(y, z, x) || known.some(([a, c, b]) => a === x &&
-      (!(y & ~b) && (z === c || z === (c | b & ~y)) || z === c && !(b & ~y) && has(x, z | b, y & ~b)));
-    if (!follows) return ['wrong', `No one axiom gives your statement ${i + 1} from what stands before it.`];
-    known.push([x, z, y]);
+  const derive = ([x, z, y]) => has(x, z, y) || (!y || has(y, z, x) || known.some(([a, c, b]) => a === x &&
+    (!(y & ~b) && (z === c || z === (c | b & ~y)) || z === c && !(b & ~y) && has(x, z | b, y & ~b)))) && known.push([x, z, y]);
+  let steps = readStatements(text, key);
+  const failed = steps.findIndex(step => !derive(step));
+  if (failed < 0) return has(...readStatements(key.answer, key).pop()) ? ['right', 'Right.'] : ['wrong', 'Each step holds, but none is the goal.'];
+  for (let before = 0; before !== steps.length;) [before, steps] = [steps.length, steps.filter(step => !derive(step))];
+  return steps.length ? ['wrong', `No one axiom gives your statement ${failed + 1} from what stands before it.`]
+    : fail('The steps hold, but not in this order.');
+}
+function markInexact(typed, key) {
+  const exact = fraction(key.wanted);
+  if (key.may_round && (approximation(exact, typed, 3) === 'rounded' || approximation(exact, typed, 4))) return ['right', 'Right.'];
+  if (compare(distance(exact, typed), unitOfDigit(exact, key.may_round ? 3 : 6)) < 0)
+    fail('This is very close, but it is not the exact value or a rounding that is allowed.');
+  const isCause = ([outcome, , meant]) => key.may_round && outcome === 'wrong' && meant[0] !== '=' && approximation(fraction(meant), typed, 3);
+  return key.marks.find(isCause) ?? ['wrong', compare(exact, one) >= 0 || approximation(exact, typed, 2) !== 'rounded' ? key.otherwise
+    : key.may_round ? 'Close, but rounded too far: keep three significant digits.' : 'Close, but rounded: give the exact value.'];
+}
+const lookUp = (meant, key) => key.marks.find(mark => mark[2] === meant);
+function markReadable(text, key) {
+  const {meanings, number, isLoose} = readAnswer(text, key), known = lookUp(meanings[0], key);
+  if (meanings[1] && meanings.some(each => lookUp(each, key)?.[0] !== 'right')) fail('This names several paths, and not all are open.');
+  if (!known && number && key.form === 'number' && !key.verdict_first) return markInexact(number, key);
+  if (known?.[0] === 'right') {
+    return !number || !key.probability || approximation(fraction(key.probability), number, 3) ? known
+      : fail('The verdict is right, but the probability given for it is not.');
   }
-  return has(...readStatements(key.answer, key).pop()) ? ['right', 'Right.'] : ['wrong', 'Each step holds, but none is the goal.'];
+  const saysMore = meanings[0].length > key.wanted.length;
+  if (key.form === 'valves' && saysMore) fail("This says more than the valves' types.");
+  if (isLoose && (!known || key.form === 'set' && saysMore)) fail('It is not clear which of these vertices are the answer.');
+  return known ?? ['wrong', key.otherwise];
 }
 function mark(answer, key) {
   if (new TextEncoder().encode(answer).length > longestAnswer) return ['unreadable', 'This answer is too long.'];
-  const text = respelt(answer);
-  if (!trimmed(text)) return ['blank', 'No answer.'];
+  if (!trimmed(answer)) return ['blank', 'No answer.'];
   try {
-    if (key.form === 'derivation') return markDerivation(text, key);
-    const meant = meaning(text, key);
-    return key.marks.find(([, , meanings]) => meanings.includes(meant)) ?? ['wrong', key.otherwise];
+    return lookUp('=' + trimmed(answer), key) ?? (key.form === 'derivation' ? markDerivation : markReadable)(answer, key);
   } catch (message) {
-    return ['unreadable', message];
+    return ['unreadable', `Not marked. ${message}`];
   }
 }
 document.addEventListener('submit', event => {
@@ -161,40 +387,42 @@ document.addEventListener('submit', event => {
 });
 )js";
 
-std::string pairs_text(const Replacements& table) {
-  Json::Array pairs;
-  for (const auto& [from, to] : table) pairs.emplace_back(Json::Array{from, to});
-  return Json(std::move(pairs)).dump();
+Json rules_json(std::span<const Rewrite> rules) {
+  Json::Array rows;
+  for (const auto& [topics, result, phrases] : rules) rows.emplace_back(Json::Array{topics, result, phrases});
+  return rows;
 }
 
-/// Each is an outcome, its feedback, and the meanings that get it.
-Json marks_json(const Key& key) {
-  std::map<std::pair<Outcome, std::string>, Json::Array> meanings;
-  for (const auto& [meant, mark] : known_answers(key))
-    meanings[{mark.outcome, mark.feedback}].emplace_back(meant);
-  Json::Array marks;
-  for (auto& [mark, list] : meanings)
-    marks.emplace_back(Json::Array{name(mark.first), mark.second, std::move(list)});
-  return marks;
+Json fraction_json(const std::optional<Rational>& value) {
+  return value ? Json(value->get_str()) : Json();
 }
 
 }  // namespace
 
 Json page_key(const Key& key) {
-  Json::Array names;
-  for (const std::string& name : key.names) names.emplace_back(respelt(name));
-  return Json::Object{{"form", name(key.form)},           {"verdict_first", key.verdict_first},
-                      {"most_parents", key.most_parents}, {"names", std::move(names)},
-                      {"given", respelt(key.given)},      {"answer", respelt(key.right[0])},
-                      {"marks", marks_json(key)},         {"otherwise", key.otherwise}};
+  const Marker marker(key);
+  Json::Array names, marks;
+  for (const std::string& name : key.names) names.emplace_back(lower_case(name));
+  for (const auto& [meant, mark] : marker.known())
+    marks.emplace_back(Json::Array{name(mark.outcome), mark.feedback, meant});
+  Json json;
+  json.add("form", name(key.form)).add("topics", topics_of(key)).add("verdict_first", key.verdict_first);
+  json.add("may_round", key.may_round).add("most_parents", key.most_parents).add("names", std::move(names));
+  json.add("given", key.given).add("answer", key.right[0]).add("wanted", marker.wanted());
+  json.add("marks", std::move(marks)).add("otherwise", key.otherwise).add("asked", key.asked);
+  json.add("threshold", fraction_json(key.threshold)).add("probability", fraction_json(key.probability));
+  return json.add("assignments", key.assignments);
 }
 
 std::string page_script() {
+  Json::Array pairs;
+  for (const auto& [typed, plain] : signs()) pairs.emplace_back(Json::Array{typed, plain});
   return fmt::format(
-      "'use strict';\nconst signs = {};\nconst spellings = new Map({});\nconst fillers = {};\n"
-      "const longestAnswer = {};{}",
-      pairs_text(sign_spellings()), pairs_text(word_spellings()),
-      Json(Json::Array(filler_words().begin(), filler_words().end())).dump(), longest_answer, marking_script);
+      "'use strict';\nconst signs = {};\nconst passes = [{}, {}];\n"
+      "const topics = {{numbers: {}, verdicts: {}, graph_reasons: {}}}, longestAnswer = {};{}",
+      Json(std::move(pairs)).dump(), rules_json(synonyms()).dump(), rules_json(idioms()).dump(),
+      unsigned{topic::numbers}, unsigned{topic::verdicts}, unsigned{topic::graph_reasons}, longest_answer,
+      marking_script);
 }
 
 }  // namespace bayesat::teaching

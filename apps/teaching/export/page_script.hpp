@@ -1,5 +1,5 @@
-// Marking in a browser. The page gets each exercise's known answers by their meaning, and the tables of
-// spellings, so its script need only find an answer's meaning and check derivations.
+// Marking in a browser. The page gets each exercise's known answers by their meaning, and the
+// vocabulary, so its script need only find an answer's meaning and check derivations.
 #pragma once
 
 #include <string>

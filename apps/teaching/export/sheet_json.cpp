@@ -7,7 +7,9 @@
 #include <set>
 
 #include "bayesat/formats/files/text.hpp"
-#include "bayesat/teaching/grade/spelling.hpp"
+#include "bayesat/number/decimal.hpp"
+#include "bayesat/teaching/grade/quantity.hpp"
+#include "bayesat/teaching/grade/vocabulary.hpp"
 
 namespace bayesat::teaching {
 namespace {
@@ -97,7 +99,7 @@ Key read_key(const Json& json) {
   }
   std::set<std::string> taken;
   for (const std::string& name : key.names) {
-    if (!taken.insert(respelt(name)).second)
+    if (!taken.insert(joined(tokenize(name, topic::gates), "")).second)
       throw Unreadable(in_quotes(name) + " reads like another of its names.");
   }
   return key;
@@ -124,14 +126,47 @@ void add_exercise(StoredSheet& sheet, const Json& json) {
   const auto* named = member_if<std::string>(json, "student");
   const std::string student = named != nullptr ? *named : "";
   if (sheet.empty() || sheet.back().student != student) sheet.push_back({student});
-  sheet.back().exercises.push_back({member<std::string>(json, "id"), member<std::string>(json, "kind"),
-                                    Marker(read_key(member<Json::Object>(json, "key")))});
+  Key key = read_key(member<Json::Object>(json, "key"));
+  const auto* solution = member_if<std::string>(json, "solution");
+  if (const auto* model = member_if<Json::Object>(json, "model"); model != nullptr && solution != nullptr)
+    add_context(key, json["model"], *solution);
+  sheet.back().exercises.push_back(
+      {member<std::string>(json, "id"), member<std::string>(json, "kind"), Marker(std::move(key))});
+}
+
+Tokens findings_in(const Json& model, std::string_view name) {
+  Tokens findings;
+  if (const auto* members = member_if<Json::Object>(model, name)) {
+    for (const auto& [vertex, state] : *members) findings.push_back(lower_case(vertex) + state.dump());
+  }
+  return findings;
 }
 
 }  // namespace
 
 std::string_view name(Form form) {
   return form_names[index(form)];
+}
+
+void add_context(Key& key, const Json& model, std::string_view solution) {
+  const auto* variables = member_if<std::int64_t>(model, "variables");
+  if (key.form == Form::number && key.verdict_first && variables != nullptr) {
+    if (*variables < 1 || std::cmp_greater(*variables, most_names))
+      throw Unreadable("Its formula is too large.");
+    key.assignments = 1U << *variables;
+    key.threshold = ratio(1, 2);
+  }
+  const Tokens query = findings_in(model, "query"), evidence = findings_in(model, "evidence");
+  const bool has_threshold = member_if<std::string>(model, "threshold") != nullptr ||
+                             member_if<Json::Exact>(model, "threshold") != nullptr;
+  // The membership machine has a threshold too, but the probability asked for is that it accepts.
+  if (evidence.empty() || (has_threshold && key.form != Form::verdict)) return;
+  key.asked = query.empty() ? event_text(evidence, {}) : event_text(query, evidence);
+  if (!has_threshold) return;
+  key.threshold = parse_rational(model["threshold"].text());
+  // The solution ends "Pr(...) = 0.354 is above the threshold 0.353. The answer is yes."
+  solution.remove_prefix(solution.rfind('=') + 1);
+  key.probability = parse_rational(take_word(solution));
 }
 
 Json sheet_json(const Sheet& sheet) {
@@ -162,7 +197,7 @@ StoredSheet read_sheet(const Input& input, const Budget& budget) {
     budget.check();
     try {
       add_exercise(sheet, (*exercises)[i]);
-    } catch (const Unreadable& cause) {
+    } catch (const std::runtime_error& cause) {
       throw InputError(file, fmt::format("exercise {} of the file is damaged: {}", i + 1, cause.what()));
     }
   }

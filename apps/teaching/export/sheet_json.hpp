@@ -12,6 +12,9 @@ inline constexpr std::int64_t sheet_version = 1;
 
 std::string_view name(Form form);
 
+/// Fills in the last members of the key, which are not stored with it since the exercise has them.
+void add_context(Key& key, const Json& model, std::string_view solution);
+
 Json sheet_json(const Sheet& sheet);
 
 struct StoredExercise {

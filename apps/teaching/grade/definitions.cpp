@@ -4,140 +4,123 @@
 
 #include <algorithm>
 #include <map>
-#include <span>
+#include <set>
 
 #include "bayesat/formats/files/text.hpp"
-#include "bayesat/teaching/grade/spelling.hpp"
+#include "bayesat/teaching/grade/vocabulary.hpp"
 #include "bayesat/teaching/notation.hpp"
 
 namespace bayesat::teaching {
 namespace {
 
-struct GateInput {
-  std::string_view name;
-  bool negated;
-};
-
 struct Definition {
-  std::string_view name;
   bool is_or = false;
-  std::vector<GateInput> inputs;
+  std::vector<std::pair<std::string, bool>> inputs;  ///< Each parent, and whether it is negated.
 };
 
-using Tokens = std::span<const std::string_view>;
-using Columns = std::map<std::string, std::string, std::less<>>;
+using Definitions = std::map<std::string, Definition>;
+using Columns = std::map<std::string, std::string>;
 
-bool is_among(std::string_view token, std::string_view signs) {
-  return signs.find(token) != std::string_view::npos;
-}
-
-/// Brackets and commas carry nothing within one gate, so OR(x1, x2) reads as x1 | x2 does.
-Definition read_definition(std::string_view name, Tokens body) {
-  const auto refuse = [&](std::string_view cause) {
-    throw Unreadable(fmt::format("The definition of {} {}.", in_quotes(name), cause));
+/// `body` is "x1 | !x2" or "OR(x1, !x2)". Within one gate, parentheses change nothing.
+Definition read_definition(const std::string& name, Tokens body) {
+  const auto refuse = [&] {
+    throw Unreadable(fmt::format(
+        "The definition of {} is not one OR or one AND of parents, which may be negated.", in_quotes(name)));
   };
-  Definition definition{name};
-  bool is_and = false, negated = false, after_parent = false;
-  for (std::string_view token : body) {
-    if (token == "v" && after_parent) token = "|";  // Anywhere else it is a vertex's name.
-    if (is_among(token, "|+&*^,;")) after_parent = false;
-    if (is_word(token)) {
-      if (std::exchange(after_parent, true)) refuse("has no sign between two parents");
-      definition.inputs.push_back({token, std::exchange(negated, false)});
-    } else if (is_among(token, "!~-")) {
+  while (!body.empty() && is_among(body.back(), ", ;")) body.pop_back();
+  std::string connective;
+  const bool is_prefix = body.size() > 1 && is_among(body[0], "OR AND") && body[1] == "(";
+  if (is_prefix) connective = std::exchange(body[0], "(");
+  Definition definition;
+  bool negated = false, after_parent = false;
+  for (std::string token : body) {
+    if (!negated && is_among(token, "( )")) continue;
+    if (after_parent) {
+      if (token == "v") token = "OR";  // Anywhere else it is a vertex's name.
+      if (is_prefix && token == ",") token = connective;
+      if (!is_among(token, "OR AND") || (!connective.empty() && token != connective)) refuse();
+      connective = token;
+    } else if (token == "NOT") {
       negated = !negated;
-    } else if (negated) {
-      refuse("negates something that is no parent");
-    } else if (is_among(token, "|+")) {
-      definition.is_or = true;
-    } else if (is_among(token, "&*^")) {
-      is_and = true;
-    } else if (!is_among(token, "(),;.")) {
-      refuse("has a sign that is none of |, & and !");
+      continue;
+    } else {
+      if (!is_word(token)) refuse();
+      definition.inputs.emplace_back(token, std::exchange(negated, false));
     }
+    after_parent = !after_parent;
   }
-  if (is_and && definition.is_or) refuse("mixes OR and AND, which takes more than one vertex");
-  if (negated || definition.inputs.empty()) refuse("lacks a parent");
-  if (definition.inputs.size() > 1 && !is_and && !definition.is_or) refuse("has neither | nor &");
+  if (!after_parent) refuse();
+  definition.is_or = connective == "OR";
   return definition;
 }
 
-std::vector<Definition> read_definitions(std::string_view text) {
-  const std::vector<std::string_view> tokens = tokens_of(text);
-  const auto opens = [&](std::size_t i) {
-    return i + 1 < tokens.size() && tokens[i + 1] == "=" && is_word(tokens[i]);
+Definitions read_definitions(const Tokens& tokens) {
+  const auto opens = [&](Tokens::const_iterator at) {
+    return tokens.end() - at > 1 && at[1] == "=" && is_word(*at);
   };
-  std::vector<Definition> definitions;
-  for (std::size_t start = 0, end = 0; start < tokens.size(); start = end) {
+  Definitions definitions;
+  auto start = tokens.begin();
+  while (start != tokens.end() && is_among(*start, ", ;")) ++start;
+  for (auto end = start; start != tokens.end(); start = end) {
     if (!opens(start)) throw Unreadable("Write each vertex as NAME = PARENT | PARENT, or with & for AND.");
-    for (end = start + 2; end < tokens.size() && !opens(end);) ++end;
-    if (std::ranges::find(definitions, tokens[start], &Definition::name) != definitions.end()) {
-      throw Unreadable(in_quotes(tokens[start]) + " is defined twice.");
-    }
-    definitions.push_back(read_definition(tokens[start], Tokens(tokens).subspan(start + 2, end - start - 2)));
+    for (end = start + 2; end != tokens.end() && !opens(end);) ++end;
+    if (!definitions.emplace(*start, read_definition(*start, {start + 2, end})).second)
+      throw Unreadable(in_quotes(*start) + " is defined twice.");
   }
   return definitions;
 }
 
-Columns root_columns(const std::vector<std::string>& names) {
-  Columns columns;
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    std::string& column = columns[respelt(names[i])];
-    for (std::size_t row = 0; row < std::size_t{1} << names.size(); ++row)
-      column += (row >> i & 1) != 0 ? '1' : '0';
-  }
-  return columns;
-}
-
-std::string evaluate(const Definition& definition, const Columns& columns) {
-  std::string result(columns.begin()->second.size(), definition.is_or ? '0' : '1');
-  for (const GateInput& input : definition.inputs) {
-    const std::string& column = columns.find(input.name)->second;
+/// Definitions may come in any order. A vertex's column is empty while its parents' are being found.
+const std::string& column_of(const std::string& name, const Definitions& definitions, Columns& columns) {
+  const auto [entry, is_new] = columns.try_emplace(name);
+  if (!entry->second.empty()) return entry->second;
+  if (!is_new || !definitions.contains(name))
+    throw Unreadable(in_quotes(name) + " is not defined, or the definitions go round in a circle.");
+  const auto& [is_or, inputs] = definitions.at(name);
+  std::string result;
+  for (const auto& [parent, negated] : inputs) {
+    const std::string& column = column_of(parent, definitions, columns);
+    result.resize(column.size(), is_or ? '0' : '1');
     for (std::size_t row = 0; row < result.size(); ++row) {
-      const bool holds = (column[row] == '1') != input.negated;
-      if (holds == definition.is_or) result[row] = holds ? '1' : '0';
+      if (((column[row] == '1') != negated) == is_or) result[row] = is_or ? '1' : '0';
     }
   }
-  return result;
-}
-
-/// Definitions may come in any order, so each is evaluated once its parents have been.
-void evaluate_all(std::vector<Definition> waiting, Columns& columns) {
-  const auto known = [&](const GateInput& input) { return columns.contains(input.name); };
-  while (!waiting.empty()) {
-    const auto ready = std::ranges::find_if(
-        waiting, [&](const Definition& each) { return std::ranges::all_of(each.inputs, known); });
-    if (ready == waiting.end()) {
-      const std::string_view lacking = std::ranges::find_if_not(waiting[0].inputs, known)->name;
-      throw Unreadable(in_quotes(lacking) + " is not defined, or the definitions go round in a circle.");
-    }
-    if (!columns.emplace(ready->name, evaluate(*ready, columns)).second) {
-      throw Unreadable(in_quotes(ready->name) + " is a root, and stays a fair coin.");
-    }
-    waiting.erase(ready);
-  }
+  return entry->second = result;
 }
 
 }  // namespace
 
-std::string truth_table(const Key& key, std::string_view text) {
-  std::vector<Definition> definitions = read_definitions(text);
+std::string truth_table(const Key& key, const Tokens& tokens) {
+  Definitions definitions = read_definitions(tokens);
+  for (const auto& [name, definition] : definitions) {
+    if (key.most_parents > 0 && definition.inputs.size() > key.most_parents)
+      throw Unreadable(fmt::format("{} has more than {} parents.", in_quotes(name), key.most_parents));
+  }
   if (definitions.empty()) throw Unreadable("This defines no vertex.");
-  for (const Definition& definition : definitions) {
-    if (key.most_parents == 0 || definition.inputs.size() <= key.most_parents) continue;
-    throw Unreadable(
-        fmt::format("{} has more than {} parents.", in_quotes(definition.name), key.most_parents));
+  const Definitions standing = read_definitions(rewritten(tokenize(key.given, topic::gates), topic::gates));
+  definitions.insert(standing.begin(), standing.end());
+  Columns columns;
+  for (std::size_t i = 0; i < key.names.size(); ++i) {
+    const std::string root = lower_case(key.names[i]);
+    if (definitions.contains(root)) throw Unreadable(in_quotes(root) + " is a root, and stays a fair coin.");
+    for (std::size_t row = 0; row < std::size_t{1} << key.names.size(); ++row)
+      columns[root] += (row >> i & 1) != 0 ? '1' : '0';
   }
-  const std::string_view last = definitions.back().name;
-  const std::string given = respelt(key.given);
-  for (const Definition& standing : read_definitions(given)) {
-    const bool replaced =
-        std::ranges::find(definitions, standing.name, &Definition::name) != definitions.end();
-    if (!replaced) definitions.push_back(standing);
+  std::set<std::string> parents;
+  for (const auto& [name, definition] : definitions) {
+    column_of(name, definitions, columns);
+    for (const auto& input : definition.inputs) parents.insert(input.first);
   }
-  Columns columns = root_columns(key.names);
-  evaluate_all(std::move(definitions), columns);
-  return columns.find(columns.contains("formula") ? "formula" : last)->second;
+  // In a repair, a new vertex that nothing uses is probably an old one under another name.
+  const bool is_repair = !standing.empty();
+  Tokens unused;
+  for (const auto& entry : definitions) {
+    if (!parents.contains(entry.first) && !standing.contains(entry.first)) unused.push_back(entry.first);
+  }
+  if (definitions.contains("formula") && (!is_repair || unused.empty())) return columns["formula"];
+  if (is_repair || unused.size() != 1)
+    throw Unreadable("It is not clear which vertex is the output, 'formula'.");
+  return columns[unused[0]];
 }
 
 std::size_t first_difference(const std::string& table, const std::string& other) {

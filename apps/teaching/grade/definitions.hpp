@@ -2,16 +2,13 @@
 // vertex, so it is one OR or one AND, and a formula copied whole is no answer.
 #pragma once
 
-#include <string>
-#include <string_view>
-
-#include "bayesat/teaching/grade/key.hpp"
+#include "bayesat/teaching/grade/tokens.hpp"
 
 namespace bayesat::teaching {
 
-/// The value of the vertex `formula`, or else of the last one defined, under each assignment to the key's
-/// names: a digit a row. `text` has been respelt. Throws Unreadable.
-std::string truth_table(const Key& key, std::string_view text);
+/// The value of the vertex `formula`, or else of the one that is no other's parent, under each assignment to
+/// the key's names: a digit a row, with name i as bit i of the row's number. Throws Unreadable.
+std::string truth_table(const Key& key, const Tokens& tokens);
 
 /// The first row in which two truth tables differ.
 std::size_t first_difference(const std::string& table, const std::string& other);

@@ -5,7 +5,8 @@
 #include <algorithm>
 
 #include "bayesat/independence/derivation.hpp"
-#include "bayesat/teaching/grade/spelling.hpp"
+#include "bayesat/teaching/grade/tokens.hpp"
+#include "bayesat/teaching/grade/vocabulary.hpp"
 
 namespace bayesat::teaching {
 namespace {
@@ -14,47 +15,72 @@ using independence::Statement;
 using independence::VariableSet;
 using Statements = std::vector<Statement>;
 
-/// `inside` is what stands between the parentheses. Semicolons divide it if it has any, and else the commas
-/// outside braces.
-Statement read_statement(std::span<const std::string_view> inside, const std::vector<std::string>& names) {
-  const std::string_view divider = std::ranges::count(inside, ";") > 0 ? ";" : ",";
-  std::vector<VariableSet> sets{0};
-  bool in_braces = false;
-  for (const std::string_view token : inside) {
-    if (token == "{" || token == "}") in_braces = token == "{";
-    if (token == divider && !in_braces) sets.push_back(0);
-    if (!is_word(token)) continue;
-    for (const std::size_t name : names_in(token, names)) sets.back() |= VariableSet{1} << name;
+/// Reads what follows "I(", up to the parenthesis that closes it. Semicolons divide the sets if there are
+/// any, and else the commas outside braces.
+Statement read_statement(const Tokens& tokens, std::size_t& at, const std::vector<std::string>& names) {
+  std::vector<VariableSet> by_commas{0}, by_semicolons{0};
+  for (int depth = 1; depth > 0;) {
+    if (++at == tokens.size()) throw Unreadable("A parenthesis is not closed.");
+    const std::string& token = tokens[at];
+    depth += token == "(" ? 1 : token == ")" ? -1 : 0;
+    if (depth == 1 && token == ",") by_commas.push_back(0);
+    if (depth == 1 && token == ";") by_semicolons.push_back(0);
+    if (is_among(token, "( ) , ; AND NONE")) continue;
+    for (const std::size_t name : names_in(token, names)) {
+      by_commas.back() |= VariableSet{1} << name;
+      by_semicolons.back() |= VariableSet{1} << name;
+    }
   }
-  if (sets.size() != 3)
-    throw Unreadable("I(X, Z, Y) takes three sets. Write {A, B} for several, and {} for none.");
-  if ((sets[0] & sets[1]) != 0 || ((sets[0] | sets[1]) & sets[2]) != 0) {
-    throw Unreadable("The three sets of a statement share no variable.");
-  }
+  const std::vector<VariableSet>& sets = by_semicolons.size() > 1 ? by_semicolons : by_commas;
+  if (sets.size() != 3 || (sets[0] & sets[1]) != 0 || ((sets[0] | sets[1]) & sets[2]) != 0)
+    throw Unreadable(
+        "I(X, Z, Y) takes three sets that share no variable. Write {A, B} for several, and {} for none.");
   return {sets[0], sets[1], sets[2]};
 }
 
-template <class Holds>
-bool any_pair(const Statements& known, Holds holds) {
-  return std::ranges::any_of(known, [&](const Statement& first) {
-    return std::ranges::any_of(known, [&](const Statement& second) { return holds(first, second); });
-  });
+Statements read_statements(std::string_view typed, const std::vector<std::string>& names) {
+  const Tokens tokens = rewritten(tokenize(typed, topic::derivations), topic::derivations);
+  Statements statements;
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    if (tokens[at] == "i" && at + 1 < tokens.size() && tokens[at + 1] == "(") {
+      statements.push_back(read_statement(tokens, ++at, names));
+    } else if (!is_number(tokens[at]) && !is_among(tokens[at], "( ) , ; AND NONE")) {
+      refuse_token(tokens[at]);
+    }
+  }
+  if (statements.empty()) throw Unreadable("Write each step as I(X, Z, Y).");
+  return statements;
+}
+
+bool contains(const Statements& known, const Statement& step) {
+  return std::find(known.begin(), known.end(), step) != known.end();
+}
+
+/// Adds the step to what is known, if an axiom gives it.
+bool derive(Statements& known, const Statement& step) {
+  if (contains(known, step)) return true;
+  if (!independence::justify(known, step)) return false;
+  known.push_back(step);
+  return true;
+}
+
+/// Whether the steps would hold in some other order, as when a proof is written from its goal backwards.
+bool hold_in_some_order(Statements known, Statements steps) {
+  while (std::erase_if(steps, [&](const Statement& step) { return derive(known, step); }) > 0) {
+  }
+  return steps.empty();
 }
 
 /// The name of the false rule that would give `step`, and what to say of it.
 std::pair<std::string, std::string> false_rule(const Statements& known, const Statement& step) {
-  const auto unites = [&](const Statement& a, const Statement& b) {
-    return a.x == step.x && b.x == step.x && (a.y | b.y) == step.y;
-  };
-  if (any_pair(known, [&](auto& a, auto& b) {
-        return unites(a, b) && a.given == step.given && b.given == step.given;
-      })) {
-    return {"composition", " Independence of Y and of W does not give independence of both together."};
-  }
-  if (any_pair(known, [&](auto& a, auto& b) {
-        return unites(a, b) && a.given == (step.given | b.y) && b.given == (step.given | a.y);
-      })) {
-    return {"intersection", " That would be intersection, which holds for positive distributions only."};
+  for (const Statement& a : known) {
+    for (const Statement& b : known) {
+      if (a.x != step.x || b.x != step.x || (a.y | b.y) != step.y) continue;
+      if (a.given == step.given && b.given == step.given)
+        return {"composition", " Independence of Y and of W does not give independence of both together."};
+      if (a.given == (step.given | b.y) && b.given == (step.given | a.y))
+        return {"intersection", " That would be intersection, which holds for positive distributions only."};
+    }
   }
   Statements mirrored = known;
   for (const Statement& each : known) mirrored.push_back({each.y, each.given, each.x});
@@ -62,44 +88,28 @@ std::pair<std::string, std::string> false_rule(const Statements& known, const St
       independence::justify(mirrored, {step.y, step.given, step.x})) {
     return {"silent-symmetry", " The other axioms work on the third set: symmetry is a step of its own."};
   }
-  if (std::ranges::any_of(known,
-                          [&](const Statement& each) { return each.x == step.x && each.y == step.y; })) {
-    return {"changed-condition", " Adding to the condition, or taking from it, can destroy an independence."};
+  for (const Statement& each : known) {
+    if (each.x == step.x && each.y == step.y)
+      return {"changed-condition",
+              " Adding to the condition, or taking from it, can destroy an independence."};
   }
   return {"", " Take one axiom at a time."};
 }
 
 }  // namespace
 
-Statements read_statements(std::string_view typed, const std::vector<std::string>& names) {
-  const std::string text = respelt(typed);
-  const std::vector<std::string_view> tokens = tokens_of(text);
-  Statements statements;
-  for (auto at = tokens.begin(); tokens.end() - at >= 2; ++at) {
-    if (at[0] != "i" || at[1] != "(") continue;
-    const auto end = std::find(at, tokens.end(), ")");
-    if (end == tokens.end()) throw Unreadable("A parenthesis is not closed.");
-    statements.push_back(read_statement({at + 2, end}, names));
-    at = end;
-  }
-  if (statements.empty()) throw Unreadable("Write each step as I(X, Z, Y).");
-  return statements;
-}
-
 Mark mark_derivation(const Key& key, std::string_view answer) {
   Statements known = read_statements(key.given, key.names);
-  for (const Statement& step : read_statements(answer, key.names)) {
-    if (std::ranges::count(known, step) > 0) continue;
-    if (!independence::justify(known, step)) {
-      const auto [name, advice] = false_rule(known, step);
-      return {Outcome::wrong,
-              fmt::format("No axiom gives {} from what stands before it.{}", text(step, key.names), advice),
-              name};
-    }
-    known.push_back(step);
+  const Statements steps = read_statements(answer, key.names);
+  for (const Statement& step : steps) {
+    if (derive(known, step)) continue;
+    if (hold_in_some_order(known, steps)) throw Unreadable("The steps hold, but not in this order.");
+    const auto [name, advice] = false_rule(known, step);
+    return {Outcome::wrong,
+            fmt::format("No axiom gives {} from what stands before it.{}", text(step, key.names), advice),
+            name};
   }
-  if (std::ranges::count(known, read_statements(key.right[0], key.names).back()) > 0)
-    return {Outcome::right, "Right."};
+  if (contains(known, read_statements(key.right[0], key.names).back())) return {Outcome::right, "Right."};
   return {Outcome::wrong, "Each step holds, but none is the goal.", "incomplete"};
 }
 

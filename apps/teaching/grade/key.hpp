@@ -2,8 +2,11 @@
 // the code that drew the exercise, and a page in a browser marks by the same data.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
+
+#include "bayesat/number/exact.hpp"
 
 namespace bayesat::teaching {
 
@@ -39,6 +42,12 @@ struct Key {
   std::vector<std::string> right;
   std::vector<Misconception> misconceptions;
   std::string otherwise;  ///< Feedback on any other answer.
+
+  // What an answer's reasons are checked against. add_context() takes these from the exercise.
+  std::string asked;                    ///< The probability asked for, as event_text() spells it.
+  std::optional<Rational> threshold;    ///< What the verdict compares with. For MAJSAT it is 1/2.
+  std::optional<Rational> probability;  ///< What is compared with it, where only the verdict is asked for.
+  unsigned assignments = 0;             ///< Of the formula whose models are counted.
 };
 
 }  // namespace bayesat::teaching

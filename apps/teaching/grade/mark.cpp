@@ -11,39 +11,30 @@
 #include "bayesat/teaching/grade/definitions.hpp"
 #include "bayesat/teaching/grade/derivation.hpp"
 #include "bayesat/teaching/grade/meaning.hpp"
-#include "bayesat/teaching/grade/spelling.hpp"
+#include "bayesat/teaching/grade/quantity.hpp"
 
 namespace bayesat::teaching {
 namespace {
 
-constexpr unsigned fewest_digits = 3, calculator_digits = 17, misconception_digits = 5;
+/// What `conditional` asks for.
+constexpr unsigned fewest_digits = 3;
+/// Where the exact value is asked for, a student who gives this many digits has probably computed it.
+constexpr unsigned calculator_digits = 6;
 
-bool is_plain_number(const Key& key) {
-  return key.form == Form::number && !key.verdict_first;
+std::string verbatim(std::string_view answer) {
+  return "=" + std::string(trimmed(answer));
 }
 
-void add_roundings(std::map<std::string, Mark>& known, const std::string& fraction, unsigned least,
-                   unsigned most, const Mark& mark) {
-  const Rational value = parse_rational(fraction);
-  for (unsigned digits = least; digits <= most; ++digits) {
-    known.emplace(parse_rational(scientific(value, digits)).get_str(), mark);
-    // A tie may go either way.
-    known.emplace(Rational(-parse_rational(scientific(-value, digits))).get_str(), mark);
+std::string meaning_or_verbatim(const Key& key, const std::string& answer) {
+  try {
+    return key.form == Form::derivation ? verbatim(answer) : meaning(key, answer);
+  } catch (const Unreadable&) {
+    return verbatim(answer);
   }
 }
 
-void add_rounded_right(std::map<std::string, Mark>& known, const std::string& fraction, const Mark& right) {
-  add_roundings(known, fraction, fewest_digits, calculator_digits, right);
-  // A program that divides in doubles prints a last digit that need not be the nearest.
-  const Rational value = parse_rational(fraction);
-  if (bit_length(value.get_num()) > 53 || bit_length(value.get_den()) > 53) return;
-  known.emplace(
-      parse_rational(fmt::format("{}", value.get_num().get_d() / value.get_den().get_d())).get_str(), right);
-}
-
 /// Names an assignment on which two truth tables differ.
-std::string counterexample(const Key& key, const std::string& table) {
-  const std::string wanted = meaning(key, key.right[0]);
+std::string counterexample(const Key& key, const std::string& table, const std::string& wanted) {
   const std::size_t row = first_difference(table, wanted);
   return fmt::format(" Under {} your output is {}, but the formula is {}.", assignment_text(key, row),
                      table[row] == '1', wanted[row] == '1');
@@ -55,65 +46,88 @@ std::string_view name(Outcome outcome) {
   return std::array{"right", "wrong", "unreadable", "blank"}[index(outcome)];
 }
 
-std::map<std::string, Mark> known_answers(const Key& key) {
-  std::map<std::string, Mark> known;
-  if (key.form == Form::derivation) return known;
-  const Mark right{Outcome::right, "Right."};
-  const bool rounds = is_plain_number(key) && key.may_round;
-  for (const std::string& answer : key.right) known.emplace(meaning(key, answer), right);
-  if (rounds) add_rounded_right(known, meaning(key, key.right[0]), right);
-  for (const Misconception& cause : key.misconceptions) {
-    const Mark wrong{Outcome::wrong, cause.feedback, cause.name};
-    for (const std::string& answer : cause.answers) {
-      const std::string meant = meaning(key, answer);
-      known.emplace(meant, wrong);
-      if (rounds) add_roundings(known, meant, fewest_digits, misconception_digits, wrong);
-    }
-  }
-  if (const std::string exact = meaning(key, key.right[0]);
-      is_plain_number(key) && exact.find('/') != exact.npos) {
-    const char* advice = rounds ? "Close, but rounded too far: keep three significant digits."
-                                : "Close, but rounded: give the exact value.";
-    add_roundings(known, exact, 2, misconception_digits, {Outcome::wrong, advice, "rounded"});
-  }
-  return known;
-}
-
 void drop_coincidences(Key& key) {
   if (key.misconceptions.empty()) return;
   std::set<std::string> taken;
   const auto is_taken = [&](const std::string& answer) {
-    std::string meant = meaning(key, answer);
-    if (key.may_round) meant = scientific(parse_rational(meant), fewest_digits);
-    return !taken.insert(std::move(meant)).second;
+    return !taken
+                .insert(key.may_round ? scientific(parse_rational(answer), fewest_digits)
+                                      : meaning_or_verbatim(key, answer))
+                .second;
   };
   for (const std::string& answer : key.right) is_taken(answer);
   for (Misconception& cause : key.misconceptions) std::erase_if(cause.answers, is_taken);
   std::erase_if(key.misconceptions, [](const Misconception& cause) { return cause.answers.empty(); });
 }
 
-Marker::Marker(Key key) : key_(std::move(key)), known_(known_answers(key_)) {
-  if (mark(key_.right[0]).outcome != Outcome::right) throw Unreadable("Its own answer is not right.");
+Marker::Marker(Key key) : key_(std::move(key)) {
+  if (key_.form != Form::derivation) {
+    wanted_ = meaning(key_, key_.right[0]);
+  } else if (mark_derivation(key_, key_.right[0]).outcome != Outcome::right) {
+    throw Unreadable("Its own answer is not right.");
+  }
+  for (const std::string& answer : key_.right)
+    known_.emplace(meaning_or_verbatim(key_, answer), Mark{Outcome::right, "Right."});
+  for (const Misconception& cause : key_.misconceptions) {
+    for (const std::string& answer : cause.answers)
+      known_.emplace(meaning_or_verbatim(key_, answer), Mark{Outcome::wrong, cause.feedback, cause.name});
+  }
 }
 
 Mark Marker::mark(std::string_view answer) const {
   if (answer.size() > longest_answer) return {Outcome::unreadable, "This answer is too long."};
-  if (trimmed(respelt(answer)).empty()) return {Outcome::blank, "No answer."};
+  if (trimmed(answer).empty()) return {Outcome::blank, "No answer."};
+  if (const auto found = known_.find(verbatim(answer)); found != known_.end()) return found->second;
   try {
-    return mark_readable(answer);
+    return key_.form == Form::derivation ? mark_derivation(key_, answer) : mark_readable(answer);
   } catch (const Unreadable& cause) {
     return {Outcome::unreadable, cause.what()};
   }
 }
 
 Mark Marker::mark_readable(std::string_view answer) const {
-  if (key_.form == Form::derivation) return mark_derivation(key_, answer);
-  const std::string meant = meaning(key_, answer);
-  const auto found = known_.find(meant);
-  Mark mark = found == known_.end() ? Mark{Outcome::wrong, key_.otherwise} : found->second;
-  if (key_.form == Form::reduction && mark.outcome == Outcome::wrong)
-    mark.feedback += counterexample(key_, meant);
+  const auto [meanings, number, is_loose] = read_answer(key_, answer);
+  for (const std::string& each : meanings) {
+    if (meanings.size() > 1 && (!known_.contains(each) || known_.at(each).outcome != Outcome::right))
+      throw Unreadable("This names several paths, and not all are open.");
+  }
+  const auto found = known_.find(meanings[0]);
+  const bool is_known = found != known_.end();
+  if (!is_known && number && key_.form == Form::number && !key_.verdict_first) return mark_inexact(*number);
+  Mark mark = is_known ? found->second : Mark{Outcome::wrong, key_.otherwise};
+  if (mark.outcome == Outcome::right) {
+    if (number && key_.probability &&
+        approximation_of(*key_.probability, *number, fewest_digits) == Approximation::none)
+      throw Unreadable("The verdict is right, but the probability given for it is not.");
+    return mark;
+  }
+  const bool says_more = meanings[0].size() > wanted_.size();
+  if (key_.form == Form::valves && says_more) throw Unreadable("This says more than the valves' types.");
+  if (is_loose && (!is_known || (key_.form == Form::set && says_more)))
+    throw Unreadable("It is not clear which of these vertices are the answer.");
+  if (key_.form == Form::reduction) mark.feedback += counterexample(key_, meanings[0], wanted_);
   return mark;
+}
+
+Mark Marker::mark_inexact(const Rational& typed) const {
+  const Rational exact = parse_rational(wanted_);
+  // Cut off after three digits, a value may differ from its rounding in the third.
+  if (key_.may_round && (approximation_of(exact, typed, fewest_digits) == Approximation::rounded ||
+                         approximation_of(exact, typed, fewest_digits + 1) != Approximation::none))
+    return {Outcome::right, "Right."};
+  const bool is_rounded = exact < 1 && approximation_of(exact, typed, 2) == Approximation::rounded;
+  if (abs(exact - typed) < unit_of_digit(exact, key_.may_round ? fewest_digits : calculator_digits))
+    throw Unreadable("This is very close, but it is not the exact value or a rounding that is allowed.");
+  for (const auto& [meant, mark] : known_) {
+    if (key_.may_round && mark.outcome == Outcome::wrong && meant[0] != '=' &&
+        approximation_of(parse_rational(meant), typed, fewest_digits) != Approximation::none)
+      return mark;
+  }
+  if (!is_rounded) return {Outcome::wrong, key_.otherwise};
+  return {Outcome::wrong,
+          key_.may_round ? "Close, but rounded too far: keep three significant digits."
+                         : "Close, but rounded: give the exact value.",
+          "rounded"};
 }
 
 }  // namespace bayesat::teaching

@@ -1,4 +1,5 @@
-// Marking one answer. An exercise is worth one mark, for an answer that is wholly right.
+// Marking one answer. An exercise is worth one mark, for an answer that is wholly right. An answer is called
+// right or wrong only if all of it was understood; any other is `unreadable`, and waits for the teacher.
 #pragma once
 
 #include <map>
@@ -19,10 +20,6 @@ struct Mark {
   std::string misconception;  ///< Its name, if the key knows the cause.
 };
 
-/// By meaning, every answer that the key knows; where two share a meaning, the earlier stands.
-/// Throws Unreadable if the key is damaged.
-std::map<std::string, Mark> known_answers(const Key& key);
-
 /// Removes the wrong answers that happen to be right in this exercise, or that an earlier cause explains.
 void drop_coincidences(Key& key);
 
@@ -33,10 +30,18 @@ class Marker {
 
   Mark mark(std::string_view answer) const;
 
+  /// The key's answers, by their meaning. One that cannot be read, such as a teacher adds after reviewing it,
+  /// stands as "=" and its text.
+  const std::map<std::string, Mark>& known() const { return known_; }
+  /// The meaning of the model answer.
+  const std::string& wanted() const { return wanted_; }
+
  private:
   Mark mark_readable(std::string_view answer) const;
+  Mark mark_inexact(const Rational& typed) const;
 
   Key key_;
+  std::string wanted_;
   std::map<std::string, Mark> known_;
 };
 

@@ -76,7 +76,10 @@ ClassResults mark_all(const StoredSheet& sheet, const std::vector<Submission>& s
     }
     const std::vector<StoredExercise>& exercises = sheet[found->second].exercises;
     for (std::size_t place = 0; place < exercises.size(); ++place) {
-      result.marks.push_back(exercises[place].marker.mark(submission.answers[place]));
+      const std::string& answer = submission.answers[place];
+      const Mark& mark = result.marks.emplace_back(exercises[place].marker.mark(answer));
+      if (mark.outcome == Outcome::unreadable)
+        result.reviews.push_back({exercises[place].id, answer, mark.feedback});
     }
   }
   if (sheet.size() > 1) warn_of_absent(roster, present, results.warnings);
@@ -87,14 +90,20 @@ void write_marks(Output& output, const StoredSheet& sheet, const ClassResults& r
   const std::vector<StoredExercise>& exercises = sheet[0].exercises;
   std::vector<std::string> row{"student"};
   for (const StoredExercise& exercise : exercises) row.push_back(exercise.id);
-  row.insert(row.end(), {"score", "out_of", "feedback"});
+  row.insert(row.end(), {"score", "out_of", "feedback", "review"});
   write_csv_row(output, row);
   for (const StudentResult& result : results.students) {
     row = {result.student};
-    for (const Mark& mark : result.marks) row.emplace_back(mark.outcome == Outcome::right ? "1" : "0");
+    for (const Mark& mark : result.marks)
+      row.emplace_back(mark.outcome == Outcome::right        ? "1"
+                       : mark.outcome == Outcome::unreadable ? "?"
+                                                             : "0");
+    std::vector<std::string> reviews;
+    for (const Review& review : result.reviews) reviews.push_back(review.id + ": " + review.answer);
     row.resize(1 + exercises.size());
-    row.insert(row.end(), {result.problem.empty() ? std::to_string(result.score()) : "",
-                           std::to_string(exercises.size()), feedback_text(sheet, result)});
+    row.insert(row.end(),
+               {result.problem.empty() ? std::to_string(result.score()) : "",
+                std::to_string(exercises.size()), feedback_text(sheet, result), joined(reviews, "\n")});
     write_csv_row(output, row);
   }
 }

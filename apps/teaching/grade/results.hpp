@@ -1,4 +1,5 @@
-// A class's marks. A row that cannot be matched with a sheet gets no score, rather than a score of 0.
+// A class's marks. A row that cannot be matched with a sheet gets no score, rather than a score of 0,
+// and an answer that could not be read is listed for the teacher.
 #pragma once
 
 #include "bayesat/formats/output.hpp"
@@ -6,10 +7,16 @@
 
 namespace bayesat::teaching {
 
+/// An answer that the teacher must decide.
+struct Review {
+  std::string id, answer, reason;
+};
+
 struct StudentResult {
   std::string student;
   std::vector<Mark> marks;  ///< One for each exercise, or none if there is a problem.
   std::string problem;
+  std::vector<Review> reviews;
 
   std::size_t score() const;
 };
@@ -23,7 +30,8 @@ struct ClassResults {
 ClassResults mark_all(const StoredSheet& sheet, const std::vector<Submission>& submissions,
                       const std::string& file, const Budget& budget = Budget());
 
-/// A row for each student: a mark for each exercise, the score, and the feedback.
+/// A row for each student: a mark or "?" for each exercise, the score, the feedback, and the answers to
+/// review.
 void write_marks(Output& output, const StoredSheet& sheet, const ClassResults& results);
 
 /// Each exercise's id and a misconception's name, with how many students it misled; the most common first.

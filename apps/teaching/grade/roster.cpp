@@ -7,16 +7,12 @@
 #include <optional>
 
 #include "bayesat/formats/files/text.hpp"
-#include "bayesat/teaching/export/document.hpp"
+#include "bayesat/teaching/notation.hpp"
 
 namespace bayesat::teaching {
 namespace {
 
 constexpr std::size_t most_rows_above_names = 10;
-
-char lower(char letter) {
-  return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-}
 
 std::optional<std::size_t> column_named(CsvRow header, std::initializer_list<std::string_view> headings) {
   for (const std::string_view heading : headings) {
@@ -51,10 +47,8 @@ Lists<CsvCell> read_spreadsheet(Input input, const Budget& budget) {
 }
 
 std::string heading_key(std::string_view cell) {
-  std::string key;
-  for (const char letter : cell) {
-    if (is_letter(letter) || is_digit(letter)) key += lower(letter);
-  }
+  std::string key = lower_case(cell);
+  std::erase_if(key, [](char letter) { return !is_letter(letter) && !is_digit(letter); });
   return key;
 }
 
@@ -77,10 +71,9 @@ std::string name_in(CsvRow row, const std::vector<std::size_t>& columns) {
 }
 
 std::string name_key(std::string_view name) {
-  std::string key(name);
+  std::string key = lower_case(name);
   replace_all(key, "\u00a0", "");
   std::erase_if(key, is_space);
-  std::ranges::transform(key, key.begin(), lower);
   return key;
 }
 

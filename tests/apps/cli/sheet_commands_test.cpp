@@ -65,7 +65,7 @@ TEST_CASE("an answer in JSON need not be a string") {
 
 TEST_CASE("a class's CSV gives the same marks however a spreadsheet saved it") {
   const std::string clean = marks_for("student,q1,q2,q3\nStudent A,0.024,yes,\"F, B, D\"\n");
-  CHECK(clean == "student,q1,q2,q3,score,out_of,feedback\nStudent A,1,1,1,3,3,\n");
+  CHECK(clean == "student,q1,q2,q3,score,out_of,feedback,review\nStudent A,1,1,1,3,3,,\n");
   const std::string csv = GENERATE(
       "\xEF\xBB\xBFSheet 1;;;\r\n;;;\r\nName;Q1;Q2;Q3\r\n;;;\r\nStudent A;0,024;yes;F, B, D\r\n;;;\r\n",
       "Exercise 3: Markov blankets\tE-mail\tWho\t1\tStudent\t2\nF, B, D\ta@example.org\t\t0.024\tStudent "
@@ -75,10 +75,10 @@ TEST_CASE("a class's CSV gives the same marks however a spreadsheet saved it") {
   CHECK(marks_for(csv) == clean);
 }
 
-TEST_CASE("a bad answer costs that answer, and a bad row that row") {
+TEST_CASE("a bad answer is left for review, and a bad row is not marked") {
   const std::string marks =
       marks_for("student,q1,q2,q3\nStudent A,#NAME?,yes,\"F, B, D\"\n=1+1,1,1,1\nStudent B,0,5,no,A\n");
-  CHECK_THAT(marks, Mentions("Student A,0,1,1,2,3,\"q1: This is no number"));
+  CHECK_THAT(marks, Mentions("Student A,?,1,1,2,3,q1: 'name' is not understood here.,q1: #NAME?"));
   CHECK_THAT(marks, Mentions("\n'=1+1,,,,,3,Not marked: '=1+1' is not on the roster"));
   CHECK_THAT(marks, Mentions("Student B,,,,,3,\"Not marked: the row has more cells"));
 }
@@ -161,4 +161,51 @@ TEST_CASE("a key whose names read alike is damaged") {
   sheet.insert(sheet.rfind(names) + names.size(), R"("X_1", )");
   CHECK_THAT(refusal({"grade", scratch.write("sheet.json", sheet), scratch.write("a.json", "{}")}),
              Mentions("damaged: 'x1' reads like another"));
+}
+
+TEST_CASE("an answer that cannot be read is listed in every report, and has no score") {
+  const Scratch scratch;
+  const std::string csv =
+      scratch.write("a.csv", "student,q1,q2,q3\nStudent A,0.024,Yes... actually no,FBD\n");
+  const Outcome summary = run({"grade", class_sheet(), csv, "-o", scratch.path("marks.csv")});
+  CHECK_THAT(summary.out, Mentions("To review") && Mentions("Student A, q2: Yes... actually no"));
+  CHECK_THAT(summary.err, Mentions("review 1 answer"));
+  CHECK_THAT(content_of(scratch.path("marks.csv")),
+             Mentions("1,?,1,2") && Mentions("q2: Yes... actually no"));
+  const Json json = answer({"grade", class_sheet(), csv});
+  CHECK(json["feedback"].as<Json::Array>()[1]["score"].is_null());
+  CHECK(text(json["review"].as<Json::Array>().at(0)["answer"]) == "Yes... actually no");
+}
+
+TEST_CASE("a key replaces no file") {
+  const Scratch scratch;
+  const std::string key = scratch.path("final.key.json"), exam = scratch.path("exam.md");
+  CHECK(text(answer({"exercise", "--exam", "--key", key})["key_file"]) == key);
+  const std::string first = content_of(key);
+  CHECK_THAT(refusal({"exercise", "--exam", "--key", key, "-o", exam}), Mentions("replaces no file"));
+  CHECK_THAT(refusal({"exercise", "-o", key}), Mentions("never overwritten"));
+  CHECK_THAT(refusal({"exercise", "--exam", "--key", scratch.path("no/k.json"), "-o", exam}),
+             Mentions("key"));
+  CHECK(content_of(key) == first);
+  CHECK_FALSE(std::filesystem::exists(exam));
+}
+
+TEST_CASE("a gate is drawn by its true state, wherever that stands") {
+  const Scratch scratch;
+  const auto drawn = [&](const std::string& states, const std::string& rows) {
+    std::string bif = "network n {}\n";
+    for (const char* name : {"a", "b", "g"})
+      bif += std::string("variable ") + name + " { type discrete [2] { " + states + " }; }\n";
+    bif +=
+        "probability (a) { table 0.1, 0.9; }\nprobability (b) { table 0.2, 0.8; }\nprobability (g | a, b) "
+        "{ " +
+        rows + " }";
+    return run({"draw", scratch.write("gate.bif", bif), "-o", "-"}).out;
+  };
+  CHECK_THAT(drawn("yes, no", "(yes,yes) 1,0; (no,yes) 1,0; (yes,no) 1,0; (no,no) 0,1;"),
+             Mentions("yes iff a=yes ∨ b=yes"));
+  CHECK_THAT(drawn("true, false", "(true,true) 0,1; (false,true) 0,1; (true,false) 1,0; (false,false) 0,1;"),
+             Mentions("a ∧ ¬b"));
+  CHECK_THAT(drawn("hi, lo", "(hi,hi) 1,0; (lo,hi) 1,0; (hi,lo) 1,0; (lo,lo) 0,1;"),
+             Mentions("lo iff a=lo ∧ b=lo"));
 }

@@ -9,6 +9,7 @@
 
 #include "bayesat/base/random.hpp"
 #include "bayesat/support/catch.hpp"
+#include "bayesat/support/paths.hpp"
 #include "bayesat/teaching/export/document.hpp"
 #include "process.hpp"
 
@@ -39,9 +40,9 @@ Json write_sheet(const Scratch& scratch, const std::string& file, const Words& m
 }
 
 std::string mutated(std::string typed, Random& random) {
-  const Words pieces{"",  " ",    ",", ";",  "0", "1",    ".",      "%", "/",  "=",   "!",
-                     "-", "|",    "&", "(",  ")", "{",    "}",      "A", "c",  "x2",  "e-1",
-                     "¬", " no ", "∅", "\n", "é", " or ", " open ", "_", "i(", " v ", "v"};
+  const Words pieces{"",     " ",   ",",   ";", "0", "1", ".",    "%",      "/",   "=",  "!",    "-", "|",
+                     "&",    "(",   ")",   "{", "}", "A", "c",    "x2",     "e-1", "¬",  " no ", "∅", " not ",
+                     " is ", " < ", " a ", "^", "*", "é", " or ", " open ", "_",   "i(", " v ",  "v"};
   for (unsigned edits = random.between(1, 2); edits > 0; --edits) {
     const std::size_t at = random.below(typed.size() + 1), length = random.below(3U);
     const bool within_a_character =
@@ -83,7 +84,7 @@ Json::Array probes_for(const Json& exercise, Random& random) {
 /// Types each answer into its form, presses the button, and leaves what it saw as the whole document.
 constexpr std::string_view typist = R"js(
 const seen = [...document.forms].map((form, i) => probes[i].map(answer => {
-  form.answer.value = form.answer.type === 'text' ? answer.replaceAll('\n', ' ') : answer;
+  form.answer.value = answer;
   form.querySelector('button').click();
   return [form.querySelector('output').className, form.querySelector('output').textContent];
 }));
@@ -172,6 +173,43 @@ TEST_CASE("in Chromium, the page marks as grade does, opens hints and keeps name
       CHECK(text(marks[at]["message"]).starts_with(text(seen[1])));
     }
   }
+}
+
+TEST_CASE("grade and the page misjudge no spelling, and read nine in ten of the right ones") {
+  const Scratch scratch;
+  const std::string lines = content_of(source_path("tests/inputs/answers/spellings.jsonl"));
+  Json::Array spellings;
+  std::vector<Json::Array> by_exercise(15);
+  Json students;
+  for (std::size_t at = 0; at < lines.size(); at = lines.find('\n', at) + 1) {
+    const Json& each = spellings.emplace_back(Json::parse(lines.substr(at, lines.find('\n', at) - at)));
+    by_exercise.at(std::stoul(text(each["id"]).substr(1)) - 1).push_back(each["answer"]);
+    students.add(std::to_string(at), Json::Object{{text(each["id"]), each["answer"]}});
+  }
+  const Json graded = answer({"grade", source_path("tests/inputs/answers/sheet.json"),
+                              scratch.write("class.json", students.dump())});
+  Words outcomes;
+  for (const Json& mark : graded["feedback"].as<Json::Array>()) {
+    if (text(mark["outcome"]) != "blank") outcomes.push_back(text(mark["outcome"]));
+  }
+  REQUIRE(outcomes.size() == spellings.size());
+  std::size_t right = 0;
+  for (std::size_t i = 0; i < outcomes.size(); ++i) {
+    INFO(spellings[i].dump());
+    CHECK((outcomes[i] == text(spellings[i]["label"]) || outcomes[i] == "unreadable"));
+    right += text(spellings[i]["label"]) == "right" ? 1 : 0;
+  }
+  CHECK(10 * std::ranges::count(outcomes, "right") >= 9 * static_cast<long>(right));
+  CHECK(std::ranges::count(outcomes, "unreadable") == std::ssize(graded["review"].as<Json::Array>()));
+
+  if (!installed("chromium")) return;
+  answer({"exercise", "--seed", "2027", "-o", scratch.path("sheet.html")});
+  const Json page = type_into_page(scratch, Json::Array(by_exercise.begin(), by_exercise.end()));
+  Words on_page;
+  for (const Json& form : page["seen"].as<Json::Array>()) {
+    for (const Json& seen : form.as<Json::Array>()) on_page.push_back(text(seen.as<Json::Array>()[0]));
+  }
+  CHECK(on_page == outcomes);
 }
 
 TEST_CASE("the LaTeX compiles, with the solutions on pages of their own") {

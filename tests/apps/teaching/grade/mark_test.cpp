@@ -23,26 +23,33 @@ TEST_CASE("a number is marked by its value") {
   expect(key, Outcome::right,
          {"0.27", "27/100", "27%", "0,27", " .270 ", "27\u00a0%", "54 / 200", "2.7E-1", "0.054/0.2", "27,0%",
           "0.27.", "Pr(D=0, M=0 | P=1) = 0.27", "27 out of 100", "=0.27"});
-  expect(key, Outcome::wrong, {"0.271", "27", "-0.27", "0.27%", "0.2700000000000000001", "0.3 = 0.27"});
+  expect(key, Outcome::wrong, {"0.271", "27", "0.27%", "1 - 0.27"});
   expect(key, Outcome::unreadable,
-         {"1/0", "02-Jan", "0.27 or 0.3", "1e999999", "1/2/3", "\xff", std::string(5000, '1')});
+         {"-0.27", "0.2700000000000000001", "0.3 = 0.27", "0.27 = 0.3", "(9^99)^99", std::string(3000, '('),
+          "1/0", "02-Jan", "0.27 or 0.3", "1e999999", "1/2/3", "\xff", std::string(5000, '1')});
   expect(key, Outcome::blank, {"", " \t\n"});
 }
 
 TEST_CASE("a quotient may be rounded, rightly and to three digits or more") {
   const Key key{.form = Form::number, .may_round = true, .right = {"27/58"}};
-  expect(key, Outcome::right, {"0.466", "46.55%", "0,465517", "0.46551724137931033", "27/58 ≈ 0.47"});
-  expect(key, Outcome::wrong, {"0.465", "0.47", "0.5", "0.4656"});
+  expect(
+      key, Outcome::right,
+      {"0.466", "46.55%", "0,465517", "0.46551724137931033", "27/58 ≈ 0.47", "0.4655172", "0.46551724137"});
+  expect(key, Outcome::wrong, {"0.464", "0.47", "0.5"});
+  expect(key, Outcome::unreadable, {"0.465", "0.4656"});
   CHECK(Marker(key).mark("0.47").misconception == "rounded");
   expect({.form = Form::number, .right = {"0.03024"}}, Outcome::wrong, {"0.0302"});
   expect({.form = Form::number, .may_round = true, .right = {"9/16"}}, Outcome::right, {"0.562", "0.563"});
 }
 
 TEST_CASE("a verdict may come with reasons, but not with its opposite") {
-  const Key key{.right = {"no"}};
+  const Key key{
+      .right = {"no"}, .threshold = bayesat::ratio(87, 500), .probability = bayesat::ratio(87, 500)};
   expect(key, Outcome::right, {"no", "No.", "N", "FALSE", "no, it is a tie", "not true", "No!"});
-  expect(key, Outcome::wrong, {"yes", "Yes, no path is open"});
-  expect(key, Outcome::unreadable, {"no or yes", "no/yes", "maybe", "0.174"});
+  expect(key, Outcome::wrong, {"yes", "Yes, 0.175 > 0.174"});
+  expect(key, Outcome::unreadable,
+         {"no or yes", "no/yes", "maybe", "0.174", "no idea", "no answer", "No... actually yes",
+          "no, 0.1 < 0.174", "no, it is greater"});
 }
 
 TEST_CASE("a set may come in any order, and a path from either end") {
@@ -96,4 +103,15 @@ TEST_CASE("any network of single gates that computes the formula is a reduction"
              Mentions("x1=0, x2=0, x3=1 your output is false"));
   key.most_parents = 2;
   expect(key, Outcome::unreadable, {"c = x1 | !x2; formula = c & x3 & x3"});
+}
+
+TEST_CASE("an order may be numbered or joined by arrows") {
+  const Key key{.form = Form::sequence, .names = letters, .right = {"B, A, D"}};
+  expect(key, Outcome::right, {"BAD", "B -> A -> D", "first B, then A and finally D", "1. B 2. A 3. D"});
+  expect(key, Outcome::wrong, {"D, A, B", "B, A"});
+  expect(key, Outcome::unreadable, {"B after A, D", "B <- A <- D", "B, A or D"});
+}
+
+TEST_CASE("an answer that the teacher adds to the key counts, even if it cannot be read") {
+  expect({.form = Form::number, .right = {"34", "thirty-four"}}, Outcome::right, {"34", " thirty-four"});
 }

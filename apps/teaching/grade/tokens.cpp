@@ -1,0 +1,187 @@
+#include "bayesat/teaching/grade/tokens.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "bayesat/formats/files/text.hpp"
+#include "bayesat/teaching/grade/vocabulary.hpp"
+#include "bayesat/teaching/notation.hpp"
+
+namespace bayesat::teaching {
+namespace {
+
+struct Phrase {
+  const Rewrite* rule;
+  Tokens tokens;
+};
+
+/// By the phrase's first token.
+using PhraseIndex = std::map<std::string, std::vector<Phrase>>;
+
+PhraseIndex index_of(std::span<const Rewrite> rules) {
+  PhraseIndex index;
+  for (const Rewrite& rule : rules) {
+    for (std::string_view rest = rule.phrases; !rest.empty();) {
+      Phrase phrase{&rule};
+      for (auto word = take_word(rest); !word.empty() && word != "|"; word = take_word(rest))
+        phrase.tokens.emplace_back(word);
+      index[phrase.tokens[0]].push_back(phrase);
+    }
+  }
+  return index;
+}
+
+/// Where the phrase ends if it starts at `at`, or else 0. A hyphen may stand between two of its words.
+std::size_t match(const Tokens& phrase, const Tokens& tokens, std::size_t at) {
+  for (std::size_t i = 0; i < phrase.size(); ++i, ++at) {
+    const std::string& wanted = phrase[i];
+    if (at < tokens.size() && tokens[at] == "-" && i > 0 && is_word(wanted) && is_word(phrase[i - 1])) ++at;
+    if (at >= tokens.size()) return 0;
+    const std::string& token = tokens[at];
+    if (wanted == "GROUP" && token == "(") {
+      for (int depth = 1; depth > 0; depth += tokens[at] == "(" ? 1 : tokens[at] == ")" ? -1 : 0) {
+        if (++at == tokens.size()) return 0;
+      }
+    } else if (token != wanted && !(wanted == "NUM" && is_number(token)) &&
+               !(is_word(token) && (wanted == "WORD" || (wanted == "NAME" && token.size() == 1)))) {
+      return 0;
+    }
+  }
+  return at;
+}
+
+void add_result(Tokens& result, std::string_view pattern, const std::string* matched) {
+  for (auto word = take_word(pattern); !word.empty(); word = take_word(pattern)) {
+    std::string& token = result.emplace_back();
+    for (std::size_t i = 0; i < word.size(); ++i)
+      token += word[i] == '$' ? matched[word[++i] - '1'] : std::string(1, word[i]);
+  }
+}
+
+Tokens rewrite_once(Tokens tokens, const PhraseIndex& index, unsigned topics) {
+  while (!tokens.empty() && is_among(tokens.back(), ". , ;")) tokens.pop_back();
+  tokens.insert(tokens.begin(), "BEGIN");
+  tokens.emplace_back("END");
+  Tokens result;
+  for (std::size_t at = 0, end = 0; at < tokens.size(); at = end) {
+    const Rewrite* best = nullptr;
+    for (const std::string& first : Tokens{tokens[at], "NUM", "WORD", "NAME"}) {
+      const auto found = index.find(first);
+      if (found == index.end()) continue;
+      for (const auto& [rule, phrase] : found->second) {
+        const std::size_t reach = (rule->topics & topics) != 0 ? match(phrase, tokens, at) : 0;
+        // Of two that are equally long, the later rule is the more special.
+        if (reach <= at || reach < end || (reach == end && rule < best)) continue;
+        best = rule;
+        end = reach;
+      }
+    }
+    if (best != nullptr) {
+      add_result(result, best->result, &tokens[at]);
+    } else {
+      if (!is_among(tokens[at], "BEGIN END")) result.push_back(tokens[at]);
+      end = at + 1;
+    }
+  }
+  return result;
+}
+
+/// "27", "0.27", "0,27", ".27" or "2.7e-1". An exponent has at most two digits, so that no number is costly.
+std::size_t number_end(const std::string& text, std::size_t at) {
+  const auto digits_end = [&](std::size_t from) { return text.find_first_not_of("0123456789", from); };
+  std::size_t end = digits_end(at);
+  if ((text[end] == '.' || text[end] == ',') && is_digit(text[end + 1])) end = digits_end(end + 1);
+  if (text[end] != 'e') return end;
+  const std::size_t exponent = end + (text[end + 1] == '-' || text[end + 1] == '+' ? 2 : 1);
+  const std::size_t digits = digits_end(exponent) - exponent;
+  return digits == 1 || digits == 2 ? exponent + digits : end;
+}
+
+}  // namespace
+
+unsigned topics_of(const Key& key) {
+  using namespace topic;
+  const unsigned verdict = key.verdict_first ? verdicts : 0U;
+  switch (key.form) {
+    case Form::verdict:
+      return verdicts | (key.threshold ? numbers : graph_reasons);
+    case Form::number:
+      return verdict | numbers;
+    case Form::set:
+      return verdict | sets;
+    case Form::sequence:
+      return orders;
+    case Form::path:
+      return verdicts | graph_reasons | paths;
+    case Form::valves:
+      return valves;
+    case Form::derivation:
+      return derivations;
+    case Form::reduction:
+      break;
+  }
+  return gates;
+}
+
+Tokens tokenize(std::string_view typed, unsigned topics) {
+  std::string text = " " + lower_case(typed) + " ";
+  for (const auto& [from, to] : signs()) replace_all(text, from, to);
+  text += ' ';
+  Tokens tokens;
+  for (std::size_t at = 1, end = 0; at < text.size(); at = end) {
+    const char first = text[at], before = text[at - 1];
+    end = at + 1;
+    if (first == ' ' || (first == '\\' && is_letter(text[end]) && is_letter(text[end + 1]))) continue;
+    if (is_letter(first)) {
+      while (is_letter(text[end]) || (topics == topic::gates && is_digit(text[end]))) ++end;
+    } else if (is_digit(first) ||
+               (first == '.' && is_digit(text[end]) && before != '.' && !is_letter(before))) {
+      end = number_end(text, at);
+    } else {
+      while ((text[end] & 0xC0) == 0x80) ++end;  // The rest of a UTF-8 character.
+    }
+    tokens.push_back(text.substr(at, end - at));
+  }
+  return tokens;
+}
+
+Tokens rewritten(Tokens tokens, unsigned topics) {
+  static const PhraseIndex first_pass = index_of(synonyms()), second_pass = index_of(idioms());
+  return rewrite_once(rewrite_once(std::move(tokens), first_pass, topics), second_pass, topics);
+}
+
+bool is_word(std::string_view token) {
+  return !token.empty() && token[0] >= 'a' && token[0] <= 'z';
+}
+
+bool is_number(std::string_view token) {
+  return !token.empty() && is_digit(token[token[0] == '.' && token.size() > 1 ? 1 : 0]);
+}
+
+bool is_among(std::string_view token, std::string_view choices) {
+  while (!choices.empty()) {
+    if (take_word(choices) == token) return true;
+  }
+  return false;
+}
+
+void refuse_token(std::string_view token) {
+  throw Unreadable(in_quotes(lower_case(token)) + " is not understood here.");
+}
+
+std::vector<std::size_t> names_in(std::string_view token, const std::vector<std::string>& names) {
+  const auto position = [&](std::string_view name) {
+    std::size_t at = 0;
+    while (at < names.size() && lower_case(names[at]) != name) ++at;
+    return at;
+  };
+  if (position(token) < names.size()) return {position(token)};
+  std::vector<std::size_t> found;
+  for (std::size_t i = 0; i < token.size(); ++i) {
+    found.push_back(position(token.substr(i, 1)));
+    if (found.back() == names.size() || token.find(token[i]) != i) refuse_token(token);
+  }
+  return found;
+}
+
+}  // namespace bayesat::teaching
