@@ -216,7 +216,8 @@ Command exercise_command() {
                    "file for each student",
                    'o', true, true}},
       .examples = {"--kind dsep,blanket --count 4 --seed 7", "--seed 7 -o sheet.html -o sheet.json"},
-      .run = run_exercise};
+      .run = run_exercise,
+      .keys = {{"format version title exam exercises", "", "list"}, {"seed", "", "list exam"}}};
 }
 
 }  // namespace bayesat::commands

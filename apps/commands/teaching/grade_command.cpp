@@ -161,7 +161,7 @@ Command grade_command() {
                       {"output", "FILE.csv", "Write the marks here, and print a summary", 'o', false, true}},
           .examples = {"instances/teaching/sheet.json instances/teaching/class.csv"},
           .run = run_grade,
-          .keys = {{"score out_of feedback review"}}};
+          .keys = {{"score out_of feedback review students"}}};
 }
 
 }  // namespace bayesat::commands
