@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <filesystem>
 
 #include "bayesat/commands/command.hpp"
@@ -54,8 +53,8 @@ Diagram separation_diagram(const Arguments& arguments, const GraphFile& file) {
 }
 
 bool asks_for_a_path(const Arguments& arguments) {
-  return std::ranges::any_of(std::initializer_list<std::string_view>{"x", "y", "given", "path", "pruned"},
-                             [&](std::string_view option) { return arguments.has(option); });
+  return arguments.has("x") || arguments.has("y") || arguments.has("given") || arguments.has("path") ||
+         arguments.has("pruned");
 }
 
 Diagram marginals_diagram(Call& call, const NetworkFile& file, const Evidence& evidence) {
@@ -83,11 +82,6 @@ Diagram network_diagram(Call& call, const NetworkFile& file) {
                                             : teaching::graph_diagram(Dag(network));
 }
 
-void refuse_picture_options(const Arguments& arguments, const std::vector<std::string_view>& options,
-                            std::string_view what) {
-  arguments.forbid(options, fmt::format("does not apply to {}", what));
-}
-
 Diagram cooper_diagram(Call& call, const Source& input) {
   const Circuit circuit = plain_circuit(call, load_formula(call, input));
   const reductions::CooperOptions options{.shape = read_shape(call.arguments()),
@@ -96,8 +90,8 @@ Diagram cooper_diagram(Call& call, const Source& input) {
 }
 
 Diagram program_diagram(Call& call, const Source& input) {
-  refuse_picture_options(call.arguments(), {"shape", "evidence", "x", "y", "given", "path", "pruned"},
-                         "a program");
+  call.arguments().forbid({"shape", "evidence", "x", "y", "given", "path", "pruned"},
+                          "does not apply to a program");
   return network_diagram(call, load_program_network(call, input));
 }
 
@@ -113,22 +107,21 @@ Diagram diagram_for(Call& call) {
   arguments.exclude(formula_option.name, {data_option.name});
   if (arguments.has(formula_option.name)) return cooper_diagram(call, model_input(call));
   if (call.operand() == "reductions" && !std::filesystem::is_regular_file("reductions")) {
-    refuse_picture_options(arguments,
-                           {"tables", "marginals", "shape", "data", "x", "y", "given", "path", "pruned"},
-                           "the map of reductions");
+    arguments.forbid({"tables", "marginals", "shape", "data", "x", "y", "given", "path", "pruned"},
+                     "does not apply to the map of reductions");
     return teaching::reduction_map();
   }
   const Source input = operand_input(call);
   if (is_story_and_no_graph(call, input)) return program_diagram(call, input);
   refuse_data(call);
   if (is_typed_graph(input) && !has_connective(input)) {
-    refuse_picture_options(arguments, {"tables", "marginals", "shape"}, "a typed graph");
+    arguments.forbid({"tables", "marginals", "shape"}, "does not apply to a typed graph");
     const GraphFile file(read_typed_graph(input, call.budget()));
     return asks_for_a_path(arguments) ? separation_diagram(arguments, file)
                                       : teaching::graph_diagram(file.graph);
   }
   if (is_network(model_kind(input))) {
-    refuse_picture_options(arguments, {"shape"}, "a network");
+    arguments.forbid({"shape"}, "does not apply to a network");
     return network_diagram(call, load_network(call, input));
   }
   return cooper_diagram(call, input);
@@ -169,16 +162,18 @@ Command draw_command() {
       .operands = "FILE",
       .summary = "Draw a network, a graph, Cooper's network or the map of reductions",
       .description =
-          "Draws a network with its tables, a typed graph, Cooper's network for a formula, or a finite "
-          "program's network; for the word 'reductions', the map of reductions. The output is .svg, .png, "
-          ".pdf, .dot, .tikz (to \\input) or .tex (a whole document). All but .dot need Graphviz.",
+          "FILE is a network, a graph such as 'A -> B <- C', a formula or a program. A formula is drawn as "
+          "Cooper's network. 'draw reductions' draws the map of reductions. The picture can be .svg, .png, "
+          ".pdf, "
+          ".dot, .tikz (to \\input in LaTeX) or .tex (a whole document). All but .dot need Graphviz.",
       .options = {output_option,
                   {"format", "FORMAT", "dot, svg, png, pdf, tikz or tex, whatever the extension"},
-                  {"tables", "", "Show the tables (default: up to 20 vertices)"},
+                  {"tables", "", "Show the probability tables, even for more than 20 vertices"},
                   {"no-tables", "", "Show the graph alone"},
                   {"marginals", "", "Show each vertex's posterior as bars"},
                   evidence_option,
-                  {"x", "A,B", "With --y: mark the valves of an open path, or else of a blocked one", 0,
+                  {"x", "A,B",
+                   "With --y: mark an open path between the two sets, or a blocked one if none is open", 0,
                    true},
                   y_option,
                   given_option,

@@ -41,7 +41,7 @@ const Kind& kind_named(std::string_view name) {
                    (nearest.empty() ? "; the kinds are " + in_words(names) : nearest));
 }
 
-const Budget& small_job() {
+const Budget& exercise_budget() {
   static const Budget budget({.memory = std::size_t{1} << 26, .threads = 1});
   return budget;
 }

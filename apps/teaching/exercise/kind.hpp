@@ -45,7 +45,7 @@ Exercise repair_exercise(Random& random, unsigned level);
 Exercise membership_exercise(Random& random, unsigned level);
 
 /// For a solver at work on one exercise. A default budget would ask the system about its memory each time.
-const Budget& small_job();
+const Budget& exercise_budget();
 
 /// The entry for a level.
 template <class Value>

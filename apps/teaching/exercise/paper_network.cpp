@@ -102,7 +102,7 @@ Grid add_terms(PaperQuestion& question, const Vertices& needed, const Vertices& 
     };
     if (std::ranges::all_of(question.query, holds)) question.of_both += term;
   };
-  enumerate::for_each_outcome(part, {evidence, {}}, add_term, small_job());
+  enumerate::for_each_outcome(part, {evidence, {}}, add_term, exercise_budget());
   std::ranges::sort(grid.rows);
   return grid;
 }
@@ -156,7 +156,7 @@ std::string PaperQuestion::text(const Findings& findings) const {
 }
 
 Rational PaperQuestion::probability(const Findings& findings) const {
-  return enumerate::probability(network, {findings, {}}, small_job());
+  return enumerate::probability(network, {findings, {}}, exercise_budget());
 }
 
 Document PaperQuestion::statement(const std::string& question) const {

@@ -47,7 +47,7 @@ Exercise cooper_exercise(Random& random, unsigned level) {
       random, by_level<FormulaSize>(level, {3, {2, 2, 2}}, {4, {2, 2, 3, 3}}, {5, {2, 3, 3, 4}}));
   const unsigned most_parents = level == 3 ? 2 : 0;
   const Network network = textbook_network(formula, level == 3 ? 2 : formula.variables);
-  const Integer models = enumerate::count(formula, small_job());
+  const Integer models = enumerate::count(formula, exercise_budget());
   Document solution{
       Paragraph{"Each clause becomes an OR of its literals, and a chain of ANDs gathers the clauses."},
       definitions_grid(network), Figure{gates_diagram(network)},

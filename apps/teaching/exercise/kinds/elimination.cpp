@@ -40,7 +40,7 @@ plan::Hypergraph families_of(const Network& network) {
 std::vector<EliminationStep> steps_of(const Network& network, const Vertices& order) {
   std::vector<std::uint32_t> sequence(order.size());
   std::ranges::transform(order, sequence.begin(), index<Vertex>);
-  const plan::Order planned = plan::find_order(families_of(network), {}, small_job(), sequence);
+  const plan::Order planned = plan::find_order(families_of(network), {}, exercise_budget(), sequence);
   std::vector<EliminationStep> steps;
   for (std::size_t i = 0; i < eliminated; ++i) {
     Vertices scope{order[i]};

@@ -54,7 +54,8 @@ GraphoidInstance graphoid_attempt(Random& random, unsigned level, unsigned varia
 GraphoidInstance random_graphoid_instance(Random& random, unsigned level, unsigned variables) {
   for (;;) {
     GraphoidInstance instance = graphoid_attempt(random, level, variables);
-    instance.derivation = *independence::prove(instance.premises, instance.goal, small_job()).derivation;
+    instance.derivation =
+        *independence::prove(instance.premises, instance.goal, exercise_budget()).derivation;
     const bool contracts =
         std::ranges::count(instance.derivation, Axiom::contraction, &independence::Line::axiom) > 0;
     if (step_count(instance.derivation) == by_level(level, 2U, 3U, 5U) && contracts == (level > 1))

@@ -11,7 +11,7 @@ namespace bayesat::teaching {
 namespace {
 
 long models_of(const Formula& formula) {
-  return enumerate::count(formula, small_job()).get_si();
+  return enumerate::count(formula, exercise_budget()).get_si();
 }
 
 Key majsat_key(const Formula& formula, long models) {

@@ -111,7 +111,8 @@ bool reduces(const Formula& formula, const std::string& definitions) {
     network.nodes[index(vertex)] = {name, boolean_states(), parents, share(gate)};
   }
   const Findings evidence{{vertex_named("formula"), true_state}};
-  return !audit::check_reduction({formula}, network, evidence, roots, teaching::small_job()).counterexample;
+  return !audit::check_reduction({formula}, network, evidence, roots, teaching::exercise_budget())
+              .counterexample;
 }
 
 /// The model answer, and that answer with one sign flipped, each where the checker puts it.
