@@ -66,33 +66,43 @@ Marker::Marker(Key key) : key_(std::move(key)) {
   } else if (mark_derivation(key_, key_.right[0]).outcome != Outcome::right) {
     throw Unreadable("Its own answer is not right.");
   }
+}
+
+std::map<std::string, Mark> Marker::known() const {
+  std::map<std::string, Mark> marks;
   for (const std::string& answer : key_.right)
-    known_.emplace(meaning_or_verbatim(key_, answer), Mark{Outcome::right, "Right."});
+    marks.emplace(meaning_or_verbatim(key_, answer), Mark{Outcome::right, "Right."});
   for (const Misconception& cause : key_.misconceptions) {
     for (const std::string& answer : cause.answers)
-      known_.emplace(meaning_or_verbatim(key_, answer), Mark{Outcome::wrong, cause.feedback, cause.name});
+      marks.emplace(meaning_or_verbatim(key_, answer), Mark{Outcome::wrong, cause.feedback, cause.name});
   }
+  return marks;
 }
 
 Mark Marker::mark(std::string_view answer) const {
   if (answer.size() > longest_answer) return {Outcome::unreadable, "This answer is too long."};
   if (trimmed(answer).empty()) return {Outcome::blank, "No answer."};
-  if (const auto found = known_.find(verbatim(answer)); found != known_.end()) return found->second;
+  Mark mark;
   try {
-    return key_.form == Form::derivation ? mark_derivation(key_, answer) : mark_readable(answer);
+    mark = key_.form == Form::derivation ? mark_derivation(key_, answer) : mark_readable(answer);
   } catch (const Unreadable& cause) {
-    return {Outcome::unreadable, cause.what()};
+    mark = {Outcome::unreadable, cause.what()};
   }
+  if (mark.outcome != Outcome::unreadable && key_.form != Form::derivation) return mark;
+  return known().try_emplace(verbatim(answer), mark).first->second;
 }
 
 Mark Marker::mark_readable(std::string_view answer) const {
   const auto [meanings, number, is_loose] = read_answer(key_, answer);
+  // Most answers are right, and then the key's other answers need not be read.
+  const bool is_wanted = meanings.size() == 1 && meanings[0] == wanted_;
+  const auto marks = is_wanted ? std::map<std::string, Mark>{{wanted_, {Outcome::right, "Right."}}} : known();
   for (const std::string& each : meanings) {
-    if (meanings.size() > 1 && (!known_.contains(each) || known_.at(each).outcome != Outcome::right))
+    if (meanings.size() > 1 && (!marks.contains(each) || marks.at(each).outcome != Outcome::right))
       throw Unreadable("This names several paths, and not all are open.");
   }
-  const auto found = known_.find(meanings[0]);
-  const bool is_known = found != known_.end();
+  const auto found = marks.find(meanings[0]);
+  const bool is_known = found != marks.end();
   if (!is_known && number && key_.form == Form::number && !key_.verdict_first) return mark_inexact(*number);
   Mark mark = is_known ? found->second : Mark{Outcome::wrong, key_.otherwise};
   if (mark.outcome == Outcome::right) {
@@ -118,7 +128,7 @@ Mark Marker::mark_inexact(const Rational& typed) const {
   const bool is_rounded = exact < 1 && approximation_of(exact, typed, 2) == Approximation::rounded;
   if (abs(exact - typed) < unit_of_digit(exact, key_.may_round ? fewest_digits : calculator_digits))
     throw Unreadable("This is very close, but it is not the exact value or a rounding that is allowed.");
-  for (const auto& [meant, mark] : known_) {
+  for (const auto& [meant, mark] : known()) {
     if (key_.may_round && mark.outcome == Outcome::wrong && meant[0] != '=' &&
         approximation_of(parse_rational(meant), typed, fewest_digits) != Approximation::none)
       return mark;

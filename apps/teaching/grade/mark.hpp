@@ -32,7 +32,7 @@ class Marker {
 
   /// The key's answers, by their meaning. One that cannot be read, such as a teacher adds after reviewing it,
   /// stands as "=" and its text.
-  const std::map<std::string, Mark>& known() const { return known_; }
+  std::map<std::string, Mark> known() const;
   /// The meaning of the model answer.
   const std::string& wanted() const { return wanted_; }
 
@@ -42,7 +42,6 @@ class Marker {
 
   Key key_;
   std::string wanted_;
-  std::map<std::string, Mark> known_;
 };
 
 }  // namespace bayesat::teaching

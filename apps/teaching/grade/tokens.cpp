@@ -1,7 +1,8 @@
 #include "bayesat/teaching/grade/tokens.hpp"
 
-#include <algorithm>
-#include <map>
+#include <array>
+#include <cstring>
+#include <utility>
 
 #include "bayesat/formats/files/text.hpp"
 #include "bayesat/teaching/grade/vocabulary.hpp"
@@ -12,38 +13,45 @@ namespace {
 
 struct Phrase {
   const Rewrite* rule;
-  Tokens tokens;
+  std::string_view text;
 };
 
-/// By the phrase's first token.
-using PhraseIndex = std::map<std::string, std::vector<Phrase>>;
+/// By the first byte of the tokens at which a phrase can start, and then in the order of the rules.
+using PhraseIndex = std::array<std::vector<Phrase>, 256>;
 
 PhraseIndex index_of(std::span<const Rewrite> rules) {
   PhraseIndex index;
   for (const Rewrite& rule : rules) {
-    for (std::string_view rest = rule.phrases; !rest.empty();) {
-      Phrase phrase{&rule};
-      for (auto word = take_word(rest); !word.empty() && word != "|"; word = take_word(rest))
-        phrase.tokens.emplace_back(word);
-      index[phrase.tokens[0]].push_back(phrase);
+    for (std::size_t at = 0, end = 0; end != std::string_view::npos; at = end + 3) {
+      end = rule.phrases.find(" | ", at);
+      const std::string_view text = rule.phrases.substr(at, end - at);
+      const bool starts_with_word = text.starts_with("WORD") || text.starts_with("NAME");
+      for (const char first : starts_with_word          ? "abcdefghijklmnopqrstuvwxyz"
+                              : text.starts_with("NUM") ? ".0123456789"
+                                                        : text.substr(0, 1))
+        index[static_cast<unsigned char>(first)].push_back({&rule, text});
     }
   }
   return index;
 }
 
+bool fits(std::string_view wanted, std::string_view token) {
+  if (wanted == token) return true;
+  if (is_word(token)) return wanted == "WORD" || (token.size() == 1 && wanted == "NAME");
+  return is_number(token) && wanted == "NUM";
+}
+
 /// Where the phrase ends if it starts at `at`, or else 0. A hyphen may stand between two of its words.
-std::size_t match(const Tokens& phrase, const Tokens& tokens, std::size_t at) {
-  for (std::size_t i = 0; i < phrase.size(); ++i, ++at) {
-    const std::string& wanted = phrase[i];
-    if (at < tokens.size() && tokens[at] == "-" && i > 0 && is_word(wanted) && is_word(phrase[i - 1])) ++at;
+std::size_t match(std::string_view phrase, const Tokens& tokens, std::size_t at) {
+  for (std::string_view wanted; !phrase.empty(); ++at) {
+    const bool after_word = is_word(std::exchange(wanted, take_word(phrase)));
+    if (after_word && is_word(wanted) && at < tokens.size() && tokens[at][0] == '-') ++at;
     if (at >= tokens.size()) return 0;
-    const std::string& token = tokens[at];
-    if (wanted == "GROUP" && token == "(") {
+    if (tokens[at][0] == '(' && wanted == "GROUP") {
       for (int depth = 1; depth > 0; depth += tokens[at] == "(" ? 1 : tokens[at] == ")" ? -1 : 0) {
         if (++at == tokens.size()) return 0;
       }
-    } else if (token != wanted && !(wanted == "NUM" && is_number(token)) &&
-               !(is_word(token) && (wanted == "WORD" || (wanted == "NAME" && token.size() == 1)))) {
+    } else if (!fits(wanted, tokens[at])) {
       return 0;
     }
   }
@@ -63,23 +71,20 @@ Tokens rewrite_once(Tokens tokens, const PhraseIndex& index, unsigned topics) {
   tokens.insert(tokens.begin(), "BEGIN");
   tokens.emplace_back("END");
   Tokens result;
+  result.reserve(tokens.size());
   for (std::size_t at = 0, end = 0; at < tokens.size(); at = end) {
     const Rewrite* best = nullptr;
-    for (const std::string& first : Tokens{tokens[at], "NUM", "WORD", "NAME"}) {
-      const auto found = index.find(first);
-      if (found == index.end()) continue;
-      for (const auto& [rule, phrase] : found->second) {
-        const std::size_t reach = (rule->topics & topics) != 0 ? match(phrase, tokens, at) : 0;
-        // Of two that are equally long, the later rule is the more special.
-        if (reach <= at || reach < end || (reach == end && rule < best)) continue;
-        best = rule;
-        end = reach;
-      }
+    for (const auto& [rule, phrase] : index[static_cast<unsigned char>(tokens[at][0])]) {
+      const std::size_t reach = (rule->topics & topics) != 0 ? match(phrase, tokens, at) : 0;
+      // Of two that are equally long, the later rule is the more special.
+      if (reach <= at || reach < end) continue;
+      best = rule;
+      end = reach;
     }
     if (best != nullptr) {
       add_result(result, best->result, &tokens[at]);
     } else {
-      if (!is_among(tokens[at], "BEGIN END")) result.push_back(tokens[at]);
+      if (at > 0 && at + 1 < tokens.size()) result.push_back(std::move(tokens[at]));
       end = at + 1;
     }
   }
@@ -125,7 +130,9 @@ unsigned topics_of(const Key& key) {
 
 Tokens tokenize(std::string_view typed, unsigned topics) {
   std::string text = " " + lower_case(typed) + " ";
-  for (const auto& [from, to] : signs()) replace_all(text, from, to);
+  for (const auto& [from, to] : signs()) {
+    if (std::memchr(text.data(), from[0], text.size()) != nullptr) replace_all(text, from, to);
+  }
   text += ' ';
   Tokens tokens;
   for (std::size_t at = 1, end = 0; at < text.size(); at = end) {
@@ -159,8 +166,9 @@ bool is_number(std::string_view token) {
 }
 
 bool is_among(std::string_view token, std::string_view choices) {
-  while (!choices.empty()) {
-    if (take_word(choices) == token) return true;
+  for (auto at = choices.find(token); at != std::string_view::npos; at = choices.find(token, at + 1)) {
+    const std::size_t end = at + token.size();
+    if ((at == 0 || choices[at - 1] == ' ') && (end == choices.size() || choices[end] == ' ')) return true;
   }
   return false;
 }
@@ -172,9 +180,10 @@ void refuse_token(std::string_view token) {
 std::vector<std::size_t> names_in(std::string_view token, const std::vector<std::string>& names) {
   const auto position = [&](std::string_view name) {
     std::size_t at = 0;
-    while (at < names.size() && lower_case(names[at]) != name) ++at;
+    while (at < names.size() && !equal_ignoring_case(names[at], name)) ++at;
     return at;
   };
+  if (!is_word(token)) refuse_token(token);
   if (position(token) < names.size()) return {position(token)};
   std::vector<std::size_t> found;
   for (std::size_t i = 0; i < token.size(); ++i) {

@@ -39,7 +39,7 @@ constexpr Rewrite synonym_table[] = {
      "| total | "
      "altogether | here | text | mathrm | mathbf | boxed | quad | with | for | consists of | contains | on"},
     {graphs, "", "is | are | was | were | in | at | by | as | from | to | form | forms | between"},
-    {prose, "NOUN", "answer | ans | result | solution | verdict | antwort"},
+    {prose, "NOUN", "answer | ans | result | solution | verdict | antwort | ergebnis"},
     {prose, "OF", "of"},
     {prose & ~derivations, ",",
      "; | : | . | ! | so | thus | hence | therefore | then | because | since | i . e | "
@@ -48,9 +48,10 @@ constexpr Rewrite synonym_table[] = {
     {everywhere, "NOT", "not | neg | lnot | nicht"},
 
     {verdicts, "YES",
-     "yes | y | true | ja | yep | yeah | hold | holds | it is END | they are END | it does END | they do "
+     "yes | yes instance | y | true | ja | yep | yeah | hold | holds | it is END | they are END | it does "
+     "END | they do "
      "END"},
-    {verdicts, "NO", "no | n | false | nein | nope | fails"},
+    {verdicts, "NO", "no | no instance | n | false | nein | nope | fails"},
     {verdicts, "NO ,", "no the | no there"},
     {verdicts, "NOT", "false that"},
     {verdicts, "", "true that"},
@@ -142,6 +143,7 @@ constexpr Rewrite synonym_table[] = {
      "delete | deletes | deleted | remove | removes | removed | prune | prunes | pruned | leaf | leaves "
      "| test | pruning | first"},
     {sets, ",", "is a parent | is a child | is a spouse | is a co parent | is a leaf"},
+    {sets, "ROLE", "BEGIN NAME ( NAME ) ="},
     {sets, ":", "BEGIN NAME :"},  // A label or a member? The grammar refuses it.
     {sets | derivations, "NONE", "none | empty | empty set | emptyset | varnothing | nothing"},
     {orders, "",
@@ -154,6 +156,7 @@ constexpr Rewrite synonym_table[] = {
     {valves, "CONVERGENT",
      "convergent | conv | converging | collider | head to head | v structure | common effect | konvergent"},
     {valves, "ALL", "all | all three"},
+    {valves, "ALL CLOSED", "none is open | none open"},
     {valves, "PATH", "path"},
     {valves, ",", "= | /"},
 
@@ -170,6 +173,7 @@ constexpr Rewrite synonym_table[] = {
     {gates, "=",
      ": | - > | < - | < - > | < = > | iff | is | should be | must be | becomes | is true iff | "
      "is true exactly when | should be ="},
+    {gates, "=", "is wrong , it should be | is wrong : it should be | is wrong and should be"},
     {gates, "$2 =", "change WORD to | replace WORD with | replace WORD by | set WORD to"},
     {gates, "$2$3 =", "change WORD NUM to | replace WORD NUM with | replace WORD NUM by"},
     {gates, "$1$2", "WORD NUM"},

@@ -202,7 +202,7 @@ TEST_CASE("grade and the page misjudge no spelling, and read nine in ten of the 
   CHECK(10 * std::ranges::count(outcomes, "right") >= 9 * static_cast<long>(right));
   CHECK(std::ranges::count(outcomes, "unreadable") == std::ssize(graded["review"].as<Json::Array>()));
 
-  if (!installed("chromium")) return;
+  if (!is_installed("chromium")) return;
   answer({"exercise", "--seed", "2027", "-o", scratch.path("sheet.html")});
   const Json page = type_into_page(scratch, Json::Array(by_exercise.begin(), by_exercise.end()));
   Words on_page;
