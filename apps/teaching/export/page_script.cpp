@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "bayesat/teaching/export/sheet_json.hpp"
-#include "bayesat/teaching/grade/mark.hpp"
 #include "bayesat/teaching/grade/tokens.hpp"
 #include "bayesat/teaching/grade/vocabulary.hpp"
 
@@ -370,6 +369,19 @@ function markReadable(text, key) {
   if (isLoose && (!known || key.form === 'set' && saysMore)) fail('It is not clear which of these vertices are the answer.');
   return known ?? ['wrong', key.otherwise];
 }
+function withMeanings(stored) {
+  const key = {...stored, names: stored.names.map(name => name.toLowerCase()), answer: stored.right[0]};
+  function meaningOrVerbatim(answer) {
+    try {
+      return key.form === 'derivation' ? fail() : readAnswer(answer, key).meanings[0];
+    } catch {
+      return '=' + trimmed(answer);
+    }
+  }
+  key.marks = [['right', 'Right.', key.right], ...key.misconceptions.map(cause => ['wrong', cause.feedback, cause.answers])]
+    .flatMap(([outcome, feedback, answers]) => answers.map(answer => [outcome, feedback, meaningOrVerbatim(answer)]));
+  return {...key, wanted: key.marks[0][2]};
+}
 function mark(answer, key) {
   if (new TextEncoder().encode(answer).length > longestAnswer) return ['unreadable', 'This answer is too long.'];
   if (!trimmed(answer)) return ['blank', 'No answer.'];
@@ -382,7 +394,7 @@ function mark(answer, key) {
 document.addEventListener('submit', event => {
   event.preventDefault();
   const form = event.target, output = form.querySelector('output'), sheet = form.closest('article');
-  [output.className, output.textContent] = mark(form.answer.value, JSON.parse(form.dataset.key));
+  [output.className, output.textContent] = mark(form.answer.value, form.key ??= withMeanings(JSON.parse(form.dataset.key)));
   sheet.querySelector('.score span').textContent = sheet.querySelectorAll('output.right').length;
 });
 )js";
@@ -400,18 +412,10 @@ Json fraction_json(const std::optional<Rational>& value) {
 }  // namespace
 
 Json page_key(const Key& key) {
-  const Marker marker(key);
-  Json::Array names, marks;
-  for (const std::string& name : key.names) names.emplace_back(lower_case(name));
-  for (const auto& [meant, mark] : marker.known())
-    marks.emplace_back(Json::Array{name(mark.outcome), mark.feedback, meant});
-  Json json;
-  json.add("form", name(key.form)).add("topics", topics_of(key)).add("verdict_first", key.verdict_first);
-  json.add("may_round", key.may_round).add("most_parents", key.most_parents).add("names", std::move(names));
-  json.add("given", key.given).add("answer", key.right[0]).add("wanted", marker.wanted());
-  json.add("marks", std::move(marks)).add("otherwise", key.otherwise).add("asked", key.asked);
-  json.add("threshold", fraction_json(key.threshold)).add("probability", fraction_json(key.probability));
-  return json.add("assignments", key.assignments);
+  Json json = key_json(key);
+  json.add("topics", topics_of(key)).add("asked", key.asked).add("assignments", key.assignments);
+  return json.add("threshold", fraction_json(key.threshold))
+      .add("probability", fraction_json(key.probability));
 }
 
 std::string page_script() {

@@ -1,5 +1,5 @@
-// Marking in a browser. The page gets each exercise's known answers by their meaning, and the
-// vocabulary, so its script need only find an answer's meaning and check derivations.
+// Marking in a browser. The page gets each exercise's key and the vocabulary as data, and a script that holds
+// the twins of the grammars in grade/.
 #pragma once
 
 #include <string>

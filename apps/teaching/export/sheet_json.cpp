@@ -24,19 +24,6 @@ Json strings_json(const std::vector<std::string>& strings) {
   return Json::Array(strings.begin(), strings.end());
 }
 
-Json key_json(const Key& key) {
-  Json::Array misconceptions;
-  for (const Misconception& cause : key.misconceptions) {
-    misconceptions.emplace_back(Json::Object{
-        {"name", cause.name}, {"feedback", cause.feedback}, {"answers", strings_json(cause.answers)}});
-  }
-  return Json::Object{{"form", name(key.form)},           {"verdict_first", key.verdict_first},
-                      {"may_round", key.may_round},       {"most_parents", key.most_parents},
-                      {"names", strings_json(key.names)}, {"given", key.given},
-                      {"right", strings_json(key.right)}, {"misconceptions", std::move(misconceptions)},
-                      {"otherwise", key.otherwise}};
-}
-
 Json exercise_json(const Exercise& exercise, const std::string& student) {
   Json json = Json::Object{{"id", exercise.id}};
   if (!student.empty()) json.add("student", student);
@@ -144,8 +131,17 @@ Tokens findings_in(const Json& model, std::string_view name) {
 
 }  // namespace
 
-std::string_view name(Form form) {
-  return form_names[index(form)];
+Json key_json(const Key& key) {
+  Json::Array misconceptions;
+  for (const Misconception& cause : key.misconceptions) {
+    misconceptions.emplace_back(Json::Object{
+        {"name", cause.name}, {"feedback", cause.feedback}, {"answers", strings_json(cause.answers)}});
+  }
+  return Json::Object{{"form", form_names[index(key.form)]}, {"verdict_first", key.verdict_first},
+                      {"may_round", key.may_round},          {"most_parents", key.most_parents},
+                      {"names", strings_json(key.names)},    {"given", key.given},
+                      {"right", strings_json(key.right)},    {"misconceptions", std::move(misconceptions)},
+                      {"otherwise", key.otherwise}};
 }
 
 void add_context(Key& key, const Json& model, std::string_view solution) {

@@ -10,7 +10,7 @@ namespace bayesat::teaching {
 
 inline constexpr std::int64_t sheet_version = 1;
 
-std::string_view name(Form form);
+Json key_json(const Key& key);
 
 /// Fills in the last members of the key, which are not stored with it since the exercise has them.
 void add_context(Key& key, const Json& model, std::string_view solution);

@@ -30,18 +30,15 @@ class Marker {
 
   Mark mark(std::string_view answer) const;
 
+ private:
   /// The key's answers, by their meaning. One that cannot be read, such as a teacher adds after reviewing it,
   /// stands as "=" and its text.
   std::map<std::string, Mark> known() const;
-  /// The meaning of the model answer.
-  const std::string& wanted() const { return wanted_; }
-
- private:
   Mark mark_readable(std::string_view answer) const;
   Mark mark_inexact(const Rational& typed) const;
 
   Key key_;
-  std::string wanted_;
+  std::string wanted_;  ///< The meaning of the model answer.
 };
 
 }  // namespace bayesat::teaching

@@ -104,6 +104,7 @@ constexpr Rewrite synonym_table[] = {
     {graphs, "AND", "and | und | plus | + | cup"},
     {graph_reasons | orders | valves, "LINK", "- | - - | - > | - - > | < | >"},
     {graph_reasons, "LINK", "< - | < - - | < - >"},
+    {orders, "<-", "< -"},  // Which end comes first? The grammar refuses it.
     {paths, "LINK", "to"},
     {graph_reasons, ",", "via | through"},
     {graph_reasons | valves, "OPEN", "open | active | unblocked | opens | opened | offen"},

@@ -200,7 +200,8 @@ TEST_CASE("a gate is drawn by its true state, wherever that stands") {
         "probability (a) { table 0.1, 0.9; }\nprobability (b) { table 0.2, 0.8; }\nprobability (g | a, b) "
         "{ " +
         rows + " }";
-    return run({"draw", scratch.write("gate.bif", bif), "-o", "-"}).out;
+    answer({"draw", scratch.write("gate.bif", bif), "-o", scratch.path("gate.dot")});
+    return content_of(scratch.path("gate.dot"));
   };
   CHECK_THAT(drawn("yes, no", "(yes,yes) 1,0; (no,yes) 1,0; (yes,no) 1,0; (no,no) 0,1;"),
              Mentions("yes iff a=yes ∨ b=yes"));

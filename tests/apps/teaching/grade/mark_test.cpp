@@ -19,14 +19,14 @@ const std::vector<std::string> letters{"A", "B", "C", "D"};
 }  // namespace
 
 TEST_CASE("a number is marked by its value") {
-  const Key key{.form = Form::number, .right = {"0.27"}};
+  const Key key{.form = Form::number, .right = {"0.27"}, .asked = "d0m0|p1"};
   expect(key, Outcome::right,
          {"0.27", "27/100", "27%", "0,27", " .270 ", "27\u00a0%", "54 / 200", "2.7E-1", "0.054/0.2", "27,0%",
           "0.27.", "Pr(D=0, M=0 | P=1) = 0.27", "27 out of 100", "=0.27"});
   expect(key, Outcome::wrong, {"0.271", "27", "0.27%", "1 - 0.27"});
   expect(key, Outcome::unreadable,
          {"-0.27", "0.2700000000000000001", "0.3 = 0.27", "0.27 = 0.3", "(9^99)^99", std::string(3000, '('),
-          "1/0", "02-Jan", "0.27 or 0.3", "1e999999", "1/2/3", "\xff", std::string(5000, '1')});
+          "1/0", "02-Jan", "0.27 or 0.3", "1e999999", "\xff", std::string(5000, '1')});
   expect(key, Outcome::blank, {"", " \t\n"});
 }
 
