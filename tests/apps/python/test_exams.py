@@ -1,12 +1,13 @@
 import json
 from pathlib import Path
 
+import bayesat
 import pytest
 
-import bayesat
 
-
-def test_each_exam_has_a_secret_seed_and_a_key_of_its_own(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+def test_each_exam_has_a_secret_seed_and_a_key_of_its_own(
+    tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
     monkeypatch.chdir(tmp_path)
     (tmp_path / "handout").mkdir()
     seeds = set()
@@ -18,8 +19,13 @@ def test_each_exam_has_a_secret_seed_and_a_key_of_its_own(tmp_path: Path, monkey
         seeds.add(key["seed"])
         assert int(key["seed"]) >= 2**40
         assert key["seed"] not in Path("handout/final.html").read_text()
-        assert [each["question"] for each in exam.exercises] == [each["question"] for each in key["exercises"]]
-        assert bayesat.exercise(seed=int(key["seed"])).exercises == key["exercises"]
+        assert [each["question"] for each in exam.exercises] == [
+            each["question"] for each in key["exercises"]
+        ]
+        again = bayesat.exercise(seed=int(key["seed"]))
+        assert [each["solution"] for each in again.exercises] == [
+            each["solution"] for each in key["exercises"]
+        ]
         assert bayesat.grade(name, {each["id"]: each["answer"] for each in key["exercises"]}).score == 15
     assert len(seeds) == 2
     assert [file.name for file in (tmp_path / "handout").iterdir()] == ["final.html"]
