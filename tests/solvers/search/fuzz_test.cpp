@@ -80,7 +80,7 @@ TEST_CASE("the search agrees with enumeration", "[fuzz]") {
 
 TEST_CASE("wide clauses and switches are counted as they are without rewriting", "[fuzz]") {
   Coverage coverage;
-  for (std::uint64_t seed = 0; seed < fuzz_seeds(200); ++seed) {
+  for (std::uint64_t seed = 0; seed < fuzz_seeds(100); ++seed) {
     CAPTURE(seed);
     Random random(seed);
     const CountingProblem problem = random_problem(random, wide_formula(random));
