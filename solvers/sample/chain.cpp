@@ -108,7 +108,9 @@ void Chain::plan_fresh_runs(std::uint64_t work) {
   const auto [rounds, tries, accepted, fresh_work] = fresh_counts_;
   const std::uint64_t affordable =
       20 * accepted > tries ? (work - fresh_work) / rounds / (fresh_work / tries + 1) / 2 : 1;
-  fresh_in_a_row_ = std::clamp<std::uint64_t>(affordable, 1, trace().permanent().size() + picks_);
+  constexpr std::uint64_t fewest_worthwhile = 4;
+  const std::uint64_t most = trace().permanent().size() + picks_;
+  fresh_in_a_row_ = std::min(affordable, most) < fewest_worthwhile ? 1 : std::min(affordable, most);
 }
 
 Chain::Step Chain::advance() {

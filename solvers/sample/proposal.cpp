@@ -9,9 +9,11 @@ namespace bayesat::sample {
 Walk::Proposal Walk::propose(const program::Distribution& distribution, program::Value current,
                              Random& random) const {
   const program::Family family = distribution.family();
-  if (!takes_step(random)) return {distribution.draw(random), false};
-  if (is_finite(family) &&
-      (family != program::Family::uniform_int || distribution.value_count() <= few_values)) {
+  const bool is_ordered = !is_finite(family) ||
+                          (family == program::Family::uniform_int && distribution.value_count() > few_values);
+  const bool can_step = is_ordered || distribution.rare_count() > 0;
+  if (!can_step || !takes_step(random)) return {distribution.draw(random), false};
+  if (!is_ordered) {
     // All values alike, or a rare one would never be tried.
     const std::uint64_t count = distribution.value_count();
     const auto position = static_cast<std::uint64_t>(current.word - distribution.value_at(0).word);

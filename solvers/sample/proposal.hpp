@@ -7,7 +7,7 @@ namespace bayesat::sample {
 
 /// Gibbs lists a finite support of at most this many values, and makes an MH move on a larger one.
 inline constexpr std::uint64_t max_gibbs_values = 1024;
-/// MH walks among ordered values only if there are more than this many. Otherwise a step may go to any.
+/// MH walks among ordered values only if there are more than this many.
 inline constexpr std::uint64_t few_values = 16;
 
 /// A symmetric step of variance 1 that is seldom small, since a small step is accepted but gains little. It
