@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(bayesat VERSION 0.1.0 LANGUAGES CXX)
+project(bayesat VERSION 0.2.0 LANGUAGES CXX)
 
 option(BAYESAT_TESTS "Build the tests" ON)
 option(BAYESAT_PYTHON "Build the Python package, which needs nanobind" OFF)

@@ -38,8 +38,11 @@ void refuse_other_model(const Source& input) {
 }  // namespace
 
 const program::Program& load_program(Call& call, const Source& input) {
+  const Argument* given = call.arguments().find(data_option.name);
+  if (given != nullptr && given->value.is<Json::Object>())
+    return call.keep(read_story(input, StoryData(given->value), call.budget()));
   std::optional<Input> data;
-  if (call.arguments().has(data_option.name)) data = call.read_option(data_option.name);
+  if (given != nullptr) data = call.read_option(data_option.name);
   return call.keep(read_story(input, data ? &*data : nullptr, call.budget()));
 }
 

@@ -1,11 +1,7 @@
 """A function for each command. Options are keywords, whose checks and help come from the command table."""
 
-import csv
-import io
 import json
-import os
 from collections.abc import Callable, Iterable, Mapping
-from itertools import zip_longest
 from typing import Any, TypeAlias, TypeVar
 
 from bayesat import _native
@@ -38,7 +34,7 @@ def _run(command: str, operands: tuple[Any, ...], options: dict[str, Any]) -> Re
 def verify(
     source: Source | None = None, /, *, network: Source | None = None, data: Data = None, **options: Any
 ) -> Result:
-    return _run("verify", (operand(source),), options | {"network": operand(network), "data": _data(data)})
+    return _run("verify", (operand(source),), options | {"network": operand(network), "data": data})
 
 
 @_command
@@ -56,18 +52,6 @@ def majsat(source: Source | None = None, /, **options: Any) -> Result:
     return _run("majsat", (operand(source),), options)
 
 
-def _csv(header: Iterable[Any], rows: Iterable[Iterable[Any]]) -> _native.Model:
-    text = io.StringIO()
-    csv.writer(text, quoting=csv.QUOTE_ALL).writerows([header, *rows])
-    return _native.text(f"sep=,\n{text.getvalue()}")
-
-
-def _cases_as_csv(cases: Iterable[Mapping[Any, Name]]) -> _native.Model:
-    rows = list(cases)
-    header = dict.fromkeys(name for row in rows for name in row)
-    return _csv(header, ([row.get(name) for name in header] for row in rows))
-
-
 @_command
 def infer(
     network: Source,
@@ -78,13 +62,7 @@ def infer(
     **options: Any,
 ) -> Result:
     """`cases` may also be a list of dicts."""
-    options["query"] = query
-    options["evidence"] = evidence
-    if cases is not None:
-        options["cases"] = (
-            cases if isinstance(cases, str) or not isinstance(cases, Iterable) else _cases_as_csv(cases)
-        )
-    return _run("infer", (operand(network),), options)
+    return _run("infer", (operand(network),), options | {"query": query, "evidence": evidence, "cases": cases})
 
 
 @_command
@@ -132,17 +110,17 @@ def draw(
     source: Source | None = None, /, output: Path | None = None, *, data: Data = None, **options: Any
 ) -> Result:
     """Without `output`, the result is a picture for a notebook, whose text is `svg`."""
-    return _run("draw", (operand(source),), options | {"output": output, "data": _data(data)})
+    return _run("draw", (operand(source),), options | {"output": output, "data": data})
 
 
 @_command
 def info(source: Source | None = None, /, *, data: Data = None, **options: Any) -> Result:
-    return _run("info", (operand(source),), options | {"data": _data(data)})
+    return _run("info", (operand(source),), options | {"data": data})
 
 
 @_command
 def convert(source: Source | None, /, output: Path, *, data: Data = None, **options: Any) -> Result:
-    return _run("convert", (operand(source),), options | {"output": output, "data": _data(data)})
+    return _run("convert", (operand(source),), options | {"output": output, "data": data})
 
 
 @_command
@@ -176,20 +154,13 @@ def grade(sheet: Path, answers: Path | Mapping[str, str], **options: Any) -> Res
     return _run("grade", (sheet, given), options)
 
 
-def _data(data: Data) -> Path | _native.Model | None:
-    if data is None or isinstance(data, str | os.PathLike):
-        return data
-    columns = dict(data.items())  # A data frame has items too.
-    return _csv(columns, zip_longest(*columns.values()))
-
-
 @_command
 def run(program: Source, *, data: Data = None, **options: Any) -> Result:
     """`data` may also be a dict of columns."""
-    return _run("run", (operand(program),), options | {"data": _data(data)})
+    return _run("run", (operand(program),), options | {"data": data})
 
 
 @_command
 def simplify(program: Source, *, data: Data = None, **options: Any) -> Result:
     """`data` may also be a dict of columns."""
-    return _run("simplify", (operand(program),), options | {"data": _data(data)})
+    return _run("simplify", (operand(program),), options | {"data": data})

@@ -4,6 +4,7 @@ import numbers
 import operator
 import os
 import warnings
+from collections.abc import Mapping as Mapping
 from decimal import Decimal
 from fractions import Fraction as Fraction
 from typing import Any, Self

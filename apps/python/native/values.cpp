@@ -62,6 +62,11 @@ nb::dict to_dict(const Json::Object& members) {
   return dictionary;
 }
 
+/// A column of a data frame has keys too, but stands for its values.
+bool is_mapping(nb::handle value) {
+  return nb::isinstance(value, support("Mapping"));
+}
+
 }  // namespace
 
 nb::object to_python(const Integer& value) {
@@ -104,8 +109,9 @@ nb::str to_text(std::string_view text) {
 }
 
 Json from_python(nb::handle value, unsigned depth) {
-  constexpr unsigned deepest = 2;  // A mapping of lists, as for likelihoods.
+  constexpr unsigned deepest = 2;  // A mapping of lists, or a list of mappings.
   PyObject* const object = value.ptr();
+  if (value.is_none() && depth <= deepest) return {};
   if (PyUnicode_Check(object)) return bytes_of(value);
   if (PyBool_Check(object)) return object == Py_True;
   if (std::int64_t word = 0; PyLong_Check(object))
@@ -114,7 +120,7 @@ Json from_python(nb::handle value, unsigned depth) {
   if (nb::isinstance(value, fraction_type()))
     return Rational(integer_of(value.attr("numerator")), integer_of(value.attr("denominator")));
   if (depth >= deepest || !is_collection(value)) return from_python(support("plain")(value), deepest);
-  if (!PyDict_Check(object) && !nb::hasattr(value, "keys")) {
+  if (!PyDict_Check(object) && (depth > 0 ? !is_mapping(value) : !nb::hasattr(value, "keys"))) {
     Json::Array items;
     for (const nb::handle item : value) items.push_back(from_python(item, depth + 1));
     return items;

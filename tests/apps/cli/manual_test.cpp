@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <filesystem>
 #include <sstream>
 
 #include "bayesat/support/catch.hpp"
@@ -6,24 +8,39 @@
 
 namespace bayesat::testing {
 
-TEST_CASE("the manual's examples print what it shows") {
-  std::istringstream manual(
-      content_of(source_path(GENERATE("README.md", "docs/commands.md", "docs/reductions.md", "docs/proofs.md",
-                                      "docs/independence.md", "docs/lecture.md"))));
-  std::string script = "ln -s '" + source_path("instances") + "' .\n";
-  std::string shown;
-  bool in_example = false;
-  for (std::string line; std::getline(manual, line);) {
-    if (line.starts_with("```")) {
-      in_example = line == "```console";
-    } else if (in_example && line.starts_with("$ bayesat ")) {
-      script += "$" + line.substr(2) + "\n";
-    } else if (in_example) {
-      shown += line + "\n";
-    }
+namespace {
+
+std::vector<std::string> pages_with_examples() {
+  std::vector<std::string> pages{source_path("README.md")};
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(source_path("docs"))) {
+    if (entry.path().extension() == ".md" && content_of(entry.path()).find("```console") != std::string::npos)
+      pages.push_back(entry.path());
   }
-  REQUIRE_FALSE(shown.empty());
-  CHECK(shell(script).out == shown);
+  std::ranges::sort(pages);
+  return pages;
+}
+
+}  // namespace
+
+TEST_CASE("the manual's examples print what it shows") {
+  for (const std::string& page : pages_with_examples()) {
+    CAPTURE(page);
+    std::istringstream manual(content_of(page));
+    std::string script = "ln -s '" + source_path("instances") + "' .\nbayesat() { $bayesat \"$@\"; }\n";
+    std::string shown;
+    bool in_example = false;
+    for (std::string line; std::getline(manual, line);) {
+      if (line.starts_with("```")) {
+        in_example = line == "```console";
+      } else if (in_example && line.starts_with("$ ")) {
+        script += line.substr(2) + "\n";
+      } else if (in_example) {
+        shown += line + "\n";
+      }
+    }
+    REQUIRE_FALSE(shown.empty());
+    CHECK(shell(script).out == shown);
+  }
 }
 
 }  // namespace bayesat::testing

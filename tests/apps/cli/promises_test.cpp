@@ -74,6 +74,7 @@ TEST_CASE("a run that is stopped while it reads has every key of a finished one"
       {"draw", "student.bif", "-o out.dot"},
       {"run", "p.story", "--method mh --samples 1000"},
       {"simplify", "p.story", "--explain"},
+      {"grade", "sheet.json", "class.csv"},
   }));
   const auto keys_for = [&, command = command, options = options](const std::string& input) {
     const Outcome outcome =
