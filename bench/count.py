@@ -1,4 +1,4 @@
-"""Times `bayesat count` on one thread beside Ganak, and beside GPMC, d4 and SharpSAT-TD if given their paths.
+"""Times `bayesat count` on one thread beside pyganak, and GPMC, d4 and SharpSAT-TD if given their paths.
 
 The filter is matched against names such as grid/50-16-1-q or fresh/dominoes-10x16. Every counter reads the
 same file, rewritten in the competition's format. With --scaling, it times two threads against one instead.

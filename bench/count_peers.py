@@ -62,7 +62,7 @@ def program(command: Callable[[Path, str], list[Any]], answer: str) -> Callable[
 
 
 def peers(options: argparse.Namespace) -> list[Peer]:
-    """Ganak, and those whose paths are given. Two with one name are versions of one counter."""
+    """pyganak, and those whose paths are given. Two with one name are versions of one counter."""
 
     def gpmc(path: Path, kind: str) -> list[Any]:
         return [options.gpmc, "--mode", kind, "--frac", path]
@@ -73,7 +73,7 @@ def peers(options: argparse.Namespace) -> list[Peer]:
         settings = ["-decot", "0.2", "-decow", "100", "-cs", "3500", "-tmpdir", path.parent]
         return [*start, *(["-WE"] if kind == "wmc" else []), *settings, path]
 
-    chosen = [Peer("Ganak", EVERY_KIND, ganak)]
+    chosen = [Peer("pyganak", EVERY_KIND, ganak)]
     if options.gpmc:
         chosen.append(Peer("GPMC", EVERY_KIND, program(gpmc, "c s exact arb (?:int|frac)")))
     if options.d4:

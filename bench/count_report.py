@@ -27,7 +27,7 @@ class Row:
 
     def seconds(self, counter: str, timeout: float) -> float | None:
         """An unsolved formula counts as the timeout, which flatters the counter."""
-        names = [name for name in self.timings if name not in (OURS, AUTO, "Ganak")]
+        names = [name for name in self.timings if name not in (OURS, AUTO, "pyganak")]
         wanted = names if counter == BEST else [counter] if counter in self.timings else []
         return min((self.timings[name].seconds or timeout for name in wanted), default=None)
 
@@ -43,12 +43,12 @@ def speedups(rows: Sequence[Row], counter: str, timeout: float) -> dict[str, flo
 
 def print_speedups(title: str, rows: Sequence[Row], group: Callable[[Case], str], timeout: float) -> None:
     columns = [
-        f"{counter}{what}" for counter in ("Ganak", BEST) for what in (": formulas", ": mean", ": worst")
+        f"{counter}{what}" for counter in ("pyganak", BEST) for what in (": formulas", ": mean", ": worst")
     ]
     table = Table(title, "", *columns)
     for name in dict.fromkeys(group(row.case) for row in rows):
         cells: list[object] = []
-        for counter in ("Ganak", BEST):
+        for counter in ("pyganak", BEST):
             ratios = speedups([row for row in rows if group(row.case) == name], counter, timeout).values()
             cells += [len(ratios), factor(geometric_mean(ratios)), factor(min(ratios, default=None))]
         table.row(name, *cells)

@@ -1,4 +1,4 @@
-"""Counts a CNF with Ganak, and prints the count and the seconds that it took, without start-up or parsing.
+"""Counts a CNF with pyganak, and prints the count and the seconds that it took, without start-up or parsing.
 
 The file has a clause on each line, as `bayesat convert` writes it. With weights, Ganak computes in 128-bit
 floating point and returns a double.

@@ -34,8 +34,8 @@ class Peer:
 class Section:
     """A table of cases, and its line in the summary."""
 
-    def __init__(self, name: str, title: str, goal: str) -> None:
-        self.name, self.title, self.goal = name, title, goal
+    def __init__(self, name: str, title: str) -> None:
+        self.name, self.title = name, title
         self.table = Table(title, "Case", "bayesat", "Memory", "Fastest peer", "Its time", "Ratio")
         self.ratios: list[float] = []
         self.times: list[float] = []
@@ -59,7 +59,7 @@ class Section:
 
     def summary(self) -> list[str]:
         ratios = [factor(geometric_mean(self.ratios)), factor(min(self.ratios, default=None))]
-        return [self.title, self.goal, *ratios, duration(max(self.times)), megabytes(self.peak)]
+        return [self.title, *ratios, duration(max(self.times)), megabytes(self.peak)]
 
 
 class InferenceBench(Bench):
@@ -72,8 +72,8 @@ class InferenceBench(Bench):
         self.queries = infer_inputs.public_queries(self.corpus, self.scratch)
         self.sections: list[Section] = []
 
-    def section(self, name: str, title: str, goal: str) -> Section:
-        self.sections.append(Section(name, title, goal))
+    def section(self, name: str, title: str) -> Section:
+        self.sections.append(Section(name, title))
         return self.sections[-1]
 
     def chosen(self, section: Section, networks: Sequence[str] = ()) -> Iterator[Query]:
@@ -133,15 +133,15 @@ def near(ours: float, peer: Peer | None) -> bool:
 
 
 def bench_queries(bench: InferenceBench) -> None:
-    section = bench.section("verdict", "Proved verdict", "5×, slower on none")
+    section = bench.section("verdict", "Proved verdict")
     for query in bench.chosen(section):
         section.add(query.name, bench.verdict(query), bench.peer_whole(query))
-    section = bench.section("inference", "Proved verdict, inference alone on one thread", "2×")
+    section = bench.section("inference", "Proved verdict, inference alone on one thread")
     for query in bench.chosen(section):
         ours = bench.verdict(query, "--threads=1", "--timings")
         seconds = ours.answer()["timings"]["inference"] if ours.answer() else None
         section.add(query.name, ours, bench.peer_inference(query), seconds)
-    section = bench.section("exact", "Exact fraction", "2×, each in 10 s")
+    section = bench.section("exact", "Exact fraction")
     for query in bench.chosen(section):
         ours = bench.ask("infer", query, *findings("query", query.query), "--exact")
         if answer := ours.answer():
@@ -152,7 +152,7 @@ def bench_queries(bench: InferenceBench) -> None:
 
 def bench_marginals(bench: InferenceBench, soft: bool) -> None:
     kind = "soft" if soft else "hard"
-    section = bench.section(f"marginals/{kind}", f"All marginals, {kind} evidence", "5×")
+    section = bench.section(f"marginals/{kind}", f"All marginals, {kind} evidence")
     for query in (query for query in bench.chosen(section) if query.name.endswith("-3")):
         job = Job("marginals", query.network, query.query, query.evidence, soft, threads=CORES)
         peer = bench.with_load(
@@ -174,7 +174,7 @@ def bench_marginals(bench: InferenceBench, soft: bool) -> None:
 
 def bench_explanations(bench: InferenceBench) -> None:
     networks = ["andes", "pigs", "munin"]
-    section = bench.section("mpe", "`mpe`", "2×")
+    section = bench.section("mpe", "`mpe`")
     for query in bench.chosen(section, networks):
         job = Job("mpe", query.network, evidence=query.evidence, threads=CORES)
         peer = bench.with_load(query.network, bench.fastest_peer(query.name, job, ["pyAgrum"]))
@@ -184,7 +184,7 @@ def bench_explanations(bench: InferenceBench) -> None:
             log2 = math.log2(posterior.numerator) - math.log2(posterior.denominator)
             bench.expect(near(log2, peer), f"mpe/{query.name}")
         section.add(query.name, ours, peer)
-    section = bench.section("map", "`map` over 10 variables", "under 2 s")
+    section = bench.section("map", "`map` over 10 variables")
     for query in bench.chosen(section, networks):
         names = bench.ours("info", query.network, "--states", repeats=1).answer()["states"]
         over = random.Random(query.name).sample([name for name in names if name not in query.evidence], 10)
@@ -192,7 +192,7 @@ def bench_explanations(bench: InferenceBench) -> None:
 
 
 def bench_load(bench: InferenceBench) -> None:
-    section = bench.section("load", "Loading", "5×")
+    section = bench.section("load", "Loading")
     for network in (bench.scratch / f"{name}.bif" for name in ("munin", "barley", "diabetes")):
         if bench.wants(f"load/{network.stem}"):
             section.add(network.stem, bench.ours("infer", network), bench.peer_load(network))
@@ -200,7 +200,7 @@ def bench_load(bench: InferenceBench) -> None:
 
 def bench_any_evidence(bench: InferenceBench) -> None:
     """Findings from seeded forward samples. Those on leaves are the hardest, as they cut no edge."""
-    section = bench.section("any-evidence", "link and munin1, any evidence", "1 s, 1 GB")
+    section = bench.section("any-evidence", "link and munin1, any evidence")
     shares = [
         ("vertices", 5),
         ("vertices", 20),
@@ -224,7 +224,7 @@ def bench_any_evidence(bench: InferenceBench) -> None:
 
 def bench_cases(bench: InferenceBench) -> None:
     """Each row observes every leaf, as the network's last public query does."""
-    section = bench.section("cases", "10,000 evidence rows", "20×")
+    section = bench.section("cases", "10,000 evidence rows")
     for query in (query for query in bench.chosen(section, ["alarm", "hepar2"]) if query.name.endswith("-4")):
         samples = forward_samples(query.network, 10_000)
         rows = [{name: sample[name] for name in query.evidence} for sample in samples]
@@ -241,7 +241,7 @@ def bench_cases(bench: InferenceBench) -> None:
 
 
 def bench_scale(bench: InferenceBench) -> None:
-    section = bench.section("scale", "Scale", "each in 2 s")
+    section = bench.section("scale", "Scale")
     for make in (infer_inputs.chain, infer_inputs.star, infer_inputs.noisy_or):
         if bench.wants(f"scale/{make.__name__}"):
             query = make(bench.scratch)
@@ -259,7 +259,7 @@ def main() -> None:
     bench_marginals(bench, soft=True)
     for part in (bench_explanations, bench_load, bench_any_evidence, bench_cases, bench_scale):
         part(bench)
-    summary = Table("Summary", "Work", "Goal", "Mean ratio", "Worst ratio", "Longest", "Most memory")
+    summary = Table("Summary", "Work", "Mean ratio", "Worst ratio", "Longest", "Most memory")
     for section in bench.sections:
         if section.times:
             summary.row(*section.summary())

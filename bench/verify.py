@@ -1,4 +1,4 @@
-"""`verify` beside pyAgrum on the same Cooper networks, and beside Ganak on the same formulas.
+"""`verify` beside pyAgrum on the same Cooper networks, and beside pyganak on the same formulas.
 
 A case is named SECTION/CASE, so `corpus/`, `satlib` and `peers/random` are all filters. The sections are
 peers, corpus and scale.
@@ -83,8 +83,8 @@ def time_agrum(bench: Bench, formula: Path) -> Any:
 
 
 def bench_peers(bench: Bench) -> None:
-    title = "Beside pyAgrum and Ganak"
-    table = Table(title, "Formula", "`verify`", "pyAgrum", "Ratio", "Ganak", "Ratio")
+    title = "Beside pyAgrum and pyganak"
+    table = Table(title, "Formula", "`verify`", "pyAgrum", "Ratio", "pyganak", "Ratio")
     formulas = {f"random-3-{n}-{3 * n}": (n, random_3cnf(n, 3 * n)) for n in (16, 20, 24, 28, 32, 50, 70)}
     formulas |= {f"grid-{side}": (side * side, grid(side)) for side in (8, 10, 12, 14)}
     formulas["chain-2000"] = (2000, [[v, v + 1] for v in range(1, 2000)])
@@ -96,10 +96,10 @@ def bench_peers(bench: Bench) -> None:
         ours = bench.ours("verify", path)
         answer = ours.answer()
         network = bench.peer(f"pyAgrum/{name}", partial(time_agrum, bench, path))
-        ganak = bench.peer(f"Ganak/{name}", partial(time_ganak, path))
+        ganak = bench.peer(f"pyganak/{name}", partial(time_ganak, path))
         bench.expect(answer is not None and answer["independent"], name)
         if answer and ganak:
-            bench.expect(answer["models"] == ganak["count"], f"{name}, by Ganak")
+            bench.expect(answer["models"] == ganak["count"], f"{name}, by pyganak")
         if answer and network:
             bench.expect(
                 math.isclose(Fraction(answer["probability"]), network["value"]), f"{name}, by pyAgrum"

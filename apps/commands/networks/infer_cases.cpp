@@ -61,8 +61,9 @@ void warn_of_impossible_cases(Call& call, const Answers& answers, const Cases& c
 Report answer_cases(Call& call, const NetworkFile& file, const Question& question,
                     const questions::InferOptions& options) {
   const Json& given = call.arguments().require("cases").value;
-  const Cases& cases = call.keep(given.is<Json::Array>() ? cases_from(given, file.network)
-      : read_cases(call.read_option("cases"), file.network, call.budget()));
+  const Cases& cases =
+      call.keep(given.is<Json::Array>() ? cases_from(given, file.network)
+                                        : read_cases(call.read_option("cases"), file.network, call.budget()));
   call.warn(cases.warnings);
   Timings timings(call.budget());
   const Answers& answers = call.keep(solve_cases(file, question, cases.findings, options, call.budget()));

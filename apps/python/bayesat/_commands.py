@@ -62,7 +62,9 @@ def infer(
     **options: Any,
 ) -> Result:
     """`cases` may also be a list of dicts."""
-    return _run("infer", (operand(network),), options | {"query": query, "evidence": evidence, "cases": cases})
+    return _run(
+        "infer", (operand(network),), options | {"query": query, "evidence": evidence, "cases": cases}
+    )
 
 
 @_command

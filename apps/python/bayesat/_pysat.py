@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, TypeGuard
 
 from bayesat._support import InputError
 
@@ -10,7 +10,7 @@ from bayesat._support import InputError
 _DIMACS_LINE = re.compile(r"c|p \w*cnf |(w|vp|[aer]) +-?\d|x *-?\d")
 
 
-def is_formula(model: object) -> bool:
+def is_formula(model: object) -> TypeGuard[Iterable[Iterable[int]]]:
     return hasattr(model, "nv") or hasattr(model, "clausify")
 
 

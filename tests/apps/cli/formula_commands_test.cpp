@@ -55,11 +55,11 @@ TEST_CASE("no engine or technique changes a count") {
 TEST_CASE("a stopped command says what it has proved") {
   const Scratch scratch;
   const std::string hopeless = scratch.write("pigeons.cnf", hopeless_formula());
-  const Json count = answer({"count", hopeless, "--time-limit", "0.1", "--engine", "search"}, 3);
+  const Json count = answer({"count", hopeless, "--memory-limit", "1M", "--engine", "search"}, 3);
   CHECK(count["count"].is_null());
   CHECK(text(count["lower"]) == "0");
   CHECK(parse_rational(text(count["upper"])) > 0);
-  CHECK(text(count["stopped"]) == "time_limit");
+  CHECK(text(count["stopped"]) == "memory_limit");
   CHECK_THAT(run({"count", hopeless, "--time-limit", "0.05", "--engine", "search"}).out,
              Mentions("s UNKNOWN\n"));
   CHECK(run({"sat", hopeless, "--time-limit", "0.05"}).out == "s UNKNOWN\n");

@@ -31,7 +31,7 @@ def test_errors_name_the_cause(student, tmp_path):
 
 def test_remarks_are_warnings():
     with pytest.warns(bayesat.InputWarning, match="leaves out the file's weights"):
-        assert bayesat.sat(bayesat.Formula([[1]], weights={1: 0.5})).satisfiable
+        assert not bayesat.majsat(bayesat.Formula([[1]], weights={1: 0.5})).majority
 
 
 def test_a_limit_raises_with_the_bounds(pigeons):

@@ -1,4 +1,4 @@
-"""Inputs that are easy to get wrong, each with its right result. tests/inputs/faults/README.md has the notation."""
+"""Inputs that are easy to get wrong, each with its right result: see tests/inputs/faults/README.md."""
 
 import csv
 import json

@@ -17,7 +17,9 @@ def output_of(words, folder):
 
 def test_every_option_is_still_taken(tmp_path):
     for command, options in RELEASED["options"].items():
-        assert {f"--{option}" for option in options.split()} <= set(output_of([command, "--help"], tmp_path).split())
+        assert {f"--{option}" for option in options.split()} <= set(
+            output_of([command, "--help"], tmp_path).split()
+        )
 
 
 def test_every_key_is_still_given(tmp_path):
