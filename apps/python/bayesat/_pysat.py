@@ -10,7 +10,7 @@ from bayesat._support import InputError
 _DIMACS_LINE = re.compile(r"c|p \w*cnf |(w|vp|[aer]) +-?\d|x *-?\d")
 
 
-def is_formula(model: object) -> TypeGuard[Iterable[Iterable[int]]]:
+def is_formula(model: object) -> TypeGuard[Any]:
     return hasattr(model, "nv") or hasattr(model, "clausify")
 
 
