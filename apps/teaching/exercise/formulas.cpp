@@ -1,5 +1,6 @@
 #include "bayesat/teaching/exercise/formulas.hpp"
 
+#include <cassert>
 #include <set>
 
 #include "bayesat/teaching/exercise/graphs.hpp"
@@ -92,6 +93,22 @@ Grid definitions_grid(const Network& network) {
 
 const Gate* gate_at(const Network& network, Vertex vertex) {
   return std::get_if<Gate>(network[vertex].rule.get());
+}
+
+TruthTable output_table(const Network& network) {
+  constexpr TruthTable roots[] = {0xaaaaaaaa, 0xcccccccc, 0xf0f0f0f0, 0xff00ff00, 0xffff0000};
+  std::vector<TruthTable> tables;
+  for (const Node& node : network.nodes) {
+    const Gate* gate = std::get_if<Gate>(node.rule.get());
+    assert(gate != nullptr || tables.size() < std::size(roots));
+    TruthTable table = gate == nullptr ? roots[tables.size()] : gate->kind == Gate::Kind::all ? ~0U : 0;
+    for (std::size_t i = 0; i < node.parents.size(); ++i) {
+      const TruthTable input = tables.at(index(node.parents[i])) ^ (gate->inputs[i] == true_state ? 0 : ~0U);
+      table = gate->kind == Gate::Kind::all ? table & input : table | input;
+    }
+    tables.push_back(table);
+  }
+  return tables.back();
 }
 
 void swap_connective(Network& network, Vertex gate) {

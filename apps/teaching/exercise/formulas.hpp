@@ -29,6 +29,11 @@ std::string definition(const Network& network, Vertex gate);
 std::string definitions(const Network& network);
 Grid definitions_grid(const Network& network);
 
+/// Bit r is the output under the assignment that gives root i the value of bit i of r.
+using TruthTable = std::uint32_t;
+/// For at most five roots, which come first, and gates that follow their parents. The last is the output.
+TruthTable output_table(const Network& network);
+
 /// Null unless the vertex is a gate.
 const Gate* gate_at(const Network& network, Vertex vertex);
 /// An OR becomes an AND, and an AND an OR.

@@ -123,10 +123,6 @@ std::string truth_table(const Key& key, const Tokens& tokens) {
   return columns[unused[0]];
 }
 
-std::size_t first_difference(const std::string& table, const std::string& other) {
-  return static_cast<std::size_t>(std::ranges::mismatch(table, other).in1 - table.begin());
-}
-
 std::string assignment_text(const Key& key, std::size_t row) {
   std::vector<std::string> values(key.names.size());
   for (std::size_t i = 0; i < values.size(); ++i)

@@ -10,8 +10,6 @@ namespace bayesat::teaching {
 /// the key's names: a digit a row, with name i as bit i of the row's number. Throws Unreadable.
 std::string truth_table(const Key& key, const Tokens& tokens);
 
-/// The first row in which two truth tables differ.
-std::size_t first_difference(const std::string& table, const std::string& other);
 /// "x1=0, x2=1".
 std::string assignment_text(const Key& key, std::size_t row);
 

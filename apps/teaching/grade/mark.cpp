@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <set>
 
@@ -35,7 +36,7 @@ std::string meaning_or_verbatim(const Key& key, const std::string& answer) {
 
 /// Names an assignment on which two truth tables differ.
 std::string counterexample(const Key& key, const std::string& table, const std::string& wanted) {
-  const std::size_t row = first_difference(table, wanted);
+  const std::size_t row = std::ranges::mismatch(table, wanted).in1 - table.begin();
   return fmt::format(" Under {} your output is {}, but the formula is {}.", assignment_text(key, row),
                      table[row] == '1', wanted[row] == '1');
 }
@@ -50,10 +51,7 @@ void drop_coincidences(Key& key) {
   if (key.misconceptions.empty()) return;
   std::set<std::string> taken;
   const auto is_taken = [&](const std::string& answer) {
-    return !taken
-                .insert(key.may_round ? scientific(parse_rational(answer), fewest_digits)
-                                      : meaning_or_verbatim(key, answer))
-                .second;
+    return !taken.insert(key.may_round ? scientific(parse_rational(answer), fewest_digits) : answer).second;
   };
   for (const std::string& answer : key.right) is_taken(answer);
   for (Misconception& cause : key.misconceptions) std::erase_if(cause.answers, is_taken);

@@ -21,6 +21,7 @@ struct Mark {
 };
 
 /// Removes the wrong answers that happen to be right in this exercise, or that an earlier cause explains.
+/// It compares texts, so a kind must spell equal answers alike.
 void drop_coincidences(Key& key);
 
 class Marker {

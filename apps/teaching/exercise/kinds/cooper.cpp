@@ -1,6 +1,8 @@
 // Applying Cooper's reduction. Any network of ORs and ANDs whose output equals the formula counts.
 #include <fmt/core.h>
 
+#include <set>
+
 #include "bayesat/enumerate/models.hpp"
 #include "bayesat/teaching/exercise/formulas.hpp"
 #include "bayesat/teaching/exercise/kind.hpp"
@@ -8,36 +10,43 @@
 namespace bayesat::teaching {
 namespace {
 
-/// The network with the connective swapped at each gate that `chosen` picks.
-template <class Chosen>
-std::string with_swaps(Network network, Chosen chosen) {
+/// The network with the connective swapped at each gate of this kind, or at every gate.
+Network with_swaps(Network network, std::optional<Gate::Kind> kind) {
   for (const Vertex vertex : all_vertices(network)) {
     const Gate* gate = gate_at(network, vertex);
-    if (gate != nullptr && chosen(gate->kind)) swap_connective(network, vertex);
+    if (gate != nullptr && gate->kind == kind.value_or(gate->kind)) swap_connective(network, vertex);
   }
-  return definitions(network);
+  return network;
+}
+
+Network without_negations(Network network) {
+  for (Node& node : network.nodes) {
+    if (const Gate* gate = std::get_if<Gate>(node.rule.get()))
+      node.rule = share(Gate{gate->kind, std::vector(gate->inputs.size(), true_state)});
+  }
+  return network;
 }
 
 std::vector<Misconception> cooper_misconceptions(const Formula& formula, const Network& network) {
-  std::string unsigned_text = definitions(network);
-  replace_all(unsigned_text, "!", "");
-  std::vector<std::string> short_of_a_clause;
+  std::vector<Misconception> causes{
+      {"swapped-connectives", "A clause is an OR of its literals, and the formula is an AND of its clauses."},
+      {"dropped-negations", "A negative literal holds when its root is false: keep the negations."},
+      {"missed-clause", "One clause does not reach the output."}};
+  std::set<TruthTable> taken{output_table(network)};
+  const auto add = [&](Misconception& cause, const Network& wrong) {
+    if (taken.insert(output_table(wrong)).second) cause.answers.push_back(definitions(wrong));
+  };
+  add(causes[0], with_swaps(network, std::nullopt));
+  for (const Gate::Kind kind : {Gate::Kind::any, Gate::Kind::all}) add(causes[0], with_swaps(network, kind));
+  add(causes[1], without_negations(network));
   for (std::size_t left_out = 0; left_out < formula.clauses.size(); ++left_out) {
     Formula rest{formula.variables};
     for (std::size_t i = 0; i < formula.clauses.size(); ++i) {
       if (i != left_out) rest.clauses.add(formula.clauses[i]);
     }
-    short_of_a_clause.push_back(definitions(textbook_network(rest, 2)));
+    add(causes[2], textbook_network(rest, 2));
   }
-  return {{"swapped-connectives",
-           "A clause is an OR of its literals, and the formula is an AND of its clauses.",
-           {with_swaps(network, [](Gate::Kind) { return true; }),
-            with_swaps(network, [](Gate::Kind kind) { return kind == Gate::Kind::any; }),
-            with_swaps(network, [](Gate::Kind kind) { return kind == Gate::Kind::all; })}},
-          {"dropped-negations",
-           "A negative literal holds when its root is false: keep the negations.",
-           {unsigned_text}},
-          {"missed-clause", "One clause does not reach the output.", short_of_a_clause}};
+  return causes;
 }
 
 }  // namespace

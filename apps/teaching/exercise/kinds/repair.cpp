@@ -1,11 +1,13 @@
 // Cooper's network with one or two faulty vertices. Each fault changes the output, alone and with the other.
 #include <fmt/core.h>
 
+#include <bit>
+#include <set>
+
 #include "bayesat/teaching/exercise/formulas.hpp"
 #include "bayesat/teaching/exercise/graphs.hpp"
 #include "bayesat/teaching/exercise/kind.hpp"
 #include "bayesat/teaching/grade/definitions.hpp"
-#include "bayesat/teaching/grade/meaning.hpp"
 
 namespace bayesat::teaching {
 namespace {
@@ -44,7 +46,8 @@ Fault damage(Random& random, Network& network, Vertex vertex, unsigned level) {
   return {vertex, flip ? "takes " + parent + " with the wrong sign" : "lacks the parent " + parent};
 }
 
-RepairInstance repair_attempt(Random& random, unsigned level) {
+/// Nothing if the output hides a fault.
+std::optional<RepairInstance> repair_attempt(Random& random, unsigned level) {
   RepairInstance instance{random_formula(
       random, by_level<FormulaSize>(level, {3, {2, 2, 2}}, {4, {2, 2, 3, 3}}, {5, {2, 3, 3, 3, 4}}))};
   auto& [formula, right, faulty, faults, key] = instance;
@@ -63,36 +66,29 @@ RepairInstance repair_attempt(Random& random, unsigned level) {
       .right = {joined(repairs, "; ")},
       .misconceptions = {{"unchanged", "The output is as it was before your change.", {definitions(faulty)}}},
       .otherwise = "The output is still not the formula."};
-  if (repairs.size() > 1)
-    key.misconceptions.push_back({"incomplete", "You repaired one fault of two.", repairs});
+  const TruthTable wanted = output_table(right);
+  std::set<TruthTable> taken{output_table(faulty)};
+  key.misconceptions.push_back({"incomplete", "You repaired one fault of two."});
+  for (std::size_t i = 0; i < faults.size() && faults.size() > 1; ++i) {
+    Network half_repaired = faulty;
+    half_repaired.nodes[index(faults[i].vertex)] = right[faults[i].vertex];
+    if (taken.insert(output_table(half_repaired)).second) key.misconceptions[1].answers.push_back(repairs[i]);
+  }
+  if (taken.contains(wanted)) return std::nullopt;
   return instance;
-}
-
-bool every_fault_shows(const Key& key) {
-  const std::string wanted = meaning(key, key.right[0]);
-  return std::ranges::all_of(key.misconceptions, [&](const Misconception& cause) {
-    return std::ranges::none_of(cause.answers,
-                                [&](const std::string& answer) { return meaning(key, answer) == wanted; });
-  });
-}
-
-/// The first assignment on which the faulty network and the formula differ, and how.
-std::string counterexample_text(const Key& key) {
-  const std::string wanted = meaning(key, key.right[0]);
-  const std::size_t row = first_difference(wanted, meaning(key, key.given));
-  return fmt::format("Under ${}$ the formula is {}, but the output is {}.", assignment_text(key, row),
-                     wanted[row] == '1', wanted[row] != '1');
 }
 
 }  // namespace
 
 Exercise repair_exercise(Random& random, unsigned level) {
-  RepairInstance instance;
-  do {
-    instance = repair_attempt(random, level);
-  } while (!every_fault_shows(instance.key));
-  const auto& [formula, right, faulty, faults, key] = instance;
-  Document solution{Paragraph{counterexample_text(key)}};
+  std::optional<RepairInstance> instance;
+  while (!instance) instance = repair_attempt(random, level);
+  const auto& [formula, right, faulty, faults, key] = *instance;
+  const int row = std::countr_zero(output_table(right) ^ output_table(faulty));
+  const bool holds = (output_table(right) >> row & 1) != 0;
+  const std::string counterexample = fmt::format("Under ${}$ the formula is {}, but the output is {}.",
+                                                 assignment_text(key, row), holds, !holds);
+  Document solution{Paragraph{counterexample}};
   for (const Fault& fault : faults) {
     solution.emplace_back(
         Paragraph{fmt::format("The vertex `{}` {}. It should be {}.", right[fault.vertex].name, fault.cause,
@@ -111,7 +107,7 @@ Exercise repair_exercise(Random& random, unsigned level) {
               {"Compare each clause with its vertex, sign by sign. Then check that every clause reaches the "
                "output "
                "through ANDs.",
-               counterexample_text(key)},
+               counterexample},
               std::move(solution)}};
 }
 
