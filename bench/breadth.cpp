@@ -10,7 +10,7 @@
 #include <filesystem>
 
 #include "bayesat/cli/help.hpp"
-#include "bayesat/cli/parse_arguments.hpp"
+#include "bayesat/cli/run.hpp"
 #include "bayesat/cluster/cubes.hpp"
 #include "bayesat/commands/formulas/formula_input.hpp"
 #include "bayesat/commands/model.hpp"

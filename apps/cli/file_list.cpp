@@ -3,21 +3,20 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cstring>
 #include <filesystem>
 
 #include "bayesat/commands/report.hpp"
+#include "bayesat/formats/files/compression.hpp"
+#include "bayesat/formats/files/text.hpp"
 
 namespace bayesat::cli {
 namespace {
 
 /// By name, since folders of benchmarks also hold notes, tables and logs. Competitions use .mcc2020_wcnf.
 bool is_named_as_formula(const std::filesystem::path& path) {
-  std::string lower = path.filename();
-  std::ranges::transform(lower, lower.begin(), [](unsigned char c) { return std::tolower(c); });
-  std::filesystem::path name = lower;
-  if (lower.ends_with(".gz") || lower.ends_with(".xz") || lower.ends_with(".bz2")) name = name.stem();
+  std::filesystem::path name = lower_case(path.filename().native());
+  if (compression_of_path(name.native())) name = name.stem();
   const std::string extension = name.extension();
   return extension.ends_with("cnf") || extension == ".dimacs";
 }

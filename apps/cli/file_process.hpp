@@ -1,15 +1,40 @@
-// A command on one file, in a process of its own. Only a process has a memory limit that a neighbour cannot
-// break, can be ended when it hangs, and can crash alone.
+// A command on one file, in a process of its own, and the row that reports it. Only a process has a memory
+// limit that a neighbour cannot break, can be ended when it hangs, and can crash alone.
 #pragma once
 
 #include <sys/types.h>
 
 #include <chrono>
 
-#include "bayesat/cli/file_rows.hpp"
+#include "bayesat/cli/console.hpp"
 #include "bayesat/formats/files/descriptor.hpp"
 
 namespace bayesat::cli {
+
+struct FileRow {
+  std::string file;
+  Exit exit = Exit::answered;  ///< Of a run on this file alone.
+  Json answer;                 ///< What that run prints under --json, if anything.
+  std::string message;         ///< Why there is no answer.
+  double seconds = 0;
+};
+
+/// For a person in a table, in CSV, or as a line of JSON.
+class RowFormat {
+ public:
+  RowFormat(const Command& command, const Arguments& arguments, std::size_t longest_path);
+
+  std::string heading() const;
+  std::string line(const FileRow& row) const;
+
+ private:
+  std::string spell(const std::vector<std::string>& cells) const;
+
+  std::vector<std::string_view> columns_;
+  bool as_json_;
+  bool as_csv_;
+  std::size_t longest_path_;
+};
 
 /// Text outside this process's own memory. Unlike a pipe, it never makes its writer wait.
 class MemoryFile {

@@ -26,4 +26,7 @@ Exit deliver(const Report& report, bool as_json, Console& console);
 /// The report for the exception being handled. `call` is null before a command has started.
 Report report_failure(const Call* call);
 
+/// Throws InputError for an option that is unknown, lacks its value, or has two values.
+Arguments parse_arguments(std::span<const std::string> words, std::span<const Option> options);
+
 }  // namespace bayesat::cli

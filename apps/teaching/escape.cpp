@@ -4,6 +4,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <span>
+
+#include "bayesat/formats/files/text.hpp"
 
 namespace bayesat::teaching {
 namespace {
@@ -84,11 +87,24 @@ constexpr std::string_view latex_letters =
     "ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜÝßàáâãäåæçèéêëìíîïñòóôõöøùúûüýÿ"
     "ĀāĂăĆćČčĎďĒēĖėĚěĞğĪīİıĽľŁłŃńŇňŌōŐőŒœŘřŚśŞşŠšŢţŤťŪūŮůŰűŸŹźŻżŽžȘșȚț";
 
-/// Joins what `replace` makes of each character.
+std::string_view replaced(std::string_view character, std::span<const Replacement> replacements) {
+  for (const auto& [from, with] : replacements) {
+    if (from[0] == character[0] && from == character) return with;
+  }
+  return character;
+}
+
+/// Joins what `replace` makes of each character. No format escapes a letter, a digit or a blank.
 template <class Replace>
 std::string escaped(std::string_view text, Replace replace) {
   std::string result;
   while (!text.empty()) {
+    std::size_t plain = 0;
+    while (plain < text.size() && (is_letter(text[plain]) || is_digit(text[plain]) || text[plain] == ' '))
+      ++plain;
+    result += text.substr(0, plain);
+    text.remove_prefix(plain);
+    if (text.empty()) break;
     const auto lead = static_cast<unsigned char>(text.front());
     const std::string_view character =
         text.substr(0, static_cast<std::size_t>(std::max(1, std::countl_one(lead))));
@@ -108,47 +124,24 @@ unsigned code_point(std::string_view character) {
 }  // namespace
 
 std::string escape_xml(std::string_view text) {
-  return escaped(text, [](std::string_view character) -> std::string_view {
-    switch (character.front()) {
-      case '&':
-        return "&amp;";
-      case '<':
-        return "&lt;";
-      case '>':
-        return "&gt;";
-      case '"':
-        return "&quot;";
-      case '\'':
-        return "&#39;";
-      default:
-        return character;
-    }
-  });
+  static constexpr Replacement entities[] = {
+      {"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}, {"'", "&#39;"}};
+  return escaped(text, [](std::string_view character) { return replaced(character, entities); });
 }
 
 std::string escape_latex(std::string_view text) {
   return escaped(text, [](std::string_view character) {
-    const auto* found = std::ranges::find(latex_replacements, character, &Replacement::character);
-    if (found != std::end(latex_replacements)) return std::string(found->with);
-    if (character.size() == 1 || latex_letters.find(character) != std::string_view::npos)
-      return std::string(character);
+    const std::string_view with = replaced(character, latex_replacements);
+    if (with != character || character.size() == 1 || latex_letters.find(character) != std::string_view::npos)
+      return std::string(with);
     return fmt::format("{{[}}U+{:04X}{{]}}", code_point(character));
   });
 }
 
 std::string escape_dot(std::string_view text) {
-  return escaped(text, [](std::string_view character) -> std::string_view {
-    switch (character.front()) {
-      case '\\':
-        return R"(\\)";
-      case '"':
-        return R"(\")";
-      case '&':
-        return "&amp;";  // Graphviz reads entities in plain labels too.
-      default:
-        return character;
-    }
-  });
+  // Graphviz reads entities in plain labels too.
+  static constexpr Replacement escapes[] = {{"\\", R"(\\)"}, {"\"", R"(\")"}, {"&", "&amp;"}};
+  return escaped(text, [](std::string_view character) { return replaced(character, escapes); });
 }
 
 std::string escape_markdown(std::string_view text) {

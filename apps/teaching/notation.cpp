@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "bayesat/formats/files/text.hpp"
 #include "bayesat/number/decimal.hpp"
 
 namespace bayesat::teaching {
@@ -25,24 +24,6 @@ bool is_true_first(const Node& gate) {
 }
 
 }  // namespace
-
-void replace_all(std::string& text, std::string_view from, std::string_view to) {
-  std::string result;
-  std::size_t done = 0;
-  for (auto at = text.find(from); at != std::string::npos; at = text.find(from, done)) {
-    result.append(text, done, at - done).append(to);
-    done = at + from.size();
-  }
-  if (done > 0) text = std::move(result.append(text, done));
-}
-
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& letter : lower) {
-    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-  }
-  return lower;
-}
 
 std::string joined(std::span<const std::string> items, std::string_view separator) {
   std::string text;
@@ -71,6 +52,12 @@ std::string set_text(const Dag& graph, std::span<const Vertex> vertices) {
   return "{" + list_text(graph, vertices) + "}";
 }
 
+Json names_json(const Dag& graph, std::span<const Vertex> vertices) {
+  Json::Array names;
+  for (const Vertex vertex : vertices) names.emplace_back(graph.name(vertex));
+  return names;
+}
+
 std::string path_text(const Dag& graph, std::span<const Vertex> path) {
   std::string text;
   for (std::size_t i = 0; i < path.size(); ++i) {
@@ -85,6 +72,10 @@ std::string findings_text(const Network& network, const Findings& findings) {
     const Node& node = network[findings[i].vertex];
     return node.name + "=" + (*node.states)[index(findings[i].state)];
   });
+}
+
+const Gate* gate_of(const Node& node) {
+  return std::get_if<Gate>(node.rule.get());
 }
 
 bool is_disjunction(const Network& network, Vertex gate) {

@@ -4,15 +4,14 @@
 #include <functional>
 #include <string>
 
+#include "bayesat/formats/files/text.hpp"
+#include "bayesat/formats/json.hpp"
 #include "bayesat/formula/circuit.hpp"
 #include "bayesat/network/dag.hpp"
 #include "bayesat/network/question.hpp"
 
 namespace bayesat::teaching {
 
-void replace_all(std::string& text, std::string_view from, std::string_view to);
-/// Changes ASCII letters only.
-std::string lower_case(std::string_view text);
 std::string joined(std::span<const std::string> items, std::string_view separator);
 
 /// item(0), item(1), ... A long list ends in "and 7 more".
@@ -26,11 +25,14 @@ std::string counted(std::size_t count, std::string_view one, std::string_view ma
 std::string list_text(const Dag& graph, std::span<const Vertex> vertices);
 /// "{A, B}".
 std::string set_text(const Dag& graph, std::span<const Vertex> vertices);
+Json names_json(const Dag& graph, std::span<const Vertex> vertices);
 /// "A -> B <- C".
 std::string path_text(const Dag& graph, std::span<const Vertex> path);
 /// "A=a, B=b".
 std::string findings_text(const Network& network, const Findings& findings);
 
+/// Null unless the vertex is a gate.
+const Gate* gate_of(const Node& node);
 /// Whether gate_text() shows this gate as an OR.
 bool is_disjunction(const Network& network, Vertex gate);
 /// When a gate is true: "x1 ∨ ¬x2". Other states than true and false are named: "yes iff lung=yes ∨ tub=yes".

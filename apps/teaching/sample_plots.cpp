@@ -84,12 +84,10 @@ std::string plot(std::string_view title, const Axis& x, const Axis& y, const std
     for (int i = 0; i <= 8; ++i) {
       const double value = (std::ceil(axis->low / step) + i) * step + 0.0;
       if (value > axis->high) break;
+      const std::string tick = fmt::format("{:g}", value);
       if (axis == &x)
-        write(plot_left + plot_width * x.share(value), plot_top + plot_height + 17, "middle",
-              fmt::format("{:g}", value));
-      if (axis == &y)
-        write(plot_left - 6, plot_top + plot_height * (1 - y.share(value)) + 4, "end",
-              fmt::format("{:g}", value));
+        write(plot_left + plot_width * x.share(value), plot_top + plot_height + 17, "middle", tick);
+      if (axis == &y) write(plot_left - 6, plot_top + plot_height * (1 - y.share(value)) + 4, "end", tick);
     }
   }
   write(plot_left + plot_width / 2, 20, "middle", title);

@@ -3,21 +3,10 @@
 namespace bayesat {
 namespace {
 
-const char* describe(StopReason reason) {
-  switch (reason) {
-    case StopReason::time_limit:
-      return "the time limit was reached";
-    case StopReason::memory_limit:
-      return "the memory limit was reached";
-    case StopReason::interrupt:
-      return "the work was interrupted";
-    case StopReason::cancelled:
-      return "the work was cancelled";
-    case StopReason::declined:
-      break;
-  }
-  return "the method declines this input";
-}
+/// By StopReason.
+constexpr const char* descriptions[] = {"the time limit was reached", "the memory limit was reached",
+                                        "the work was interrupted", "the work was cancelled",
+                                        "the method declines this input"};
 
 }  // namespace
 
@@ -30,6 +19,6 @@ std::string located(const Position& position, const std::string& message) {
   return place.empty() ? message : place + ": " + message;
 }
 
-Stopped::Stopped(StopReason reason) : Stopped(reason, describe(reason)) {}
+Stopped::Stopped(StopReason reason) : Stopped(reason, descriptions[static_cast<int>(reason)]) {}
 
 }  // namespace bayesat

@@ -5,8 +5,6 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <string_view>
-#include <vector>
 
 #include "bayesat/base/lists.hpp"
 #include "bayesat/formats/input.hpp"

@@ -16,6 +16,7 @@ namespace bayesat::commands {
 namespace {
 
 using independence::Triple;
+using teaching::names_json;
 
 /// What the graph's own marks add to a question.
 void add_roles(Rows& rows, const GraphFile& file) {

@@ -87,12 +87,6 @@ independence::Triple with_always_given(independence::Triple triple, const GraphF
   return triple;
 }
 
-Json names_json(const Dag& graph, const Vertices& vertices) {
-  Json::Array names;
-  for (const Vertex vertex : vertices) names.emplace_back(graph.name(vertex));
-  return names;
-}
-
 std::string names_text(const Dag& graph, const Vertices& vertices) {
   std::string text;
   for (const Vertex vertex : vertices) text.append(text.empty() ? "" : ", ").append(graph.name(vertex));

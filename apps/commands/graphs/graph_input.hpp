@@ -34,7 +34,6 @@ independence::Triple read_triple(const Arguments& arguments, const Dag& graph);
 /// Adds the selected vertices to the given ones.
 independence::Triple with_always_given(independence::Triple triple, const GraphFile& file);
 
-Json names_json(const Dag& graph, const Vertices& vertices);
 /// All the names, or "none".
 std::string names_text(const Dag& graph, const Vertices& vertices);
 

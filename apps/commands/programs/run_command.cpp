@@ -1,11 +1,9 @@
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <cctype>
-
 #include "bayesat/commands/programs/program_input.hpp"
 #include "bayesat/commands/programs/program_report.hpp"
 #include "bayesat/formats/files/compression.hpp"
+#include "bayesat/formats/files/text.hpp"
 #include "bayesat/number/decimal.hpp"
 #include "bayesat/teaching/sample_plots.hpp"
 
@@ -29,8 +27,7 @@ void check_extension(const Arguments& arguments, const SampleFile& file, std::st
   std::string_view name = path.substr(path.rfind('/') + 1);
   if (compression_of_path(name)) name = name.substr(0, name.rfind('.'));
   const std::size_t dot = name.rfind('.');
-  const auto is_same = [](unsigned char typed, char wanted) { return std::tolower(typed) == wanted; };
-  if (dot == std::string_view::npos || std::ranges::equal(name.substr(dot), file.extension, is_same)) return;
+  if (dot == std::string_view::npos || equal_ignoring_case(name.substr(dot), file.extension)) return;
   arguments.refuse("{} cannot write a {} file: give it a name that ends in {}",
                    arguments.spelling(file.option), name.substr(dot), file.extension);
 }

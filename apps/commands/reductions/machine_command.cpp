@@ -64,10 +64,8 @@ Command machine_command() {
           .summary = "Run the randomised membership machine that puts threshold inference in PP",
           .description =
               "The machine draws a random outcome of the network, and accepts more than half of the time "
-              "exactly when "
-              "the probability that you ask about is above the threshold. Prints its exact chance of "
-              "accepting, a "
-              "simulation, and how many runs a majority vote would need.",
+              "exactly when the probability that you ask about is above the threshold. Prints its exact "
+              "chance of accepting, a simulation, and how many runs a majority vote would need.",
           .options = with_question_options(
               {{"runs", "N", "How many runs to simulate (default: 10000)"},
                {"confidence", "P", "How often the majority vote must be right (default: 0.99)"}}),

@@ -180,9 +180,8 @@ Command reduce_command() {
       .summary = "Reduce one problem to another, and write the new instance",
       .description =
           "Finds the shortest chain of reductions that leads to the problem, and applies it to FILE. Prints "
-          "the size "
-          "after each step, and how to turn the new instance's answer into the old one's. The written file "
-          "records its question, so other commands need no options to ask it.",
+          "the size after each step, and how to turn the new instance's answer into the old one's. The "
+          "written file records its question, so other commands need no options to ask it.",
       .options = {{"to", "PROBLEM", "The problem to reduce to; --list names them"},
                   {"from", "PROBLEM",
                    "The problem that FILE is an instance of (default: what the file or the other options "

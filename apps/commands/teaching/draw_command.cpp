@@ -11,7 +11,6 @@
 #include "bayesat/questions/cooper.hpp"
 #include "bayesat/questions/infer.hpp"
 #include "bayesat/teaching/draw/diagrams.hpp"
-#include "bayesat/teaching/draw/reduction_map.hpp"
 #include "bayesat/teaching/draw/render.hpp"
 
 namespace bayesat::commands {
@@ -164,8 +163,7 @@ Command draw_command() {
       .description =
           "FILE is a network, a graph such as 'A -> B <- C', a formula or a program. A formula is drawn as "
           "Cooper's network. 'draw reductions' draws the map of reductions. The picture can be .svg, .png, "
-          ".pdf, "
-          ".dot, .tikz (to \\input in LaTeX) or .tex (a whole document). All but .dot need Graphviz.",
+          ".pdf, .dot, .tikz (to \\input in LaTeX) or .tex (a whole document). All but .dot need Graphviz.",
       .options = {output_option,
                   {"format", "FORMAT", "dot, svg, png, pdf, tikz or tex, whatever the extension"},
                   {"tables", "", "Show the probability tables, even for more than 20 vertices"},

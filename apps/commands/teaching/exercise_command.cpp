@@ -13,7 +13,7 @@
 #include "bayesat/teaching/exercise/sheet.hpp"
 #include "bayesat/teaching/export/export.hpp"
 #include "bayesat/teaching/export/sheet_json.hpp"
-#include "bayesat/teaching/grade/roster.hpp"
+#include "bayesat/teaching/grade/submissions.hpp"
 
 namespace bayesat::commands {
 namespace {
@@ -87,7 +87,7 @@ std::vector<std::string> files_for(Call& call, const std::string& pattern,
   std::vector<std::string> files;
   std::map<std::string, std::string> owners;
   for (const std::string& student : students) {
-    teaching::replace_all(files.emplace_back(pattern), student_mark, file_part(student));
+    replace_all(files.emplace_back(pattern), student_mark, file_part(student));
     const auto [owner, is_new] = owners.emplace(teaching::name_key(files.back()), student);
     if (is_new) continue;
     throw InputError({files.back()}, fmt::format("{} and {} would share this file", in_quotes(owner->second),
@@ -193,11 +193,9 @@ Command exercise_command() {
       .summary = "Write an exercise sheet, with hints and worked solutions",
       .description =
           "Makes up exercises that can be solved on paper. The sheet can be an HTML page that checks "
-          "answers, "
-          "LaTeX, Markdown, Moodle XML, or the JSON that 'bayesat grade' reads. Without -o, it is printed as "
-          "Markdown. The same options and seed give the same sheet. An exam gets a secret seed unless you "
-          "give "
-          "one, and its answers go into a key file in the current folder.",
+          "answers, LaTeX, Markdown, Moodle XML, or the JSON that 'bayesat grade' reads. Without -o, it is "
+          "printed as Markdown. The same options and seed give the same sheet. An exam gets a secret seed "
+          "unless you give one, and its answers go into a key file in the current folder.",
       .options = {{"list", "", "List the kinds of exercise"},
                   {"kind", "K,...", "The kinds of exercise to use, in this order (default: all)", 0, true},
                   {"level", "L,...",

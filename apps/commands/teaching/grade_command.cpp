@@ -60,12 +60,6 @@ void add_reviews(Rows& rows, const ClassResults& results) {
   }
 }
 
-std::size_t review_count(const ClassResults& results) {
-  std::size_t count = 0;
-  for (const StudentResult& result : results.students) count += result.reviews.size();
-  return count;
-}
-
 std::string student_report(const StoredSheet& sheet, const ClassResults& results) {
   const StudentResult& result = results.students[0];
   Rows rows;
@@ -105,16 +99,10 @@ std::string class_report(const StoredSheet& sheet, const ClassResults& results, 
   return aligned(rows);
 }
 
-std::optional<std::string> marks_file(const Call& call) {
-  std::optional<std::string> file = call.arguments().text("output");
-  if (!file) return file;
-  if (!file->ends_with(".csv") && !file->ends_with(".CSV"))
-    throw InputError({*file}, "the marks go in a .csv file");
-  return file;
-}
-
 Report run_grade(Call& call) {
-  const std::optional<std::string> file = marks_file(call);
+  const std::optional<std::string> file = call.arguments().text("output");
+  if (file && !file->ends_with(".csv") && !file->ends_with(".CSV"))
+    throw InputError({*file}, "the marks go in a .csv file");
   const StoredSheet& sheet = call.keep(teaching::read_sheet(call.read_operand(0), call.budget()));
   const Source input = call.read_operand(1);
   teaching::Submissions submissions = teaching::read_submissions(input, sheet, call.budget());
@@ -134,7 +122,9 @@ Report run_grade(Call& call) {
   } else if (!results.students[0].problem.empty()) {
     throw InputError(results.students[0].problem);
   }
-  if (const std::size_t count = review_count(results); count > 0 && submissions.of_a_class) {
+  std::size_t count = 0;
+  for (const StudentResult& result : results.students) count += result.reviews.size();
+  if (count > 0 && submissions.of_a_class) {
     call.warn(fmt::format("please review {} that could not be marked; the scores count only the marked ones",
                           counted(count, "answer")));
   }
@@ -153,10 +143,9 @@ Command grade_command() {
           .summary = "Mark the answers to an exercise sheet",
           .description =
               "ANSWERS is a class's CSV with the headings student, q1, q2 and so on, or one student's JSON "
-              "object "
-              "from each exercise's id to its answer. Spelling does not matter: 0.27, 27/100 and 27% are one "
-              "answer, and any valid path, derivation or reduction counts. An answer that is unclear or "
-              "contradicts itself is not marked, but listed for you to review.",
+              "object from each exercise's id to its answer. Spelling does not matter: 0.27, 27/100 and 27% "
+              "are one answer, and any valid path, derivation or reduction counts. An answer that is unclear "
+              "or contradicts itself is not marked, but listed for you to review.",
           .options = {{"student", "NAME", "Whose answers these are, if the sheet has a roster"},
                       {"output", "FILE.csv", "Write the marks here, and print a summary", 'o', false, true}},
           .examples = {"instances/teaching/sheet.json instances/teaching/class.csv"},

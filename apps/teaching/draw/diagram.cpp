@@ -75,7 +75,7 @@ void paint_box(Picture& picture, const Box& box, Point centre) {
   const double top = centre.y - extent.height / 2;
   const double title_y = top + head_height(box) / 2 - (box.note.empty() ? 0 : 7);
   picture.shapes.emplace_back(
-      Label{{centre.x, title_y}, box.title, title_size, style.text, Anchor::middle, !box.rows.empty()});
+      Label{{centre.x, title_y}, box.title, title_size, style.text, !box.rows.empty()});
   if (!box.note.empty())
     picture.shapes.emplace_back(Label{{centre.x, title_y + 15}, box.note, small_size, style.text});
   if (!box.rows.empty())

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "bayesat/number/decimal.hpp"
+#include "bayesat/reductions/ancestors.hpp"
+#include "bayesat/reductions/route.hpp"
 #include "bayesat/teaching/notation.hpp"
 
 namespace bayesat::teaching {
@@ -21,15 +23,6 @@ std::string cell_text(const Rational& value) {
   return exact.size() <= 9 ? exact
                            : "≈" + (value < Rational(1, 1000) ? scientific(value, 3)
                                                               : fmt::format("{:.4f}", value.get_d()));
-}
-
-/// Moves on to the next row of a table, and says whether there is one.
-bool advance(const Network& network, const Node& node, std::vector<State>& states) {
-  for (std::size_t i = states.size(); i-- > 0;) {
-    states[i] = State{(index(states[i]) + 1) % network[node.parents[i]].state_count()};
-    if (index(states[i]) != 0) return true;
-  }
-  return false;
 }
 
 std::vector<Row> table_rows(const Network& network, Vertex vertex, std::size_t most_rows) {
@@ -56,12 +49,8 @@ std::vector<Row> table_rows(const Network& network, Vertex vertex, std::size_t m
     for (std::uint32_t state = 0; state < shown; ++state)
       cells.push_back(cell_text(network.probability(vertex, State{state}, states)));
     if (cut) cells.emplace_back("…");
-  } while (advance(network, node, states));
+  } while (reductions::next_row(network, node, states));
   return rows;
-}
-
-const Gate* gate_of(const Node& node) {
-  return std::get_if<Gate>(node.rule.get());
 }
 
 /// Arrows stand in the order of Dag::edges().
@@ -183,6 +172,20 @@ Diagram gates_diagram(const Network& network) {
     if (!is_disjunction(network, vertex)) box.tone = Tone::gate;
     if (graph.children(vertex).empty()) box.tone = Tone::target;
   }
+  return diagram;
+}
+
+Diagram reduction_map() {
+  Diagram diagram{.description = "The map of reductions",
+                  .caption =
+                      "An arrow is a polynomial-time reduction. Blue problems are about formulas, and amber "
+                      "ones about networks."};
+  for (const auto& problem : reductions::problems()) {
+    diagram.boxes.push_back(
+        {std::string(problem.name), {}, is_about_networks(problem.problem) ? Tone::target : Tone::source});
+  }
+  for (const reductions::Step& step : reductions::steps())
+    diagram.arrows.push_back({index(step.from), index(step.to), Tone::plain, std::string(step.construction)});
   return diagram;
 }
 

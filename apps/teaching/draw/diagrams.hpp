@@ -32,4 +32,7 @@ Diagram gates_diagram(const Network& network);
 /// Whether every vertex with parents is a gate, and there is one.
 bool is_gate_network(const Network& network);
 
+/// The problems, and the reductions that `reduce` composes. It has cycles, so it needs Graphviz's layout.
+Diagram reduction_map();
+
 }  // namespace bayesat::teaching

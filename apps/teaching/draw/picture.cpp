@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 
 #include "bayesat/teaching/escape.hpp"
 
@@ -43,11 +42,9 @@ struct Svg {
                        stroke(it.stroke, it.thickness, it.dashed));
   }
   std::string operator()(const Label& it) const {
-    constexpr std::array anchors{R"( text-anchor="start")", "", R"( text-anchor="end")"};
-    return fmt::format(R"(<text x="{}" y="{}" font-size="{}" fill="#{:06x}"{}{}>{}</text>)", number(it.at.x),
+    return fmt::format(R"(<text x="{}" y="{}" font-size="{}" fill="#{:06x}"{}>{}</text>)", number(it.at.x),
                        number(it.at.y + 0.35 * it.size), number(it.size), it.colour,
-                       anchors[static_cast<std::size_t>(it.anchor)], it.bold ? R"( font-weight="bold")" : "",
-                       escape_xml(it.text));
+                       it.bold ? R"( font-weight="bold")" : "", escape_xml(it.text));
   }
   std::string operator()(const Curve& it) const {
     std::string path = "M" + point(it.points.front()) + "C";
@@ -80,10 +77,8 @@ struct Tikz {
                        point({corner.x + it.width, corner.y + it.height}));
   }
   std::string operator()(const Label& it) const {
-    constexpr std::array anchors{"base west", "base", "base east"};
-    return fmt::format(R"(\node[anchor={}, text={}] at {} {{\fontsize{{{}}}{{0pt}}\sffamily{} {}}};)",
-                       anchors[static_cast<std::size_t>(it.anchor)], colour(it.colour),
-                       point({it.at.x, it.at.y + 0.35 * it.size}), length(it.size * 0.95),
+    return fmt::format(R"(\node[anchor=base, text={}] at {} {{\fontsize{{{}}}{{0pt}}\sffamily{} {}}};)",
+                       colour(it.colour), point({it.at.x, it.at.y + 0.35 * it.size}), length(it.size * 0.95),
                        it.bold ? R"(\bfseries)" : "", escape_latex(it.text));
   }
   std::string operator()(const Curve& it) const {

@@ -29,14 +29,11 @@ struct Outline {
   bool dashed = false;
 };
 
-enum class Anchor { start, middle, end };
-
 struct Label {
-  Point at;  ///< Halfway up the line of text.
+  Point at;  ///< The middle of the line of text.
   std::string text;
   double size;
   Colour colour;
-  Anchor anchor = Anchor::middle;
   bool bold = false;
 };
 

@@ -2,17 +2,13 @@
 
 #include <optional>
 
+#include "bayesat/formats/networks/family.hpp"
+
 namespace bayesat::teaching {
 namespace {
 
 // I, X, Y, Z, N and V mean something else in a question or an answer.
 constexpr std::string_view vertex_letters = "ABCDEFGHKLM";
-
-SharedStates numbered_states(std::size_t count) {
-  std::vector<std::string> states(count);
-  for (std::size_t state = 0; state < count; ++state) states[state] = std::to_string(state);
-  return share(std::move(states));
-}
 
 /// A random tree and further edges, each from the earlier letter to the later.
 std::optional<Network> try_graph(Random& random, GraphSize size) {
@@ -141,12 +137,6 @@ Json network_json(const Network& network) {
     if (const auto* table = std::get_if<Table>(node.rule.get())) vertices[i].add("table", table_json(*table));
   }
   return vertices;
-}
-
-Json names_json(const Dag& graph, std::span<const Vertex> vertices) {
-  Json::Array names;
-  for (const Vertex vertex : vertices) names.emplace_back(graph.name(vertex));
-  return names;
 }
 
 Json triple_model(const Dag& graph, const independence::Triple& triple) {

@@ -48,7 +48,6 @@ std::string named_in_words(const Dag& graph, std::span<const Vertex> vertices);
 Json::Array graph_json(const Dag& graph);
 /// With each vertex's number of states too, and its table if it has one.
 Json network_json(const Network& network);
-Json names_json(const Dag& graph, std::span<const Vertex> vertices);
 Json triple_model(const Dag& graph, const independence::Triple& triple);
 
 }  // namespace bayesat::teaching

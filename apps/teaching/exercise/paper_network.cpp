@@ -7,7 +7,7 @@
 #include "bayesat/enumerate/outcomes.hpp"
 #include "bayesat/number/decimal.hpp"
 #include "bayesat/reductions/ancestors.hpp"
-#include "bayesat/teaching/exercise/kind.hpp"
+#include "bayesat/teaching/exercise/sheet.hpp"
 
 namespace bayesat::teaching {
 namespace {

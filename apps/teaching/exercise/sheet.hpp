@@ -1,14 +1,67 @@
-// Drawing a sheet. Every student gets the same kinds at the same levels, and instances of their own.
+// The kinds of exercise, and sheets of them. Each kind is one function, in the file for its topic under
+// kinds/.
+//
+// A level fixes the sizes that make work, such as the terms of a sum, and a kind draws until it has an
+// instance of exactly that size. A yes or no is drawn first, so the two are equally likely. No expression may
+// draw twice, since the order in which arguments are evaluated differs among compilers.
 #pragma once
 
+#include <span>
+#include <string_view>
+
 #include "bayesat/base/budget.hpp"
-#include "bayesat/teaching/exercise/kind.hpp"
+#include "bayesat/base/random.hpp"
+#include "bayesat/teaching/exercise/exercise.hpp"
 
 namespace bayesat::teaching {
+
+struct Kind {
+  std::string_view name;
+  std::string_view title;
+  Exercise (*draw)(Random& random, unsigned level);
+};
+
+/// In the order of the lecture.
+std::span<const Kind> kinds();
+/// Throws InputError, with the nearest name, if there is none such.
+const Kind& kind_named(std::string_view name);
+
+/// `level` is from 1 to `levels`.
+Exercise draw_exercise(const Kind& kind, unsigned level, Random& random);
+
+Exercise joint_exercise(Random& random, unsigned level);
+Exercise conditional_exercise(Random& random, unsigned level);
+Exercise threshold_exercise(Random& random, unsigned level);
+Exercise parameters_exercise(Random& random, unsigned level);
+Exercise valves_exercise(Random& random, unsigned level);
+Exercise dsep_exercise(Random& random, unsigned level);
+Exercise pruning_exercise(Random& random, unsigned level);
+Exercise blanket_exercise(Random& random, unsigned level);
+Exercise equivalence_exercise(Random& random, unsigned level);
+Exercise graphoid_exercise(Random& random, unsigned level);
+Exercise elimination_exercise(Random& random, unsigned level);
+Exercise majsat_exercise(Random& random, unsigned level);
+Exercise cooper_exercise(Random& random, unsigned level);
+Exercise repair_exercise(Random& random, unsigned level);
+Exercise membership_exercise(Random& random, unsigned level);
+
+/// For a solver at work on one exercise. A default budget would ask the system about its memory each time.
+const Budget& exercise_budget();
+
+/// The entry for a level.
+template <class Value>
+Value by_level(unsigned level, const Value& first, const Value& second, const Value& third) {
+  return level == 1 ? first : level == 2 ? second : third;
+}
+
+inline std::string yes_or_no(bool yes) {
+  return yes ? "yes" : "no";
+}
 
 /// Over all students.
 inline constexpr std::size_t most_exercises = 100'000;
 
+/// Every student gets the same kinds at the same levels, and instances of their own.
 struct SheetPlan {
   std::string title;
   std::vector<const Kind*> kinds;  ///< Taken in turn.

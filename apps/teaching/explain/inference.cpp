@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "bayesat/eliminate/working.hpp"
 #include "bayesat/number/decimal.hpp"

@@ -65,13 +65,11 @@ std::string_view argument_for(const Step& step) {
     if (step.to == ti) return "With no evidence, the probability of the query is the one that was asked for.";
     if (step.to == weighted_count)
       return "Indicator variables choose a state for each vertex, and parameter variables carry the table "
-             "entries "
-             "as weights. Each outcome that agrees with e weighs its joint probability, so the weighted "
-             "count is Pr(e).";
+             "entries as weights. Each outcome that agrees with e weighs its joint probability, so the "
+             "weighted count is Pr(e).";
     return "Each vertex draws a number below its table's common denominator, and comparators choose its "
-           "state from it. "
-           "All draws are equally likely, so the draws that lead to e number Pr(e) times the product of the "
-           "denominators.";
+           "state from it. All draws are equally likely, so the draws that lead to e number Pr(e) times the "
+           "product of the denominators.";
   }
   if (step.from == unsat || step.from == not_majsat)
     return "The negation has 2^n - s models where the formula has s, so few models of one are many of the "
@@ -81,23 +79,19 @@ std::string_view argument_for(const Step& step) {
   if (step.to == majsat) {
     if (step.from == sat)
       return "With the fresh variable true, all 2^n assignments are models; with it false, the s old ones "
-             "are. "
-             "2^n + s is more than half of 2^(n+1) exactly when s > 0.";
+             "are. 2^n + s is more than half of 2^(n+1) exactly when s > 0.";
     return "A fresh variable chooses between the formula and one with exactly 2^n - k models. "
            "2^n + s - k is more than half of 2^(n+1) exactly when s > k.";
   }
   if (step.to == mpe)
     return "Given formula=true, each model is an outcome of probability 2^-n, and no other outcome is "
-           "possible. "
-           "So the greatest probability is 2^-n if there is a model, and 0 if not.";
+           "possible. So the greatest probability is 2^-n if there is a model, and 0 if not.";
   if (step.to == map)
     return "A choice for the chosen roots has, with formula=true, the probability (models that extend it) / "
-           "2^n. "
-           "So the most probable choice is the one with the most models.";
+           "2^n. So the most probable choice is the one with the most models.";
   return "Each variable becomes a fair root, each clause an OR vertex, and AND vertices join those into one "
-         "output. "
-         "An assignment has probability 2^-n and fixes every other vertex, so Pr(formula=true) = models / "
-         "2^n.";
+         "output. An assignment has probability 2^-n and fixes every other vertex, so Pr(formula=true) = "
+         "models / 2^n.";
 }
 
 bool is_worth_showing(const Instance& instance) {

@@ -27,6 +27,17 @@ std::string edges_text(const Dag& graph, const std::vector<Edge>& edges) {
   return texts.empty() ? "none" : joined(texts, ", ");
 }
 
+/// Such as "Alarm is convergent, and open: its descendant Call is given".
+std::string valve_text(const Dag& graph, const Valve& valve) {
+  std::string why =
+      valve.kind == ValveKind::convergent ? "neither it nor any descendant is given" : "it is not given";
+  if (valve.observed)
+    why = valve.observed == valve.vertex ? "it is given"
+                                         : "its descendant " + graph.name(*valve.observed) + " is given";
+  return fmt::format("{} is {}, and {}: {}", graph.name(valve.vertex), name(valve.kind),
+                     valve.closed ? "closed" : "open", why);
+}
+
 void add_path(Section& section, const Dag& graph, const JudgedPath& path) {
   section.say(
       fmt::format("{} is {}.", short_path_text(graph, path.path), path.is_open() ? "open" : "blocked"));
@@ -82,16 +93,6 @@ Section by_pruning(const Dag& graph, const Triple& triple) {
 std::string triple_text(std::string_view head, const Dag& graph, const Triple& triple) {
   return fmt::format("{}({}, {}, {})", head, set_text(graph, triple.x), set_text(graph, triple.given),
                      set_text(graph, triple.y));
-}
-
-std::string valve_text(const Dag& graph, const Valve& valve) {
-  std::string why =
-      valve.kind == ValveKind::convergent ? "neither it nor any descendant is given" : "it is not given";
-  if (valve.observed)
-    why = valve.observed == valve.vertex ? "it is given"
-                                         : "its descendant " + graph.name(*valve.observed) + " is given";
-  return fmt::format("{} is {}, and {}: {}", graph.name(valve.vertex), name(valve.kind),
-                     valve.closed ? "closed" : "open", why);
 }
 
 Explanation explain_separation(const Dag& graph, const Triple& triple) {

@@ -8,9 +8,6 @@ namespace bayesat::teaching {
 /// "dsep({A}, {B, C}, {D})", under the given head.
 std::string triple_text(std::string_view head, const Dag& graph, const independence::Triple& triple);
 
-/// Such as "Alarm is convergent, and open: its descendant Call is given".
-std::string valve_text(const Dag& graph, const independence::Valve& valve);
-
 /// By the valves of every path, or of one open path if there are many; then by the pruning test.
 Explanation explain_separation(const Dag& graph, const independence::Triple& triple);
 

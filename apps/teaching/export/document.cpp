@@ -17,22 +17,14 @@ std::string_view take_while(std::string_view& text, Belongs belongs) {
   return run;
 }
 
-std::string plain_block(const Paragraph& paragraph) {
-  return plain_text(paragraph.text);
-}
-
-std::string plain_block(const Display& display) {
-  return plain_text("  " + display.text);
-}
-
-std::string plain_block(const Grid& grid) {
+std::string plain_block(const Block& block) {
+  if (const auto* paragraph = std::get_if<Paragraph>(&block)) return plain_text(paragraph->text);
+  if (const auto* display = std::get_if<Display>(&block)) return plain_text("  " + display->text);
+  if (const auto* figure = std::get_if<Figure>(&block)) return figure->in_words;
+  const Grid& grid = std::get<Grid>(block);
   std::string text = "  " + joined(grid.header, "; ");
   for (const auto& row : grid.rows) text += "\n  " + joined(row, "; ");
   return plain_text(text);
-}
-
-std::string plain_block(const Figure& figure) {
-  return figure.in_words;
 }
 
 }  // namespace
@@ -116,9 +108,7 @@ std::string plain_text(std::string_view marked_up) {
 
 std::string plain_text(const Document& document) {
   std::vector<std::string> blocks;
-  for (const Block& block : document) {
-    blocks.push_back(std::visit([](const auto& each) { return plain_block(each); }, block));
-  }
+  for (const Block& block : document) blocks.push_back(plain_block(block));
   std::erase(blocks, "");
   return joined(blocks, "\n\n");
 }

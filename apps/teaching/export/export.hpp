@@ -23,4 +23,14 @@ SheetWriter sheet_writer_for(const std::string& path);
 /// "Exercise 3: Valves".
 std::string heading(const Exercise& exercise);
 
+/// A piece of HTML, for pages and for Moodle.
+std::string html_text(std::string_view marked_up);
+std::string html_text(const Document& document);
+
+/// For the `data-key` attribute of an exercise's form.
+Json page_key(const Key& key);
+
+/// What marks the answers in a page.
+std::string page_script();
+
 }  // namespace bayesat::teaching

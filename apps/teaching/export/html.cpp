@@ -1,10 +1,39 @@
+#include "bayesat/teaching/draw/layers.hpp"
 #include "bayesat/teaching/escape.hpp"
 #include "bayesat/teaching/export/export.hpp"
-#include "bayesat/teaching/export/html_text.hpp"
-#include "bayesat/teaching/export/page_script.hpp"
 
 namespace bayesat::teaching {
 namespace {
+
+void append(std::string& html, std::string_view element, const std::string& content) {
+  if (!element.empty()) html.append("<").append(element).append(">");
+  html += content;
+  if (!element.empty()) html.append("</").append(element).append(">");
+}
+
+void append(std::string& html, const Span& span) {
+  constexpr std::string_view elements_by_style[] = {"", "code", "", "var", "", "sub", "sup", ""};
+  append(html, elements_by_style[index(span.style)], escape_xml(span.text));
+}
+
+std::string row_of(const std::vector<std::string>& cells, std::string_view element) {
+  std::string html = "<tr>";
+  for (const std::string& cell : cells) append(html, element, html_text(cell));
+  return html + "</tr>";
+}
+
+/// The classes are those that Moodle's themes style.
+std::string html_block(const Block& block) {
+  if (const auto* paragraph = std::get_if<Paragraph>(&block))
+    return "<p>" + html_text(paragraph->text) + "</p>";
+  if (const auto* display = std::get_if<Display>(&block))
+    return R"(<p class="formula text-center">)" + html_text(display->text) + "</p>";
+  if (const auto* figure = std::get_if<Figure>(&block)) return to_svg(lay_out(figure->diagram));
+  const Grid& grid = std::get<Grid>(block);
+  std::string html = R"(<table class="table table-sm w-auto">)" + row_of(grid.header, "th");
+  for (const auto& row : grid.rows) html += row_of(row, "td");
+  return html + "</table>";
+}
 
 constexpr std::string_view page_style = R"css(
 body { max-width: 47rem; margin: 2.5rem auto; padding: 0 1rem; color: #1c2430; background: #fff;
@@ -88,6 +117,25 @@ void write_variant(Output& output, const Sheet& sheet, std::size_t number) {
 }
 
 }  // namespace
+
+std::string html_text(std::string_view marked_up) {
+  std::string html;
+  for (const Span& span : spans(marked_up)) {
+    if (span.style != Span::Style::math) {
+      append(html, span);
+      continue;
+    }
+    html += R"(<span class="math">)";
+    for (const Span& part : math_parts(span.text)) append(html, part);
+    html += "</span>";
+  }
+  return html;
+}
+
+std::string html_text(const Document& document) {
+  return rendered(document, html_block,
+                  {R"(<div class="beside">)", R"(<div class="grids">)", "\n", "</div>", "</div>"});
+}
 
 void write_html(Output& output, const Sheet& sheet) {
   output << "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"

@@ -85,30 +85,21 @@ std::string latex_row(std::vector<std::string> cells) {
   return joined(cells, " & ") + " \\\\\n";
 }
 
-std::string latex_block(const Paragraph& paragraph) {
-  return latex_text(paragraph.text) + "\n";
-}
-
-std::string latex_block(const Display& display) {
-  return "\\begin{beside}" + latex_text(display.text) + "\\end{beside}";
-}
-
-std::string latex_block(const Grid& grid) {
+std::string latex_block(const Block& block) {
+  if (const auto* paragraph = std::get_if<Paragraph>(&block)) return latex_text(paragraph->text) + "\n";
+  if (const auto* display = std::get_if<Display>(&block))
+    return "\\begin{beside}" + latex_text(display->text) + "\\end{beside}";
+  if (const auto* figure = std::get_if<Figure>(&block))
+    return "\\graph{" + to_tikz(lay_out(figure->diagram)) + "\\unskip}";
+  const Grid& grid = std::get<Grid>(block);
   std::string latex = "{\\small\\begin{tabular}[t]{" + std::string(grid.header.size(), 'c') + "}\\toprule\n" +
                       latex_row(grid.header) + "\\midrule\n";
   for (const auto& row : grid.rows) latex += latex_row(row);
   return latex + "\\bottomrule\\end{tabular}}";
 }
 
-std::string latex_block(const Figure& figure) {
-  return "\\graph{" + to_tikz(lay_out(figure.diagram)) + "\\unskip}";
-}
-
 std::string latex_text(const Document& document) {
-  const auto render = [](const Block& block) {
-    return std::visit([](const auto& each) { return latex_block(each); }, block);
-  };
-  return rendered(document, render,
+  return rendered(document, latex_block,
                   {"\\begin{beside}\n", "\\quad\n\\begin{grids}\n", "\\hspace{1.5em}\n", "\\end{grids}",
                    "\n\\end{beside}"});
 }

@@ -19,28 +19,20 @@ std::string markdown_row(std::vector<std::string> cells) {
   return "| " + joined(cells, " | ") + " |";
 }
 
-std::string markdown_block(const Paragraph& paragraph) {
-  return markdown_text(paragraph.text);
-}
-
-std::string markdown_block(const Display& display) {
-  return "> " + markdown_text(display.text);
-}
-
-std::string markdown_block(const Grid& grid) {
+std::string markdown_block(const Block& block) {
+  if (const auto* paragraph = std::get_if<Paragraph>(&block)) return markdown_text(paragraph->text);
+  if (const auto* display = std::get_if<Display>(&block)) return "> " + markdown_text(display->text);
+  if (const auto* figure = std::get_if<Figure>(&block)) return escape_markdown(figure->in_words);
+  const Grid& grid = std::get<Grid>(block);
   std::string text = markdown_row(grid.header) + "\n" + markdown_row({grid.header.size(), ":-:"});
   for (const auto& row : grid.rows) text += "\n" + markdown_row(row);
   return text;
 }
 
-std::string markdown_block(const Figure& figure) {
-  return escape_markdown(figure.in_words);
-}
-
 void write_document(Output& output, const Exercise& exercise, const Document& document) {
   output << "\n## " << escape_markdown(heading(exercise)) << "\n\n";
   for (const Block& block : document) {
-    const std::string text = std::visit([](const auto& each) { return markdown_block(each); }, block);
+    const std::string text = markdown_block(block);
     if (!text.empty()) output << text << "\n\n";
   }
 }

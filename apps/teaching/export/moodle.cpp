@@ -8,7 +8,7 @@
 #include "bayesat/number/decimal.hpp"
 #include "bayesat/teaching/escape.hpp"
 #include "bayesat/teaching/export/export.hpp"
-#include "bayesat/teaching/export/html_text.hpp"
+#include "bayesat/teaching/grade/meaning.hpp"
 
 namespace bayesat::teaching {
 namespace {
@@ -36,16 +36,11 @@ void write_answer(Output& output, bool right, std::string_view format, std::stri
          << text_element(answer) << more << html_element("feedback", escape_xml(feedback)) << "</answer>\n";
 }
 
-/// Half a unit in the third significant digit.
-Rational rounding_tolerance(const Rational& value) {
-  Rational unit = 1;
-  while (unit > value && value > 0) unit /= 10;
-  return unit / 200;
-}
-
 void write_numbers(Output& output, const Key& key) {
   const auto write_number = [&](bool right, const std::string& answer, std::string_view feedback) {
-    const Rational value = parse_rational(answer), tolerance = key.may_round ? rounding_tolerance(value) : 0;
+    const Rational value = parse_rational(answer);
+    // Half a unit in the third significant digit.
+    const Rational tolerance = key.may_round ? Rational(unit_of_digit(value, 3) / 2) : 0;
     write_answer(output, right, "plain_text", *exact_decimal(parse_rational(scientific(value, 12))), feedback,
                  "<tolerance>" + *exact_decimal(tolerance) + "</tolerance>");
   };

@@ -1,7 +1,8 @@
-#include "bayesat/teaching/export/page_script.hpp"
-
+// Marking in a browser. The page gets each exercise's key and the vocabulary as data, and a script that holds
+// the twins of the grammars in grade/.
 #include <fmt/core.h>
 
+#include "bayesat/teaching/export/export.hpp"
 #include "bayesat/teaching/export/sheet_json.hpp"
 #include "bayesat/teaching/grade/tokens.hpp"
 #include "bayesat/teaching/grade/vocabulary.hpp"

@@ -8,7 +8,7 @@
 
 #include "bayesat/formats/files/text.hpp"
 #include "bayesat/number/decimal.hpp"
-#include "bayesat/teaching/grade/quantity.hpp"
+#include "bayesat/teaching/grade/meaning.hpp"
 #include "bayesat/teaching/grade/vocabulary.hpp"
 
 namespace bayesat::teaching {

@@ -1,12 +1,12 @@
-#include "bayesat/teaching/grade/definitions.hpp"
-
+// A reduction as a student types it: `c1 = x1 | !x2; c2 = x2 | x3; formula = c1 & c2`. Each definition is one
+// vertex, so it is one OR or one AND, and a formula copied whole is no answer.
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <map>
 #include <set>
 
 #include "bayesat/formats/files/text.hpp"
+#include "bayesat/teaching/grade/meaning.hpp"
 #include "bayesat/teaching/grade/vocabulary.hpp"
 #include "bayesat/teaching/notation.hpp"
 

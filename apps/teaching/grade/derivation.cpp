@@ -1,10 +1,11 @@
-#include "bayesat/teaching/grade/derivation.hpp"
-
+// A derivation as a student types it: statements I(X, Z, Y) in order. Numbers and the axioms' names may stand
+// between them, and are not checked, since the exercise asks only for each step's result.
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "bayesat/independence/derivation.hpp"
+#include "bayesat/teaching/grade/mark.hpp"
 #include "bayesat/teaching/grade/tokens.hpp"
 #include "bayesat/teaching/grade/vocabulary.hpp"
 

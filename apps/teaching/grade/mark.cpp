@@ -9,10 +9,7 @@
 #include "bayesat/base/index.hpp"
 #include "bayesat/formats/files/text.hpp"
 #include "bayesat/number/decimal.hpp"
-#include "bayesat/teaching/grade/definitions.hpp"
-#include "bayesat/teaching/grade/derivation.hpp"
 #include "bayesat/teaching/grade/meaning.hpp"
-#include "bayesat/teaching/grade/quantity.hpp"
 
 namespace bayesat::teaching {
 namespace {

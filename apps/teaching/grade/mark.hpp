@@ -42,4 +42,7 @@ class Marker {
   std::string wanted_;  ///< The meaning of the model answer.
 };
 
+/// Throws Unreadable.
+Mark mark_derivation(const Key& key, std::string_view answer);
+
 }  // namespace bayesat::teaching

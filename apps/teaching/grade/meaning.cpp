@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "bayesat/teaching/grade/definitions.hpp"
-#include "bayesat/teaching/grade/quantity.hpp"
 #include "bayesat/teaching/grade/vocabulary.hpp"
 
 namespace bayesat::teaching {

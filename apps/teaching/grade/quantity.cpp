@@ -1,8 +1,9 @@
-#include "bayesat/teaching/grade/quantity.hpp"
-
+// What an answer says about a number. It may calculate ("0.464/0.584"), say the number again ("= 58/73, about
+// 79.5%") and compare it with a threshold ("7 < 8"). All of that must be true of one and the same number.
 #include <algorithm>
 
 #include "bayesat/number/decimal.hpp"
+#include "bayesat/teaching/grade/meaning.hpp"
 #include "bayesat/teaching/notation.hpp"
 
 namespace bayesat::teaching {

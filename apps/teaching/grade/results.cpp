@@ -6,19 +6,13 @@
 #include <set>
 
 #include "bayesat/base/suggest.hpp"
+#include "bayesat/formats/csv.hpp"
 #include "bayesat/formats/files/text.hpp"
-#include "bayesat/teaching/grade/roster.hpp"
 
 namespace bayesat::teaching {
 namespace {
 
 constexpr std::size_t most_absent_named = 10;
-
-std::vector<std::string> students_of(const StoredSheet& sheet) {
-  std::vector<std::string> names(sheet.size());
-  std::ranges::transform(sheet, names.begin(), &StoredVariant::student);
-  return names;
-}
 
 void warn_of_absent(std::vector<std::string> roster, const std::set<std::string>& present,
                     Warnings& warnings) {
@@ -49,7 +43,8 @@ std::size_t StudentResult::score() const {
 
 ClassResults mark_all(const StoredSheet& sheet, const std::vector<Submission>& submissions,
                       const std::string& file, const Budget& budget) {
-  const std::vector<std::string> roster = students_of(sheet);
+  std::vector<std::string> roster;
+  for (const StoredVariant& variant : sheet) roster.push_back(variant.student);
   std::map<std::string, std::size_t> variants;
   for (std::size_t i = 0; i < roster.size(); ++i) variants.emplace(name_key(roster[i]), i);
   ClassResults results;

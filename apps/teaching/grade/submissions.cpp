@@ -3,45 +3,87 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
+#include <optional>
 #include <set>
 
+#include "bayesat/formats/csv.hpp"
 #include "bayesat/formats/files/text.hpp"
-#include "bayesat/teaching/grade/roster.hpp"
+#include "bayesat/teaching/notation.hpp"
 
 namespace bayesat::teaching {
 namespace {
 
+constexpr std::size_t most_rows_above_names = 10;
+
+/// In lower case, and with letters and digits only: "Last name" and "last_name" are one heading.
+std::string heading_key(std::string_view cell) {
+  std::string key = lower_case(cell);
+  std::erase_if(key, [](char letter) { return !is_letter(letter) && !is_digit(letter); });
+  return key;
+}
+
+std::optional<std::size_t> column_named(CsvRow header, std::initializer_list<std::string_view> headings) {
+  for (const std::string_view heading : headings) {
+    for (std::size_t column = 0; column < header.size(); ++column) {
+      if (heading_key(header[column].text) == heading) return column;
+    }
+  }
+  return {};
+}
+
+/// In a plain list a comma is part of the name, as in "Lovelace, Ada".
+std::string whole_line(CsvRow row) {
+  std::vector<std::string> cells;
+  for (const CsvCell& cell : row) {
+    if (!cell.text.empty()) cells.push_back(cell.text);
+  }
+  return joined(cells, ", ");
+}
+
+/// The rows that are not empty. Throws InputError unless all is UTF-8: a misread sign would cost a mark.
+Lists<CsvCell> read_spreadsheet(Input input, const Budget& budget) {
+  replace_all(input.text, "\u00a0", " ");
+  Lists<CsvCell> rows;
+  for (const CsvRow row : read_csv(input, budget)) {
+    for (const CsvCell& cell : row) {
+      if (!is_utf8(cell.text)) throw InputError({input.name, cell.line}, not_utf8(cell.text));
+    }
+    if (!is_empty(row)) rows.add(row);
+  }
+  return rows;
+}
+
+/// The columns that name a student, if `header` has such headings: one, or a first and a last name.
+std::vector<std::size_t> name_columns(CsvRow header) {
+  if (const auto whole = column_named(header, {"student", "studentname", "fullname"})) return {*whole};
+  const auto first = column_named(header, {"firstname", "givenname", "vorname"});
+  const auto last = column_named(header, {"lastname", "surname", "familyname", "nachname", "name"});
+  if (first && last) return {*first, *last};
+  const auto other = column_named(header, {"name", "names", "students", "studentid", "matrikelnummer",
+                                           "username", "email", "emailaddress", "id"});
+  return other ? std::vector{*other} : std::vector<std::size_t>();
+}
+
+/// Those cells, with a space between.
+std::string name_in(CsvRow row, const std::vector<std::size_t>& columns) {
+  std::string name;
+  for (const std::size_t column : columns) {
+    if (column < row.size()) name.append(" ").append(row[column].text);
+  }
+  return std::string(trimmed(name));
+}
+
 constexpr std::size_t most_title_rows = 50;
 
-/// The places of a sheet's exercises, by the ways people head their columns: q3, 3, "Exercise 3: Valves".
-class Ids {
- public:
-  explicit Ids(const StoredSheet& sheet)
-      : count_(sheet[0].exercises.size()), first_(sheet[0].exercises[0].id) {
-    for (std::size_t place = 0; place < count_; ++place)
-      places_.emplace(key(sheet[0].exercises[place].id), place);
+/// Equal for all the ways that people head an exercise's column: q3, 3, "Exercise 3: Valves".
+std::string exercise_key(std::string_view heading) {
+  std::string text = heading_key(heading.substr(0, heading.find_first_of(":(/")));
+  for (const std::string_view word : {"question", "exercise", "response", "answer", "aufgabe", "ex", "q"}) {
+    if (text.starts_with(word)) return text.substr(word.size());
   }
-
-  std::size_t count() const { return count_; }
-  const std::string& first() const { return first_; }
-  std::optional<std::size_t> place(std::string_view heading) const {
-    const auto found = places_.find(key(heading));
-    return found == places_.end() ? std::nullopt : std::optional(found->second);
-  }
-
- private:
-  static std::string key(std::string_view heading) {
-    std::string text = heading_key(heading.substr(0, heading.find_first_of(":(/")));
-    for (const std::string_view word : {"question", "exercise", "response", "answer", "aufgabe", "ex", "q"}) {
-      if (text.starts_with(word)) return text.substr(word.size());
-    }
-    return heading.find_first_of(".,/%") == std::string_view::npos ? text : "";
-  }
-
-  std::size_t count_;
-  std::string first_;
-  std::map<std::string, std::size_t> places_;
-};
+  return heading.find_first_of(".,/%") == std::string_view::npos ? text : "";
+}
 
 /// An answer need not be a JSON string: 0.27, true and ["A", "B"] say what they mean.
 std::string answer_text(const Json& value) {
@@ -55,7 +97,10 @@ std::string answer_text(const Json& value) {
 
 class Reader {
  public:
-  Reader(const Input& input, const StoredSheet& sheet) : input_(input), ids_(sheet) {}
+  Reader(const Input& input, const StoredSheet& sheet) : input_(input), exercises_(sheet[0].exercises) {
+    for (std::size_t place = 0; place < exercises_.size(); ++place)
+      places_.emplace(exercise_key(exercises_[place].id), place);
+  }
 
   Submissions from_json() {
     const Json json = Json::parse(input_.content(), input_.name);
@@ -95,17 +140,22 @@ class Reader {
     std::size_t id, answer;
   };
 
+  std::optional<std::size_t> place_named(std::string_view heading) const {
+    const auto found = places_.find(exercise_key(heading));
+    return found == places_.end() ? std::nullopt : std::optional(found->second);
+  }
+
   void warn(std::size_t line, const std::string& text) {
     result_.warnings.push_back(located({input_.name, line}, text));
   }
 
   Submission& add(std::string student, std::size_t line) {
     return result_.list.emplace_back(
-        Submission{std::move(student), line, std::vector<std::string>(ids_.count())});
+        Submission{std::move(student), line, std::vector<std::string>(exercises_.size())});
   }
 
   void put(Submission& submission, const std::string& id, std::string answer, std::size_t line) {
-    const auto place = ids_.place(id);
+    const auto place = place_named(id);
     if (!place) return warn(line, "the sheet has no exercise " + in_quotes(id));
     if (!submission.answers[*place].empty())
       warn(line, "a second answer to " + in_quotes(id) + " replaces the first");
@@ -135,7 +185,7 @@ class Reader {
       std::set<std::size_t> named;
       std::size_t weight = 0;
       for (const CsvCell& cell : rows[i]) {
-        const auto place = ids_.place(cell.text);
+        const auto place = place_named(cell.text);
         if (place && named.insert(*place).second) weight += is_digit(cell.text[0]) ? 2 : 3;
       }
       if (weight > 0 && !name_columns(rows[i]).empty()) return i;
@@ -146,14 +196,14 @@ class Reader {
     if (best_weight > 0) return best;
     throw InputError({input_.name},
                      fmt::format("no row names the exercises; head the columns 'student', {} and so on",
-                                 in_quotes(ids_.first())));
+                                 in_quotes(exercises_[0].id)));
   }
 
   /// Without a known heading, the names are in the first column that holds nothing else.
   void choose_name_columns(CsvRow header, const std::optional<LongColumns>& long_form) {
     const auto is_taken = [&](std::size_t column) {
       return long_form ? column == long_form->id || column == long_form->answer
-                       : ids_.place(header[column].text).has_value();
+                       : place_named(header[column].text).has_value();
     };
     name_columns_ = name_columns(header);
     std::erase_if(name_columns_, is_taken);
@@ -165,20 +215,20 @@ class Reader {
   void check_columns(CsvRow header) {
     std::set<std::size_t> places;
     for (const CsvCell& cell : header) {
-      const auto place = ids_.place(cell.text);
+      const auto place = place_named(cell.text);
       if (!place || places.insert(*place).second) continue;
       throw InputError({input_.name, cell.line},
                        in_quotes(cell.text) + " is a second column for its exercise");
     }
-    if (places.size() == ids_.count()) return;
+    if (places.size() == exercises_.size()) return;
     warn(header[0].line,
-         fmt::format("only {} of the {} exercises have a column", places.size(), ids_.count()));
+         fmt::format("only {} of the {} exercises have a column", places.size(), exercises_.size()));
   }
 
   Submission& add_row(CsvRow row, CsvRow header) {
     Submission& submission = add(name_in(row, name_columns_), row[0].line);
     for (std::size_t column = 0; column < std::min(row.size(), header.size()); ++column) {
-      if (const auto place = ids_.place(header[column].text)) submission.answers[*place] = row[column].text;
+      if (const auto place = place_named(header[column].text)) submission.answers[*place] = row[column].text;
     }
     return submission;
   }
@@ -193,13 +243,44 @@ class Reader {
   }
 
   const Input& input_;
-  Ids ids_;
+  const std::vector<StoredExercise>& exercises_;
+  std::map<std::string, std::size_t> places_;
   std::vector<std::size_t> name_columns_;
   std::map<std::string, std::size_t> by_name_;
   Submissions result_;
 };
 
 }  // namespace
+
+std::string name_key(std::string_view name) {
+  std::string key = lower_case(name);
+  replace_all(key, "\u00a0", "");
+  std::erase_if(key, is_space);
+  return key;
+}
+
+std::vector<std::string> read_roster(const Input& input, const Budget& budget) {
+  const Lists<CsvCell> rows = read_spreadsheet(input, budget);
+  std::size_t start = 0;
+  std::vector<std::size_t> columns;
+  for (std::size_t i = 0; i < rows.size() && i <= most_rows_above_names && columns.empty(); ++i) {
+    columns = name_columns(rows[i]);
+    if (!columns.empty()) start = i + 1;
+  }
+  std::vector<std::string> names;
+  std::map<std::string, std::size_t> lines;
+  for (std::size_t i = start; i < rows.size(); ++i) {
+    const Position position{input.name, rows[i][0].line};
+    names.push_back(columns.empty() ? whole_line(rows[i]) : name_in(rows[i], columns));
+    const auto [earlier, is_new] = lines.emplace(name_key(names.back()), position.line);
+    if (earlier->first.empty()) throw InputError(position, "this row has no name");
+    if (is_new) continue;
+    throw InputError(position, fmt::format("{} is on line {} too; add something that tells the two apart",
+                                           in_quotes(names.back()), earlier->second));
+  }
+  if (names.empty()) throw InputError({input.name}, "this roster names no student");
+  return names;
+}
 
 Submissions read_submissions(const Input& input, const StoredSheet& sheet, const Budget& budget) {
   const bool is_json = trimmed(input.content()).starts_with('{') || input.name.ends_with(".json");

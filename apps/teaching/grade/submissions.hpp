@@ -1,9 +1,15 @@
-// The answers that were handed in: one student's or a class's, as JSON or as a spreadsheet's CSV.
+// What a teacher has of a class: its roster, and the answers that were handed in, as JSON or as CSV.
 #pragma once
 
 #include "bayesat/teaching/export/sheet_json.hpp"
 
 namespace bayesat::teaching {
+
+/// Names that differ only in the case of ASCII letters and in spacing are one student's.
+std::string name_key(std::string_view name);
+
+/// A name on each line, or a CSV with a heading for the names. Throws InputError if a name comes twice.
+std::vector<std::string> read_roster(const Input& input, const Budget& budget = Budget());
 
 struct Submission {
   std::string student;

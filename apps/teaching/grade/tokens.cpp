@@ -6,7 +6,6 @@
 
 #include "bayesat/formats/files/text.hpp"
 #include "bayesat/teaching/grade/vocabulary.hpp"
-#include "bayesat/teaching/notation.hpp"
 
 namespace bayesat::teaching {
 namespace {
@@ -107,25 +106,15 @@ std::size_t number_end(const std::string& text, std::size_t at) {
 unsigned topics_of(const Key& key) {
   using namespace topic;
   const unsigned verdict = key.verdict_first ? verdicts : 0U;
-  switch (key.form) {
-    case Form::verdict:
-      return verdicts | (key.threshold ? numbers : graph_reasons);
-    case Form::number:
-      return verdict | numbers;
-    case Form::set:
-      return verdict | sets;
-    case Form::sequence:
-      return orders;
-    case Form::path:
-      return verdicts | graph_reasons | paths;
-    case Form::valves:
-      return valves;
-    case Form::derivation:
-      return derivations;
-    case Form::reduction:
-      break;
-  }
-  return gates;
+  const unsigned by_form[] = {verdicts | (key.threshold ? numbers : graph_reasons),
+                              verdict | numbers,
+                              verdict | sets,
+                              orders,
+                              verdicts | graph_reasons | paths,
+                              valves,
+                              derivations,
+                              gates};
+  return by_form[static_cast<int>(key.form)];
 }
 
 Tokens tokenize(std::string_view typed, unsigned topics) {

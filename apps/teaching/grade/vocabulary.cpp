@@ -32,12 +32,10 @@ constexpr Rewrite synonym_table[] = {
     // Words that carry nothing, and nouns, which matter only after "no".
     {prose, "",
      "the | an | it | its | they | this | that | these | there | which | we | my | s | ' | do | does | has | "
-     "have "
-     "| get | gets | i think | i get | i got | i would say | should be | must be | can be | to be | would be "
-     "| "
-     "clearly | barely | indeed | exactly | precisely | only | just | still | also | both | final | in total "
-     "| total | "
-     "altogether | here | text | mathrm | mathbf | boxed | quad | with | for | consists of | contains | on"},
+     "have | get | gets | i think | i get | i got | i would say | should be | must be | can be | to be | "
+     "would be | clearly | barely | indeed | exactly | precisely | only | just | still | also | both | final "
+     "| in total | total | altogether | here | text | mathrm | mathbf | boxed | quad | with | for | consists "
+     "of | contains | on"},
     {graphs, "", "is | are | was | were | in | at | by | as | from | to | form | forms | between"},
     {prose, "NOUN", "answer | ans | result | solution | verdict | antwort | ergebnis"},
     {prose, "OF", "of"},
@@ -49,22 +47,20 @@ constexpr Rewrite synonym_table[] = {
 
     {verdicts, "YES",
      "yes | yes instance | y | true | ja | yep | yeah | hold | holds | it is END | they are END | it does "
-     "END | they do "
-     "END"},
+     "END | they do END"},
     {verdicts, "NO", "no | no instance | n | false | nein | nope | fails"},
     {verdicts, "NO ,", "no the | no there"},
     {verdicts, "NOT", "false that"},
     {verdicts, "", "true that"},
 
     {numbers, "NOUN",
-     "p | pr | prob | probability | value | accept | accepts | acceptance | accepting | machine | "
-     "number | count | # | parameter | parameters | params | entries | rows | n = | entry | cells | table | "
-     "tables | product | "
-     "size | model | models | assignment | assignments | solutions | formula | phi | majsat | sti | ti"},
+     "p | pr | prob | probability | value | accept | accepts | acceptance | accepting | machine | number | "
+     "count | # | parameter | parameters | params | entries | rows | n = | entry | cells | table | tables | "
+     "product | size | model | models | assignment | assignments | solutions | formula | phi | majsat | sti "
+     "| ti"},
     {numbers, "",
      "a | dots | ldots | free | independent | largest | biggest | max | maximum | exact | possible | "
-     "satisfying | satisfy | "
-     "satisfies | satisfied by | all | strictly | slightly"},
+     "satisfying | satisfy | satisfies | satisfied by | all | strictly | slightly"},
     {numbers, ",", "is | are | gives | - >"},
     {numbers, "", "BEGIN + | BEGIN * * | * * END | at | to"},
     // Remarks on the rounding, and on the variables of a table.
@@ -123,8 +119,7 @@ constexpr Rewrite synonym_table[] = {
     {graph_reasons, "SAME", "same | identical | equal | match | agree | unchanged | preserved | share"},
     {graph_reasons, "DIFFERENT",
      "different | a different | differ | differs | difference | new | a new | extra | additional | missing | "
-     "lost | destroyed | "
-     "changes | changed"},
+     "lost | destroyed | changes | changed"},
     {graph_reasons, "NOUN",
      "path | paths | trail | edge | edges | graph | graphs | graph NUM | "
      "skeleton | skeletons | v structure | v structures | vstructures | immorality | immoralities | "
@@ -163,10 +158,9 @@ constexpr Rewrite synonym_table[] = {
 
     {derivations, ",",
      ": | . | - | * | - > | = > | implies | so | thus | hence | therefore | then | gives | yields | using | "
-     "apply "
-     "| applying | step | steps | premise | premises | given | axiom | symmetry | sym | symm | decomposition "
-     "| "
-     "decomp | weak union | wu | contraction | contr | con | triviality | qed | q . e . d | goal END"},
+     "apply | applying | step | steps | premise | premises | given | axiom | symmetry | sym | symm | "
+     "decomposition | decomp | weak union | wu | contraction | contr | con | triviality | qed | q . e . d | "
+     "goal END"},
 
     {gates, "OR", "or | lor | vee | +"},
     {gates, "AND", "and | land | wedge | * | ^"},

@@ -13,7 +13,7 @@ class Allowance {
   void spend(std::size_t work) { pacer_.spend(work); }
 
   /// Call it before allocating. Also counts the time that filling so many bytes takes.
-  void claim(std::size_t bytes) {
+  void reserve(std::size_t bytes) {
     used_ += bytes;
     if (used_ > memory_) {
       throw Stopped(StopReason::memory_limit,

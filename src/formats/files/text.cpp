@@ -25,6 +25,24 @@ std::string_view trimmed(std::string_view text) {
   return text;
 }
 
+void replace_all(std::string& text, std::string_view from, std::string_view to) {
+  std::string result;
+  std::size_t done = 0;
+  for (auto at = text.find(from); at != std::string::npos; at = text.find(from, done)) {
+    result.append(text, done, at - done).append(to);
+    done = at + from.size();
+  }
+  if (done > 0) text = std::move(result.append(text, done));
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower) {
+    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+  }
+  return lower;
+}
+
 bool equal_ignoring_case(std::string_view a, std::string_view b) {
   return std::ranges::equal(a, b, [](char x, char y) { return x == y || (is_letter(x) && (x ^ 0x20) == y); });
 }
@@ -71,8 +89,7 @@ std::string in_quotes(std::string_view text) {
     const bool printable = byte >= 0x80 ? readable : byte >= ' ' && byte != 0x7F;
     shown += printable ? std::string(1, static_cast<char>(byte)) : fmt::format("\\x{:02X}", byte);
   }
-  for (std::size_t at = 0; (at = shown.find("\xC2\xA0", at)) != shown.npos;)
-    shown.replace(at, 2, "<no-break space>");
+  replace_all(shown, no_break_space, "<no-break space>");
   return shown + (size < text.size() ? "...'" : "'");
 }
 

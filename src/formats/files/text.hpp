@@ -29,6 +29,9 @@ constexpr const char* place_of(std::string_view piece) {
 }
 
 std::string_view trimmed(std::string_view text);
+void replace_all(std::string& text, std::string_view from, std::string_view to);
+/// Changes ASCII letters only.
+std::string lower_case(std::string_view text);
 bool equal_ignoring_case(std::string_view a, std::string_view b);
 /// In any case.
 bool is_any_of(std::string_view word, std::initializer_list<std::string_view> keywords);

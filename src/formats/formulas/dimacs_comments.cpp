@@ -57,8 +57,7 @@ DirectiveLine classify_comment(std::string_view comment) {
   // Text that was pasted from a web page can have no-break spaces between a directive's words.
   if (comment.find(no_break_space) != comment.npos) {
     std::string plain(comment);
-    for (std::size_t at = 0; (at = plain.find(no_break_space, at)) != plain.npos;)
-      plain.replace(at, no_break_space.size(), "  ");
+    replace_all(plain, no_break_space, "  ");
     return {classify_comment(plain).kind == prose ? prose : unknown, comment};
   }
   std::string_view after_first = comment;

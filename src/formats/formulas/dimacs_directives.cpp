@@ -107,7 +107,7 @@ class DirectiveReader {
     try {
       Rational number = parse_rational(word);
       const std::size_t bits = bit_length(number.get_num()) + bit_length(number.get_den());
-      allowance_.claim(bytes_a_weight + bits / 4);
+      allowance_.reserve(bytes_a_weight + bits / 4);
       allowance_.spend(100 + bits);
       return number;
     } catch (const InputError& error) {
@@ -241,7 +241,7 @@ class DirectiveReader {
         found, [&](const WeightLine& line) { return !is_counted(line.literal.variable()); });
     if (hidden_line != found.end())
       warn(hidden_line->text, "weights on variables that are not shown are ignored");
-    allowance_.claim(2 * std::size_t{problem_.formula.variables} * bytes_a_weight);
+    allowance_.reserve(2 * std::size_t{problem_.formula.variables} * bytes_a_weight);
     LiteralWeights weights(problem_.formula.variables, Rational(1, cachet ? 2 : 1));
     for (WeightLine& line : found) {
       if (!is_counted(line.literal.variable())) continue;

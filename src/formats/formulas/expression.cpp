@@ -1,20 +1,158 @@
+// A typed formula is cut into tokens, and parsed by recursive descent into a circuit of AND gates.
 #include "bayesat/formats/expression.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
+#include <string_view>
 #include <tuple>
 #include <unordered_map>
 
 #include "bayesat/formats/files/text.hpp"
-#include "bayesat/formats/formulas/expression_tokens.hpp"
 #include "bayesat/formula/circuit_builder.hpp"
 
 namespace bayesat {
 namespace {
 
+struct ExpressionToken {
+  enum class Kind {
+    // The binary operators, the loosest first.
+    equivalence,
+    implication,
+    disjunction,
+    exclusion,
+    conjunction,
+
+    negation,
+    open,
+    close,
+    truth,
+    falsehood,
+    name,
+    unknown,
+    end,
+  };
+  Kind kind;
+  std::string_view text;
+
+  bool is_binary() const { return kind <= Kind::conjunction; }
+};
 using Token = ExpressionToken;
+
+// The kinds have common names, which stay out of the enclosing namespace.
+namespace spelling {
+
+using enum Token::Kind;
+
+/// A sign stands before any that it starts with.
+constexpr Token signs[] = {
+    {open, "("},        {close, ")"},         {conjunction, "&&"},  {conjunction, "&"}, {disjunction, "||"},
+    {disjunction, "|"}, {negation, "!"},      {negation, "~"},      {negation, "¬"},    {conjunction, "∧"},
+    {disjunction, "∨"}, {conjunction, "/\\"}, {disjunction, "\\/"}, {conjunction, "*"}, {conjunction, "·"},
+    {disjunction, "+"}, {equivalence, "<->"}, {equivalence, "<=>"}, {equivalence, "↔"}, {equivalence, "⇔"},
+    {equivalence, "≡"}, {implication, "->"},  {implication, "=>"},  {implication, "→"}, {implication, "⇒"},
+    {negation, "-"},    {negation, "−"},      {exclusion, "⊕"},     {exclusion, "⊻"},   {truth, "⊤"},
+    {falsehood, "⊥"},   {open, "["},          {close, "]"},         {conjunction, "⋀"}, {disjunction, "⋁"},
+    {conjunction, "⋅"}, {implication, "⟹"},   {equivalence, "⟺"},
+};
+
+constexpr Token keywords[] = {
+    {negation, "not"},
+    {conjunction, "and"},
+    {disjunction, "or"},
+    {exclusion, "xor"},
+    {implication, "implies"},
+    {equivalence, "iff"},
+    {truth, "true"},
+    {falsehood, "false"},
+    {negation, "\\neg"},
+    {negation, "\\lnot"},
+    {conjunction, "\\land"},
+    {conjunction, "\\wedge"},
+    {disjunction, "\\lor"},
+    {disjunction, "\\vee"},
+    {implication, "\\to"},
+    {exclusion, "\\oplus"},
+    {equivalence, "\\iff"},
+    {implication, "\\implies"},
+    {implication, "\\rightarrow"},
+    {equivalence, "\\leftrightarrow"},
+    {truth, "\\top"},
+    {falsehood, "\\bot"},
+};
+
+/// What word processors and slides put between symbols.
+constexpr std::string_view wide_blanks[] = {"\u00a0", "\u2009", "\u202f"};
+
+std::string_view first_character(std::string_view text) {
+  const auto continues = [](char byte) { return (byte & 0xc0) == 0x80; };
+  return {text.begin(), std::find_if_not(text.begin() + 1, text.end(), continues)};
+}
+
+/// Letters of any script, digits and subscripts. Symbols and combining marks are left out: one that means
+/// "not" would otherwise make a new name without a word.
+bool is_in_names(std::string_view character) {
+  if (character.size() == 1) return is_letter(character[0]) || is_digit(character[0]) || character == "_";
+  const auto within = [&](std::string_view first, std::string_view last) {
+    return first <= character && character <= last;
+  };
+  return is_utf8(character) && character != "×" && character != "÷" &&
+         (within("\u00c0", "\u02af") || within("\u0370", "\u1fbc") || within("\u2080", "\u2089") ||
+          within("\u3041", "\ud7a3"));
+}
+
+void skip_blanks(std::string_view& text) {
+  while (!text.empty()) {
+    if (text.front() == '#') {
+      take_line(text);
+    } else if (is_space(text.front())) {
+      text.remove_prefix(1);
+    } else if (std::ranges::count(wide_blanks, first_character(text)) > 0) {
+      text.remove_prefix(first_character(text).size());
+    } else {
+      return;
+    }
+  }
+}
+
+/// The length of the `{12}` that follows the `x_` of LaTeX's `x_{12}`, if one does.
+std::size_t braced_subscript(std::string_view word, std::string_view rest) {
+  if (!word.ends_with('_') || !rest.starts_with('{')) return 0;
+  const auto inside = [](char letter) { return is_letter(letter) || is_digit(letter); };
+  const auto* const last = std::find_if_not(rest.begin() + 1, rest.end(), inside);
+  return last != rest.end() && *last == '}' ? static_cast<std::size_t>(last + 1 - rest.begin()) : 0;
+}
+
+Token first_token(std::string_view text) {
+  if (text.empty()) return {end, text};
+  std::size_t length = text.size() > 1 && text[0] == '\\' && is_letter(text[1]) ? 1 : 0;
+  while (length < text.size() && is_in_names(first_character(text.substr(length)))) {
+    length += first_character(text.substr(length)).size();
+  }
+  if (length == 0) {
+    for (const Token& sign : signs) {
+      if (text.starts_with(sign.text)) return {sign.kind, text.substr(0, sign.text.size())};
+    }
+    return {unknown, first_character(text)};
+  }
+  length += braced_subscript(text.substr(0, length), text.substr(length));
+  const std::string_view word = text.substr(0, length);
+  for (const Token& keyword : keywords) {
+    if (equal_ignoring_case(keyword.text, word)) return {keyword.kind, word};
+  }
+  return {is_digit(word[0]) || word[0] == '\\' ? unknown : name, word};
+}
+
+}  // namespace spelling
+
+/// Removes the first token, with the blanks and `#` comments before it.
+Token take_expression_token(std::string_view& text) {
+  spelling::skip_blanks(text);
+  const Token token = spelling::first_token(text);
+  text.remove_prefix(token.text.size());
+  return token;
+}
 
 /// By the name without its final digits, and then by their value.
 auto natural_key(std::string_view word) {

@@ -9,7 +9,7 @@
 
 #include "bayesat/formats/file_kind.hpp"
 #include "bayesat/formats/files/text.hpp"
-#include "bayesat/formats/graphs/graph_attributes.hpp"
+#include "bayesat/formats/graphs/graph_tokens.hpp"
 #include "bayesat/network/names.hpp"
 
 namespace bayesat {

@@ -1,10 +1,29 @@
 #include "bayesat/formats/network_file.hpp"
 
-#include "bayesat/formats/networks/reading/readers.hpp"
-#include "bayesat/formats/networks/writing/writers.hpp"
+#include "bayesat/formats/networks/reading/builder.hpp"
+#include "bayesat/formats/networks/writing/portable.hpp"
 #include "bayesat/network/validate.hpp"
 
 namespace bayesat {
+namespace {
+
+struct NetworkFormat {
+  NetworkFile (*read)(const Input&, const Budget&);
+  Warnings (*write)(Output&, const NetworkFile&);
+};
+
+NetworkFormat format_of(FileKind kind) {
+  using namespace reading;
+  using namespace writing;
+  constexpr NetworkFormat in_order_of_kinds[] = {{read_bif, write_bif},
+                                                 {read_xmlbif, write_xmlbif},
+                                                 {read_net, write_net},
+                                                 {read_xdsl, write_xdsl},
+                                                 {read_uai, write_uai}};
+  return in_order_of_kinds[index(kind) - index(FileKind::bif)];
+}
+
+}  // namespace
 
 std::vector<Vertex> NetworkFile::variables() const {
   std::vector<Vertex> variables;
@@ -21,21 +40,8 @@ std::vector<Vertex> NetworkFile::variables() const {
 }
 
 NetworkFile read_network(const Input& input, const Budget& budget) {
-  switch (kind_of(input)) {
-    case FileKind::bif:
-      return reading::read_bif(input, budget);
-    case FileKind::xmlbif:
-      return reading::read_xmlbif(input, budget);
-    case FileKind::net:
-      return reading::read_net(input, budget);
-    case FileKind::xdsl:
-      return reading::read_xdsl(input, budget);
-    case FileKind::uai:
-      return reading::read_uai(input, budget);
-    case FileKind::cnf:
-    case FileKind::expression:
-      break;
-  }
+  const FileKind kind = kind_of(input);
+  if (is_network(kind)) return format_of(kind).read(input, budget);
   throw InputError({input.name}, "this looks like a DIMACS formula, and a network is needed");
 }
 
@@ -48,21 +54,7 @@ FileKind network_kind_of_path(const std::string& path) {
 
 Warnings write_network(Output& output, FileKind kind, const NetworkFile& file) {
   validate(file.network);
-  switch (kind) {
-    case FileKind::bif:
-      return writing::write_bif(output, file);
-    case FileKind::xmlbif:
-      return writing::write_xmlbif(output, file);
-    case FileKind::net:
-      return writing::write_net(output, file);
-    case FileKind::xdsl:
-      return writing::write_xdsl(output, file);
-    case FileKind::uai:
-      return writing::write_uai(output, file);
-    case FileKind::cnf:
-    case FileKind::expression:
-      break;
-  }
+  if (is_network(kind)) return format_of(kind).write(output, file);
   throw InputError("a network cannot be written as DIMACS CNF; reduce it to a formula instead");
 }
 

@@ -1,20 +1,112 @@
-// Recursive descent, a function for each rule of the grammar. Expressions are in story_expressions.cpp.
+// Recursive descent, with a function for each rule of the grammar: first statements, then expressions.
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "bayesat/formats/programs/story_expressions.hpp"
+#include "bayesat/formats/files/text.hpp"
+#include "bayesat/formats/programs/story_tokens.hpp"
+#include "bayesat/formats/story.hpp"
+#include "bayesat/number/decimal.hpp"
+#include "bayesat/program/deep.hpp"
 
 namespace bayesat {
 namespace {
 
-class StoryParser : StoryExpressions {
+using program::is_reserved;
+using program::Operator;
+using program::operator_spelled;
+using program::Term;
+
+class StoryParser {
+  using Kind = Term::Kind;
+  using Token = StoryToken;
+
  public:
-  using StoryExpressions::StoryExpressions;
+  StoryParser(const Input& input, program::Program& program, const Budget& budget)
+      : program_(program), tokens_(story_tokens(input)), pacer_(budget) {}
 
   Term* whole() { return lines(next(), true); }
 
  private:
+  const Token& next() const { return tokens_[at_]; }
+  const Token& take() { return tokens_[at_++]; }
+
+  bool accept(std::string_view text) {
+    if (next().text != text) return false;
+    ++at_;
+    return true;
+  }
+
+  void expect(std::string_view text) {
+    if (!accept(text)) unexpected(fmt::format("'{}'", text));
+  }
+
+  bool at_name() const { return next().kind == Token::Kind::word && !is_reserved(next().text); }
+
+  bool at_atom() const {
+    const std::string_view text = next().text;
+    return next().kind == Token::Kind::number || text == "(" || text == "[" || text == "true" ||
+           text == "false" || at_name();
+  }
+
+  [[noreturn]] void refuse(const Token& token, const std::string& cause) const {
+    throw InputError({program_.file, token.line, token.column}, cause);
+  }
+
+  [[noreturn]] void unexpected(std::string_view wanted, std::string_view advice = {}) const {
+    const std::string found = next().kind == Token::Kind::end       ? "the end of the file"
+                              : next().kind == Token::Kind::newline ? "the end of the line"
+                                                                    : in_quotes(next().text);
+    if (next().kind == Token::Kind::newline) {
+      advice = wanted == "'else'" ? "; every 'if' has an 'else', on the line where its 'then' part ends"
+                                  : "; a statement runs on only inside brackets";
+    }
+    refuse(next(), fmt::format("expected {}, but found {}{}", wanted, found, advice));
+  }
+
+  Term* make(Kind kind, const Token& token, std::vector<Term*> parts = {}) {
+    pacer_.spend(32);
+    Term* term = program_.add(kind, std::move(parts));
+    term->line = token.line;
+    term->column = token.column;
+    return term;
+  }
+
+  Term* operation(const Token& token, std::vector<Term*> operands) {
+    Term* term = make(Kind::operation, token, std::move(operands));
+    term->op =
+        token.text == "-" && term->parts.size() == 1 ? Operator::negate : *operator_spelled(token.text);
+    return term;
+  }
+
+  Term* named(Kind kind) {
+    if (!at_name()) unexpected("a name", is_reserved(next().text) ? ", which is reserved" : "");
+    Term* term = make(kind, next());
+    term->name = take().text;
+    return term;
+  }
+
+  /// Every cycle in the grammar passes through here.
+  template <class Rule>
+  Term* nested(Rule rule) {
+    if (program::stack_is_low()) return program::on_new_stack([&] { return nested(rule); });
+    if (++depth_ > max_story_nesting)
+      refuse(next(), fmt::format("nested more than {} deep", max_story_nesting));
+    Term* term = rule();
+    --depth_;
+    return term;
+  }
+
+  /// What follows an `if`, whose arms are expressions or stories.
+  template <class Rule>
+  Term* branch(const Token& start, Rule arm) {
+    Term* test = expression();
+    expect("then");
+    Term* then = arm();
+    expect("else");
+    return make(Kind::branch, start, {test, then, arm()});
+  }
+
   Term* lines(const Token& start, bool outermost) {
     Term* block = make(Kind::block, start);
     const auto at_close = [&] { return next().kind == Token::Kind::end || next().text == "}"; };
@@ -58,8 +150,8 @@ class StoryParser : StoryExpressions {
       return (token.kind == Token::Kind::word && !program::is_reserved(token.text)) || token.text == "(" ||
              token.text == "," || token.text == ")";
     };
-    if (next().text != "(") return rest()[1].text == "<-";
-    return std::ranges::find_if_not(rest(), in_pattern)->text == "<-";
+    if (next().text != "(") return tokens_[at_ + 1].text == "<-";
+    return std::ranges::find_if_not(std::span(tokens_).subspan(at_), in_pattern)->text == "<-";
   }
 
   Term* pattern() {
@@ -122,6 +214,110 @@ class StoryParser : StoryExpressions {
     term->parts[1] = block();
     return term;
   }
+
+  Term* expression() {
+    return nested([this] {
+      const Token& start = next();
+      if (accept("if")) return branch(start, [this] { return expression(); });
+      return chain({"or"}, &StoryParser::conjunction);
+    });
+  }
+
+  Term* conjunction() { return chain({"and"}, &StoryParser::negation); }
+
+  Term* negation() {
+    const Token& start = next();
+    return accept("not") ? operation(start, {nested([this] { return negation(); })}) : comparison();
+  }
+
+  Term* sum() { return chain({"+", "-"}, &StoryParser::product); }
+
+  Term* product() { return chain({"*", "/", "%"}, &StoryParser::unary); }
+
+  Term* chain(std::initializer_list<std::string_view> signs, Term* (StoryParser::*operand)()) {
+    Term* left = (this->*operand)();
+    while (std::ranges::find(signs, next().text) != signs.end()) {
+      const Token& sign = take();
+      std::vector<Term*> sides{left, (this->*operand)()};
+      left = sign.kind == Token::Kind::symbol
+                 ? operation(sign, std::move(sides))
+                 : make(sign.text == "or" ? Kind::either : Kind::both, sign, sides);
+    }
+    return left;
+  }
+
+  bool at_comparison() const {
+    if (next().kind != Token::Kind::symbol) return false;
+    const std::optional<Operator> op = operator_spelled(next().text);
+    return next().text == "<-" || (op && *op >= Operator::less);
+  }
+
+  Term* comparison() {
+    Term* left = sum();
+    if (!at_comparison()) return left;
+    Token sign = take();
+    if (sign.text == "<-") {  // As in `x<-1`.
+      sign.text = "<";
+      tokens_[--at_].text = "-";
+    }
+    Term* term = operation(sign, {left, sum()});
+    if (at_comparison()) refuse(next(), "comparisons do not chain; join them with 'and'");
+    return term;
+  }
+
+  Term* unary() {
+    const Token& start = next();
+    if (accept("-")) return operation(start, {nested([this] { return unary(); })});
+    if (start.kind != Token::Kind::word || operator_spelled(start.text) < Operator::sqrt) return atom();
+    ++at_;
+    return operation(start, {atom()});
+  }
+
+  Term* atom() {
+    Term* term = primary();
+    while (next().text == "[" && !next().follows_space) {
+      const Token& bracket = take();
+      term = make(Kind::index, bracket, {term, expression()});
+      expect("]");
+    }
+    return term;
+  }
+
+  Term* primary() {
+    if (!at_atom()) unexpected("a value", is_reserved(next().text) ? "; put it in round brackets" : "");
+    if (at_name()) return named(Kind::name);
+    const Token& start = take();
+    if (start.kind == Token::Kind::symbol) return items(start);
+    Term* term = make(start.kind == Token::Kind::number ? Kind::number : Kind::boolean, start);
+    term->truth = start.text == "true";
+    try {
+      if (term->kind == Kind::number) term->number = parse_rational(start.text);
+    } catch (const InputError& error) {
+      refuse(start, error.what());
+    }
+    return term;
+  }
+
+  Term* items(const Token& bracket) {
+    const bool is_round = bracket.text == "(";
+    const std::string_view closer = is_round ? ")" : "]";
+    std::vector<Term*> parts;
+    while (!accept(closer)) {
+      if (!parts.empty() && !accept(",")) {
+        unexpected(fmt::format("',' or '{}'", closer),
+                   at_atom() ? "; a draw or a call cannot stand in an expression" : "");
+      }
+      parts.push_back(expression());
+    }
+    if (is_round && parts.size() == 1) return parts[0];
+    return make(is_round ? Kind::tuple : Kind::array, bracket, std::move(parts));
+  }
+
+  program::Program& program_;
+  std::vector<Token> tokens_;
+  Pacer pacer_;
+  std::size_t at_ = 0;
+  std::size_t depth_ = 0;
 };
 
 }  // namespace

@@ -19,6 +19,13 @@ constexpr std::pair<std::string_view, std::string_view> foreign[] = {
     {"!", "'not'"}, {"~", "'<-'"},   {"←", "'<-'"},  {"−", "'-'"},   {";", "a new line"},
     {"≤", "'<='"},  {"≥", "'>='"},   {"≠", "'!='"},  {"’", "\"'\""}, {"\xc2\xa0", "a plain space"}};
 
+/// The length of the name at the start of a text, or 0.
+std::size_t name_length(std::string_view text) {
+  if (text.empty() || !(is_letter(text.front()) || text.front() == '_')) return 0;
+  const auto continues = [](char c) { return is_letter(c) || is_digit(c) || c == '_' || c == '\''; };
+  return static_cast<std::size_t>(std::ranges::find_if_not(text, continues) - text.begin());
+}
+
 std::size_t number_length(std::string_view text) {
   const auto digit_at = [&](std::size_t at) { return at < text.size() && is_digit(text[at]); };
   std::size_t at = 0;
@@ -87,10 +94,10 @@ class StoryScanner {
   }
 
   void scan_token() {
-    if (const std::size_t length = story_name_length(rest_)) return tokens_.push_back(take(word, length));
+    if (const std::size_t length = name_length(rest_)) return tokens_.push_back(take(word, length));
     if (const std::size_t length = number_length(rest_)) {
       tokens_.push_back(take(number, length));
-      if (story_name_length(rest_) == 0) return;
+      if (name_length(rest_) == 0) return;
       refuse(tokens_.back(), "a name cannot start with a digit; to multiply, write '*'");
     }
     for (const std::string_view pair : {"<-", "<=", ">=", "!=", ".."}) {
@@ -131,12 +138,6 @@ class StoryScanner {
 
 }  // namespace
 
-std::size_t story_name_length(std::string_view text) {
-  if (text.empty() || !(is_letter(text.front()) || text.front() == '_')) return 0;
-  const auto continues = [](char c) { return is_letter(c) || is_digit(c) || c == '_' || c == '\''; };
-  return static_cast<std::size_t>(std::ranges::find_if_not(text, continues) - text.begin());
-}
-
 std::vector<StoryToken> story_tokens(const Input& input) {
   return StoryScanner(input).run();
 }
@@ -144,7 +145,7 @@ std::vector<StoryToken> story_tokens(const Input& input) {
 bool looks_like_story(std::string_view text) {
   while ((text = trimmed(text)).starts_with('#')) take_line(text);
   const std::string_view line = take_line(text);
-  const std::string_view first = line.substr(0, story_name_length(line));
+  const std::string_view first = line.substr(0, name_length(line));
   const std::string_view rest = trimmed(line.substr(first.size()));
   if (rest.starts_with("<-")) return !rest.starts_with("<->");
   if (first == "if") return line.find(" then ") != std::string_view::npos;

@@ -20,7 +20,4 @@ struct StoryToken {
 /// Ends with an `end`. Brackets are matched, and newlines inside round and square ones are gone.
 std::vector<StoryToken> story_tokens(const Input& input);
 
-/// The length of the name at the start of a text, or 0.
-std::size_t story_name_length(std::string_view text);
-
 }  // namespace bayesat

@@ -23,24 +23,17 @@ std::string number_text(const Term& term) {
 }
 
 Precedence level_of(const Term& term) {
-  switch (term.kind) {
-    case Term::Kind::number:
-      if (number_text(term).find('/') != std::string::npos) return Precedence::product;
-      return *term.number < 0 ? Precedence::unary : Precedence::atom;
-    case Term::Kind::branch:
-      return Precedence::branch;
-    case Term::Kind::either:
-      return Precedence::either;
-    case Term::Kind::both:
-      return Precedence::both;
-    case Term::Kind::operation:
-      if (is_unary(term.op)) return term.op == Operator::invert ? Precedence::negation : Precedence::unary;
-      return term.op >= Operator::less       ? Precedence::comparison
-             : term.op >= Operator::multiply ? Precedence::product
-                                             : Precedence::sum;
-    default:
-      return Precedence::atom;
+  if (term.kind == Term::Kind::number) {
+    if (number_text(term).find('/') != std::string::npos) return Precedence::product;
+    return *term.number < 0 ? Precedence::unary : Precedence::atom;
   }
+  if (term.kind == Term::Kind::branch) return Precedence::branch;
+  if (term.kind == Term::Kind::either) return Precedence::either;
+  if (term.kind == Term::Kind::both) return Precedence::both;
+  if (term.kind != Term::Kind::operation) return Precedence::atom;
+  if (is_unary(term.op)) return term.op == Operator::invert ? Precedence::negation : Precedence::unary;
+  if (term.op >= Operator::less) return Precedence::comparison;
+  return term.op >= Operator::multiply ? Precedence::product : Precedence::sum;
 }
 
 class StoryPrinter {

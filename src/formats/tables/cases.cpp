@@ -36,7 +36,7 @@ class CaseReader {
 
   Cases read() {
     for_each_csv_row(input_, [&](CsvRow row) {
-      allowance_.claim(row.size() * sizeof(Finding) + 2 * sizeof(Findings));
+      allowance_.reserve(row.size() * sizeof(Finding) + 2 * sizeof(Findings));
       columns_.empty() ? look_for_header(row) : read_case(row);
     });
     if (columns_.empty() && !likeliest_header_.empty()) read_header(likeliest_header_);

@@ -130,7 +130,7 @@ Lists<CsvCell> read_csv(const Input& input, const Budget& budget, std::optional<
   for_each_csv_row(
       input,
       [&](CsvRow row) {
-        allowance.claim(2 * row.size_bytes());
+        allowance.reserve(2 * row.size_bytes());
         rows.add(row);
       },
       delimiter);

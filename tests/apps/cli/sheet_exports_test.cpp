@@ -71,8 +71,8 @@ Json::Array probes_for(const Json& exercise, Random& random) {
                      right + "e2%",
                      right + "/1"};
   std::string with_v = right;
-  teaching::replace_all(with_v, "|", "v");
-  teaching::replace_all(with_v, "clause1", "v");
+  replace_all(with_v, "|", "v");
+  replace_all(with_v, "clause1", "v");
   probes.emplace_back(with_v);
   for (const Json& cause : exercise["key"]["misconceptions"].as<Json::Array>()) {
     probes.push_back(cause["answers"].as<Json::Array>()[0]);

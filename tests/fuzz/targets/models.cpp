@@ -4,7 +4,7 @@
 #include "bayesat/formats/cases.hpp"
 #include "bayesat/formats/expression.hpp"
 #include "bayesat/formats/network_file.hpp"
-#include "bayesat/formats/networks/reading/readers.hpp"
+#include "bayesat/formats/networks/reading/builder.hpp"
 #include "bayesat/formats/story.hpp"
 #include "bayesat/formats/typed_graph.hpp"
 #include "target.hpp"

@@ -4,7 +4,6 @@
 #include "bayesat/formats/files/text.hpp"
 #include "bayesat/teaching/escape.hpp"
 #include "bayesat/teaching/grade/results.hpp"
-#include "bayesat/teaching/grade/roster.hpp"
 #include "target.hpp"
 
 namespace bayesat::fuzz {

@@ -1,7 +1,7 @@
 // Numbers, containers, the command line, and what a cluster's processes send each other.
 #include <algorithm>
 
-#include "bayesat/cli/parse_arguments.hpp"
+#include "bayesat/cli/run.hpp"
 #include "bayesat/cluster/cubes.hpp"
 #include "bayesat/formats/csv.hpp"
 #include "bayesat/formats/dimacs.hpp"

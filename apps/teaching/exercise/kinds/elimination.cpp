@@ -5,7 +5,7 @@
 
 #include "bayesat/plan/order.hpp"
 #include "bayesat/teaching/exercise/graphs.hpp"
-#include "bayesat/teaching/exercise/kind.hpp"
+#include "bayesat/teaching/exercise/sheet.hpp"
 
 namespace bayesat::teaching {
 namespace {
@@ -161,8 +161,7 @@ Exercise pose_elimination(const Network& network, const Vertices& order, Key key
           Answers{std::move(key),
                   {"No numbers are needed. Keep a list of the tables, each as the set of its variables.",
                    "Join the parents of each vertex and drop the arrows. A step's product is over the "
-                   "variable and its "
-                   "neighbours, which the step then joins to one another."},
+                   "variable and its neighbours, which the step then joins to one another."},
                   elimination_solution(network, order, choose)}};
 }
 

@@ -6,7 +6,7 @@
 
 #include <array>
 
-#include "bayesat/teaching/exercise/kind.hpp"
+#include "bayesat/teaching/exercise/sheet.hpp"
 
 namespace bayesat::teaching {
 namespace {

@@ -4,7 +4,6 @@
 
 #include "bayesat/formats/networks/commas.hpp"
 #include "bayesat/formats/networks/reading/families.hpp"
-#include "bayesat/formats/networks/reading/readers.hpp"
 
 namespace bayesat::reading {
 namespace {
@@ -208,7 +207,7 @@ class BifReader {
   }
 
   void index_rows(std::size_t rows) {
-    if (rows > by_row_.capacity()) builder_.allowance().claim(rows * sizeof(std::uint32_t));
+    if (rows > by_row_.capacity()) builder_.allowance().reserve(rows * sizeof(std::uint32_t));
     by_row_.assign(rows, unlisted);
     for (std::uint32_t i = 0; i < listed_.size(); ++i) {
       const Listed& listed = listed_[i];

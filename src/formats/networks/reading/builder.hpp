@@ -121,4 +121,10 @@ class Builder {
 /// Entry (row, state) of a flat table.
 Row flat_row(Order order, std::size_t row, std::size_t rows, std::size_t states);
 
+NetworkFile read_bif(const Input& input, const Budget& budget);
+NetworkFile read_xmlbif(const Input& input, const Budget& budget);
+NetworkFile read_net(const Input& input, const Budget& budget);
+NetworkFile read_xdsl(const Input& input, const Budget& budget);
+NetworkFile read_uai(const Input& input, const Budget& budget);
+
 }  // namespace bayesat::reading

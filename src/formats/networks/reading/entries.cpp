@@ -47,7 +47,7 @@ void Entries::add(std::string_view word) {
   const Rational& value = unusual_.emplace_back(parse_rational(word));
   entries_.emplace_back(unusual_.size() - 1, unusual);
   const std::size_t bits = bit_length(value.get_num()) + bit_length(value.get_den());
-  allowance_.claim(bits / 8);
+  allowance_.reserve(bits / 8);
   allowance_.spend(100 + bits);
 }
 
@@ -128,7 +128,7 @@ Entries::Scaled Entries::scaled(Row row) {
     } else if (entry.digits() != 0) {
       numerators[i] = power_of_ten(places - entry.places()) * entry.digits() * unit;
     }
-    allowance_.claim(bit_length(numerators[i]) / 8);
+    allowance_.reserve(bit_length(numerators[i]) / 8);
     allowance_.spend(50);
   }
   return {std::move(numerators), std::move(denominator)};

@@ -4,7 +4,6 @@
 #include <algorithm>
 
 #include "bayesat/formats/networks/reading/families.hpp"
-#include "bayesat/formats/networks/reading/readers.hpp"
 
 namespace bayesat::reading {
 namespace {

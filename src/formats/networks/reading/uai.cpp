@@ -7,7 +7,6 @@
 
 #include "bayesat/base/lists.hpp"
 #include "bayesat/formats/networks/family.hpp"
-#include "bayesat/formats/networks/reading/readers.hpp"
 #include "bayesat/formats/networks/reading/scanner.hpp"
 
 namespace bayesat::reading {
@@ -71,7 +70,7 @@ class UaiReader {
       }
       SharedStates& states = lists[size];
       if (!states) {
-        builder_.allowance().claim(3 * size * sizeof(std::string));
+        builder_.allowance().reserve(3 * size * sizeof(std::string));
         states = numbered_states(size);
       }
       builder_.declare(place, std::to_string(variable), states);
@@ -206,7 +205,7 @@ class UaiReader {
     const Integer ceiling = (*most + denominator - 1) / denominator;
     const Integer bound = ceiling <= 1 ? 1 : power_of_ten(Integer(ceiling - 1).get_str().size());
     const Integer whole = bound * denominator;
-    builder_.allowance().claim(numerators.size() * (2 * sizeof(std::uint64_t) + bit_length(whole) / 8));
+    builder_.allowance().reserve(numerators.size() * (2 * sizeof(std::uint64_t) + bit_length(whole) / 8));
     Table result{2, {}};
     result.weights.reserve(2 * numerators.size());
     for (const Integer& numerator : numerators) {
@@ -222,7 +221,7 @@ class UaiReader {
     for (std::uint32_t variable = 0; variable < variables_; ++variable) {
       open(input_.text.data(), Vertex{variable}, {});
       Table uniform{builder_.child().state_count(), {}};
-      builder_.allowance().claim(uniform.states * sizeof(std::uint64_t));
+      builder_.allowance().reserve(uniform.states * sizeof(std::uint64_t));
       while (uniform.weights.size() < uniform.states) uniform.weights.push_back(1);
       factors.emplace_back(uniform.states);
       builder_.define(std::move(uniform));

@@ -3,7 +3,6 @@
 
 #include "bayesat/formats/networks/writing/portable.hpp"
 #include "bayesat/formats/networks/writing/rows.hpp"
-#include "bayesat/formats/networks/writing/writers.hpp"
 
 namespace bayesat::writing {
 namespace {

@@ -1,25 +1,72 @@
+// Wide rules are narrowed by parent divorcing. A gate or noisy-MAX with too many parents for one table
+// becomes a chain: each link takes the link before it and a few more parents. Both rules are associative, so
+// the other vertices keep their distribution.
 #include "bayesat/formats/networks/writing/portable.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cassert>
 #include <unordered_map>
 
 #include "bayesat/formats/files/text.hpp"
 #include "bayesat/formats/networks/family.hpp"
 #include "bayesat/formats/networks/notes.hpp"
-#include "bayesat/formats/networks/writing/divorce.hpp"
+#include "bayesat/network/network.hpp"
 
 namespace bayesat::writing {
 namespace {
 
-bool is_capital(char letter) {
-  return letter >= 'A' && letter <= 'Z';
+/// Up to eight binary parents stay in one table, as a person would write them.
+constexpr std::size_t most_rows = 256;
+/// Three binary parents a link keep the chain's tables small.
+constexpr std::size_t most_rows_of_new_parents = 8;
+
+/// Each row is certain of one state.
+Table certain(std::uint32_t states, std::uint32_t first_state, std::uint32_t rows) {
+  Table table{states, {}};
+  for (std::uint32_t row = 0; row < rows; ++row) {
+    for (std::uint32_t state = 0; state < states; ++state)
+      table.weights.push_back(state == first_state + row ? 1 : 0);
+  }
+  return table;
 }
 
-std::string in_lower_case(std::string name) {
-  for (char& letter : name) letter = is_capital(letter) ? static_cast<char>(letter - 'A' + 'a') : letter;
-  return name;
+/// The rule over the parents from `first` to before `end`, after the link before if `first` is not 0.
+Rule link_rule(const Node& whole, std::size_t first, std::size_t end) {
+  if (const auto* gate = std::get_if<Gate>(whole.rule.get())) {
+    Gate link{gate->kind, {}};
+    if (first > 0) link.inputs.push_back(true_state);
+    for (std::size_t i = first; i < end; ++i) link.inputs.push_back(gate->inputs[i]);
+    return link;
+  }
+  const auto& noisy = std::get<NoisyMax>(*whole.rule);
+  const std::uint32_t states = whole.state_count();
+  NoisyMax link{{}, first == 0 ? noisy.leak : certain(states, states - 1, 1)};
+  if (first > 0) link.causes.push_back(certain(states, 0, states));
+  for (std::size_t i = first; i < end; ++i) link.causes.push_back(noisy.causes[i]);
+  return link;
+}
+
+/// Makes the vertex the last link of a chain. The others are added to the network, without names.
+void divorce(Network& network, Vertex vertex) {
+  const Node whole = network[vertex];
+  assert(is_too_wide(network, whole));
+  const std::span parents(whole.parents);
+  std::vector<Vertex> before;
+  for (std::size_t first = 0, end = 0; first < parents.size(); first = end) {
+    std::size_t rows = network[parents[end++]].state_count();
+    while (end < parents.size() && (rows *= network[parents[end]].state_count()) <= most_rows_of_new_parents)
+      ++end;
+    Node link{"", whole.states, before, share(link_rule(whole, first, end))};
+    for (std::size_t i = first; i < end; ++i) link.parents.push_back(parents[i]);
+    if (end < parents.size()) {
+      before = {network.add(std::move(link))};
+    } else {
+      link.name = whole.name;
+      network.nodes[index(vertex)] = std::move(link);
+    }
+  }
 }
 
 /// `>=7.5` becomes `gteq7_5`.
@@ -48,7 +95,7 @@ class FreshNames {
 
   /// Whether the name can be used as it is, and is now taken.
   bool take(const std::string& name) {
-    return spells_(name) && taken_.try_emplace(in_lower_case(name), 1).second;
+    return spells_(name) && taken_.try_emplace(lower_case(name), 1).second;
   }
 
   std::string like(std::string_view name) {
@@ -56,7 +103,7 @@ class FreshNames {
     if (!spells_(stem)) stem += '_';
     if (!spells_(stem) || !spells_(stem + "_2")) stem.assign(1, prefix_);
     std::string fresh = stem;
-    while (!take(fresh)) fresh = fmt::format("{}_{}", stem, ++taken_[in_lower_case(stem)]);
+    while (!take(fresh)) fresh = fmt::format("{}_{}", stem, ++taken_[lower_case(stem)]);
     return fresh;
   }
 
@@ -79,6 +126,12 @@ SharedStates respelt(const SharedStates& states, bool (*spells)(std::string_view
 }
 
 }  // namespace
+
+bool is_too_wide(const Network& network, const Node& node) {
+  return node.parents.size() > 2 &&
+         (std::holds_alternative<Gate>(*node.rule) || std::holds_alternative<NoisyMax>(*node.rule)) &&
+         row_count(network, node.parents) > most_rows;
+}
 
 bool is_identifier(std::string_view name) {
   return !name.empty() && is_letter(name.front()) && std::ranges::all_of(name, [](char letter) {
@@ -169,7 +222,7 @@ void Portable::note_renaming(Property note) {
 
 void Portable::respell_variables() {
   const auto surely_fit = [&](const Node& node) {
-    return dialect_.spells_variable(node.name) && std::ranges::none_of(node.name, is_capital);
+    return dialect_.spells_variable(node.name) && lower_case(node.name) == node.name;
   };
   if (!changed_ && std::ranges::all_of(original_.nodes, surely_fit)) return;
   FreshNames fresh(dialect_.spells_variable, 'v');

@@ -45,7 +45,16 @@ class Portable {
   std::string examples_;
 };
 
+/// Whether a gate or a noisy-MAX has too many parents for one table.
+bool is_too_wide(const Network& network, const Node& node);
+
 /// Letters, digits and underscores, with a letter first.
 bool is_identifier(std::string_view name);
+
+Warnings write_bif(Output& output, const NetworkFile& file);
+Warnings write_xmlbif(Output& output, const NetworkFile& file);
+Warnings write_net(Output& output, const NetworkFile& file);
+Warnings write_xdsl(Output& output, const NetworkFile& file);
+Warnings write_uai(Output& output, const NetworkFile& file);
 
 }  // namespace bayesat::writing

@@ -55,8 +55,7 @@ Table row_of_rule(const Network& network, Vertex vertex, std::span<const State> 
   return Table::from_rows(network[vertex].state_count(), row);
 }
 
-}  // namespace
-
+/// Appends digits / 10^places.
 void append_decimal(std::string& text, std::string_view digits, std::size_t places) {
   constexpr std::size_t most_leading_zeros = 8;
   if (digits == "0") places = 0;
@@ -74,6 +73,8 @@ void append_decimal(std::string& text, std::string_view digits, std::size_t plac
     text.append("e-").append(std::to_string(zeros + 1));
   }
 }
+
+}  // namespace
 
 void append_row(std::string& text, const Table& table, std::size_t row, std::string_view separator) {
   const std::size_t first = row * table.states, end = first + table.states;

@@ -11,9 +11,6 @@
 
 namespace bayesat::writing {
 
-/// Appends digits / 10^places.
-void append_decimal(std::string& text, std::string_view digits, std::size_t places);
-
 void append_row(std::string& text, const Table& table, std::size_t row, std::string_view separator);
 
 /// Writes each vertex's rule as a table, and spells a shared rule only once.

@@ -4,7 +4,6 @@
 #include "bayesat/formats/networks/family.hpp"
 #include "bayesat/formats/networks/writing/portable.hpp"
 #include "bayesat/formats/networks/writing/rows.hpp"
-#include "bayesat/formats/networks/writing/writers.hpp"
 #include "bayesat/number/decimal.hpp"
 
 namespace bayesat::writing {

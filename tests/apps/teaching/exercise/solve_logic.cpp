@@ -6,7 +6,7 @@
 
 #include "bayesat/audit/check_reduction.hpp"
 #include "bayesat/independence/statement.hpp"
-#include "bayesat/teaching/exercise/kind.hpp"
+#include "bayesat/teaching/exercise/sheet.hpp"
 #include "second_method.hpp"
 
 namespace bayesat::testing {
