@@ -60,6 +60,8 @@ target_compile_options(bayesat_sample PRIVATE -fno-tree-slp-vectorize)
 bayesat_folder(apps/teaching COLD USES audit lecture formats)
 # Its many small files spend most of their time on the same headers and templates, which a large batch shares.
 set_target_properties(bayesat_teaching PROPERTIES UNITY_BUILD_BATCH_SIZE 32)
+# The one inner loop of grading.
+set_source_files_properties(apps/teaching/grade/tokens.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 bayesat_folder(apps/commands COLD USES teaching cluster)
 bayesat_folder(apps/cli COLD USES commands LIBRARIES Boost::program_options)
 target_compile_definitions(bayesat_cli PRIVATE BAYESAT_VERSION="${PROJECT_VERSION}")

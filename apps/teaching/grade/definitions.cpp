@@ -103,8 +103,8 @@ std::string truth_table(const Key& key, const Tokens& tokens) {
   for (std::size_t i = 0; i < key.names.size(); ++i) {
     const std::string root = lower_case(key.names[i]);
     if (definitions.contains(root)) throw Unreadable(in_quotes(root) + " is a root, and stays a fair coin.");
-    for (std::size_t row = 0; row < std::size_t{1} << key.names.size(); ++row)
-      columns[root] += (row >> i & 1) != 0 ? '1' : '0';
+    std::string& column = columns[root].assign(std::size_t{1} << key.names.size(), '0');
+    for (std::size_t row = 0; row < column.size(); ++row) column[row] = (row >> i & 1) != 0 ? '1' : '0';
   }
   std::set<std::string> parents;
   for (const auto& [name, definition] : definitions) {

@@ -63,20 +63,26 @@ Marker::Marker(Key key) : key_(std::move(key)) {
   }
 }
 
-std::map<std::string, Mark> Marker::known() const {
-  std::map<std::string, Mark> marks;
+const std::map<std::string, Mark>& Marker::known() const {
+  if (!known_.empty()) return known_;
   for (const std::string& answer : key_.right)
-    marks.emplace(meaning_or_verbatim(key_, answer), Mark{Outcome::right, "Right."});
+    known_.emplace(meaning_or_verbatim(key_, answer), Mark{Outcome::right, "Right."});
   for (const Misconception& cause : key_.misconceptions) {
     for (const std::string& answer : cause.answers)
-      marks.emplace(meaning_or_verbatim(key_, answer), Mark{Outcome::wrong, cause.feedback, cause.name});
+      known_.emplace(meaning_or_verbatim(key_, answer), Mark{Outcome::wrong, cause.feedback, cause.name});
   }
-  return marks;
+  return known_;
 }
 
 Mark Marker::mark(std::string_view answer) const {
   if (answer.size() > longest_answer) return {Outcome::unreadable, "This answer is too long."};
   if (trimmed(answer).empty()) return {Outcome::blank, "No answer."};
+  std::string text(answer);
+  if (const auto found = by_text_.find(text); found != by_text_.end()) return found->second;
+  return by_text_[std::move(text)] = mark_new(answer);
+}
+
+Mark Marker::mark_new(std::string_view answer) const {
   Mark mark;
   try {
     mark = key_.form == Form::derivation ? mark_derivation(key_, answer) : mark_readable(answer);
@@ -84,14 +90,17 @@ Mark Marker::mark(std::string_view answer) const {
     mark = {Outcome::unreadable, cause.what()};
   }
   if (mark.outcome != Outcome::unreadable && key_.form != Form::derivation) return mark;
-  return known().try_emplace(verbatim(answer), mark).first->second;
+  const auto found = known().find(verbatim(answer));
+  return found == known().end() ? mark : found->second;
 }
 
 Mark Marker::mark_readable(std::string_view answer) const {
   const auto [meanings, number, is_loose] = read_answer(key_, answer);
   // Most answers are right, and then the key's other answers need not be read.
   const bool is_wanted = meanings.size() == 1 && meanings[0] == wanted_;
-  const auto marks = is_wanted ? std::map<std::string, Mark>{{wanted_, {Outcome::right, "Right."}}} : known();
+  std::map<std::string, Mark> only_wanted;
+  if (is_wanted) only_wanted[wanted_] = {Outcome::right, "Right."};
+  const std::map<std::string, Mark>& marks = is_wanted ? only_wanted : known();
   for (const std::string& each : meanings) {
     if (meanings.size() > 1 && (!marks.contains(each) || marks.at(each).outcome != Outcome::right))
       throw Unreadable("This names several paths, and not all are open.");

@@ -24,6 +24,7 @@ struct Mark {
 /// It compares texts, so a kind must spell equal answers alike.
 void drop_coincidences(Key& key);
 
+/// Remembers what it has read, since a class repeats its answers. So it serves one thread at a time.
 class Marker {
  public:
   /// Throws Unreadable if the key is damaged.
@@ -34,12 +35,14 @@ class Marker {
  private:
   /// The key's answers, by their meaning. One that cannot be read, such as a teacher adds after reviewing it,
   /// stands as "=" and its text.
-  std::map<std::string, Mark> known() const;
+  const std::map<std::string, Mark>& known() const;
+  Mark mark_new(std::string_view answer) const;
   Mark mark_readable(std::string_view answer) const;
   Mark mark_inexact(const Rational& typed) const;
 
   Key key_;
   std::string wanted_;  ///< The meaning of the model answer.
+  mutable std::map<std::string, Mark> known_, by_text_;
 };
 
 /// Throws Unreadable.

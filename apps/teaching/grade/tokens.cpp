@@ -1,7 +1,6 @@
 #include "bayesat/teaching/grade/tokens.hpp"
 
 #include <array>
-#include <cstring>
 #include <utility>
 
 #include "bayesat/formats/files/text.hpp"
@@ -10,48 +9,66 @@
 namespace bayesat::teaching {
 namespace {
 
-struct Phrase {
-  const Rewrite* rule;
+/// One word of a phrase. The vocabulary's NAME, WORD, NUM and GROUP stand for many tokens.
+struct Pattern {
+  enum Kind { literal, name, word, number, group } kind;
   std::string_view text;
+
+  bool fits(std::string_view token) const {
+    if (kind == literal) return token[0] == text[0] && token == text;
+    if (kind == group) return token[0] == '(';
+    return kind == number ? is_number(token) : is_word(token) && (kind == word || token.size() == 1);
+  }
 };
 
-/// By the first byte of the tokens at which a phrase can start, and then in the order of the rules.
-using PhraseIndex = std::array<std::vector<Phrase>, 256>;
+struct Phrase {
+  unsigned topics;
+  const Rewrite* rule;
+  std::size_t first, end;  ///< Among the patterns.
+};
+
+struct PhraseIndex {
+  std::vector<Pattern> patterns;
+  /// By the first byte of the tokens at which a phrase can start, and then in the order of the rules.
+  std::array<std::vector<Phrase>, 256> phrases;
+};
 
 PhraseIndex index_of(std::span<const Rewrite> rules) {
+  using enum Pattern::Kind;
   PhraseIndex index;
   for (const Rewrite& rule : rules) {
-    for (std::size_t at = 0, end = 0; end != std::string_view::npos; at = end + 3) {
-      end = rule.phrases.find(" | ", at);
-      const std::string_view text = rule.phrases.substr(at, end - at);
-      const bool starts_with_word = text.starts_with("WORD") || text.starts_with("NAME");
-      for (const char first : starts_with_word          ? "abcdefghijklmnopqrstuvwxyz"
-                              : text.starts_with("NUM") ? ".0123456789"
-                                                        : text.substr(0, 1))
-        index[static_cast<unsigned char>(first)].push_back({&rule, text});
+    for (std::string_view rest = rule.phrases, text; !rest.empty();) {
+      const std::size_t first = index.patterns.size();
+      while (!(text = take_word(rest)).empty() && text != "|") {
+        index.patterns.push_back({text == "NAME"    ? name
+                                  : text == "WORD"  ? word
+                                  : text == "NUM"   ? number
+                                  : text == "GROUP" ? group
+                                                    : literal,
+                                  text});
+      }
+      const auto [kind, start] = index.patterns[first];
+      for (const unsigned char byte : kind == literal  ? start.substr(0, 1)
+                                      : kind == number ? ".0123456789"
+                                                       : "abcdefghijklmnopqrstuvwxyz")
+        index.phrases[byte].push_back({rule.topics, &rule, first, index.patterns.size()});
     }
   }
   return index;
 }
 
-bool fits(std::string_view wanted, std::string_view token) {
-  if (wanted == token) return true;
-  if (is_word(token)) return wanted == "WORD" || (token.size() == 1 && wanted == "NAME");
-  return is_number(token) && wanted == "NUM";
-}
-
 /// Where the phrase ends if it starts at `at`, or else 0. A hyphen may stand between two of its words.
-std::size_t match(std::string_view phrase, const Tokens& tokens, std::size_t at) {
-  for (std::string_view wanted; !phrase.empty(); ++at) {
-    const bool after_word = is_word(std::exchange(wanted, take_word(phrase)));
-    if (after_word && is_word(wanted) && at < tokens.size() && tokens[at][0] == '-') ++at;
-    if (at >= tokens.size()) return 0;
-    if (tokens[at][0] == '(' && wanted == "GROUP") {
-      for (int depth = 1; depth > 0; depth += tokens[at] == "(" ? 1 : tokens[at] == ")" ? -1 : 0) {
-        if (++at == tokens.size()) return 0;
-      }
-    } else if (!fits(wanted, tokens[at])) {
-      return 0;
+std::size_t match(const Phrase& phrase, const Pattern* patterns, const Tokens& tokens, std::size_t at) {
+  for (std::size_t i = phrase.first; i < phrase.end; ++i, ++at) {
+    if (i > phrase.first && at < tokens.size() && tokens[at][0] == '-' && is_word(patterns[i - 1].text) &&
+        is_word(patterns[i].text))
+      ++at;
+    if (at >= tokens.size() || !patterns[i].fits(tokens[at])) return 0;
+    for (int depth = patterns[i].kind == Pattern::group ? 1 : 0; depth > 0; depth += tokens[at] == "(" ? 1
+                                                                                     : tokens[at] == ")"
+                                                                                         ? -1
+                                                                                         : 0) {
+      if (++at == tokens.size()) return 0;
     }
   }
   return at;
@@ -61,7 +78,7 @@ void add_result(Tokens& result, std::string_view pattern, const std::string* mat
   for (auto word = take_word(pattern); !word.empty(); word = take_word(pattern)) {
     std::string& token = result.emplace_back();
     for (std::size_t i = 0; i < word.size(); ++i)
-      token += word[i] == '$' ? matched[word[++i] - '1'] : std::string(1, word[i]);
+      token += word[i] == '$' ? matched[word[++i] - '1'] : word.substr(i, 1);
   }
 }
 
@@ -70,14 +87,15 @@ Tokens rewrite_once(Tokens tokens, const PhraseIndex& index, unsigned topics) {
   tokens.insert(tokens.begin(), "BEGIN");
   tokens.emplace_back("END");
   Tokens result;
-  result.reserve(tokens.size());
+  result.reserve(tokens.size() + 2);
   for (std::size_t at = 0, end = 0; at < tokens.size(); at = end) {
     const Rewrite* best = nullptr;
-    for (const auto& [rule, phrase] : index[static_cast<unsigned char>(tokens[at][0])]) {
-      const std::size_t reach = (rule->topics & topics) != 0 ? match(phrase, tokens, at) : 0;
+    for (const Phrase& phrase : index.phrases[static_cast<unsigned char>(tokens[at][0])]) {
+      if ((phrase.topics & topics) == 0) continue;
+      const std::size_t reach = match(phrase, index.patterns.data(), tokens, at);
       // Of two that are equally long, the later rule is the more special.
       if (reach <= at || reach < end) continue;
-      best = rule;
+      best = phrase.rule;
       end = reach;
     }
     if (best != nullptr) {
@@ -119,11 +137,16 @@ unsigned topics_of(const Key& key) {
 
 Tokens tokenize(std::string_view typed, unsigned topics) {
   std::string text = " " + lower_case(typed) + " ";
+  std::array<bool, 256> may_occur{};
+  for (const unsigned char byte : text) may_occur[byte] = true;
   for (const auto& [from, to] : signs()) {
-    if (std::memchr(text.data(), from[0], text.size()) != nullptr) replace_all(text, from, to);
+    if (!may_occur[static_cast<unsigned char>(from[0])] || text.find(from) == std::string::npos) continue;
+    replace_all(text, from, to);
+    for (const unsigned char byte : to) may_occur[byte] = true;
   }
   text += ' ';
   Tokens tokens;
+  tokens.reserve(text.size() / 2 + 2);
   for (std::size_t at = 1, end = 0; at < text.size(); at = end) {
     const char first = text[at], before = text[at - 1];
     end = at + 1;
