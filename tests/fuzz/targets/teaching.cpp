@@ -1,6 +1,7 @@
 // Sheets, rosters, what students hand in, and the escaping of their text.
 #include <pugixml.hpp>
 
+#include "bayesat/formats/csv.hpp"
 #include "bayesat/formats/files/text.hpp"
 #include "bayesat/teaching/escape.hpp"
 #include "bayesat/teaching/grade/results.hpp"
