@@ -3,7 +3,8 @@
 // The turns of a loop give factors of one shape, which differ only in their constants and in the draws that
 // they read. Each shape becomes one tape, and its factors are the rows, a vector's worth at a time. A tape
 // computes with doubles, so it takes only what is inexact anyway or is safe in them. It throws nothing: where
-// the language might have an error it gives NaN, and the caller evaluates the factors in the plain way.
+// the language might have an error, or keeps digits that doubles drop and that now matter, it gives NaN. The
+// caller then evaluates the factors in the plain way.
 #pragma once
 
 #include "bayesat/base/instruction_set.hpp"

@@ -42,6 +42,10 @@ struct Machine {
     return only_if(hn::Or(hn::Le(a, b), hn::Gt(a, b)), hn::IfThenElseZero(holds, all(1)));
   }
 
+  HWY_INLINE static Vector unless_cancelled(Vector sum, Vector operand) {
+    return only_if(hn::Ge(hn::Abs(sum), hn::Mul(hn::Abs(operand), all(Tape::least_share))), sum);
+  }
+
   HWY_INLINE Vector result(const Instruction& one, std::size_t row) const {
     using Code = Instruction::Code;
     const Vector zero = hn::Zero(tag);
@@ -61,6 +65,10 @@ struct Machine {
         return hn::Add(at(one.a), at(one.b));
       case Code::subtract:
         return hn::Sub(at(one.a), at(one.b));
+      case Code::real_add:
+        return unless_cancelled(hn::Add(at(one.a), at(one.b)), at(one.a));
+      case Code::real_subtract:
+        return unless_cancelled(hn::Sub(at(one.a), at(one.b)), at(one.a));
       case Code::multiply:
         return hn::Mul(at(one.a), at(one.b));
       case Code::divide:

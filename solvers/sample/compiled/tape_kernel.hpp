@@ -20,6 +20,9 @@ struct Instruction {
     // Of registers:
     add,
     subtract,
+    /// These two give NaN where the operands cancel, so that digits which doubles have dropped might decide.
+    real_add,
+    real_subtract,
     multiply,
     divide,
     less,
@@ -46,6 +49,8 @@ struct Tape {
   static constexpr std::size_t max_lanes = 8;
   /// `exp` gives NaN from here on, in either direction: Highway's holds up to 706, and gives 0 early.
   static constexpr double max_exponent = 700;
+  /// Operands cancel if their sum is less than this share of one of them.
+  static constexpr double least_share = 0x1p-36;
 
   std::uint32_t begin;
   std::uint16_t shared;  ///< This many instructions come first, and are the same for every row.

@@ -18,6 +18,10 @@ double plain_operation(Opcode code, double a, double b, double c) {
       return a + b;
     case Opcode::subtract:
       return a - b;
+    case Opcode::real_add:
+      return std::abs(a + b) >= std::abs(a) * Tape::least_share ? a + b : NAN;
+    case Opcode::real_subtract:
+      return plain_operation(Opcode::real_add, a, -b, c);
     case Opcode::multiply:
       return a * b;
     case Opcode::divide:
@@ -61,7 +65,7 @@ bool sums_rightly(TapeKernel kernel, Random& random, std::span<const double> val
   const Tape tape{.begin = 0, .shared = 3, .length = 6, .rows = rows};
   for (auto number = static_cast<int>(Opcode::add); number <= static_cast<int>(Opcode::log_mass); ++number) {
     const auto byte = [](int value) { return static_cast<std::uint8_t>(value); };
-    const Instruction last{static_cast<Opcode>(number), byte(3 + number % 2), byte(number % 5),
+    const Instruction last{static_cast<Opcode>(number), byte(3 + number % 2), byte(number % 3),
                            byte((number + 2) % 5)};
     code.instructions.back() = last;
     double plain = 0;
@@ -86,9 +90,10 @@ bool agrees_with_twin(TapeKernel kernel, std::uint64_t seed) {
   Random random(seed);
   constexpr std::array<double, 4> ordinary{0.1, 0.35, 0.8, 1};
   constexpr std::array<double, 6> awkward{0, -1.5, 2, 800, INFINITY, NAN};
-  // One awkward row would hide all others in the sum, so it stands alone.
+  constexpr std::array<double, 5> close{1, -1, 1 + 0x1p-40, 1 + 0x1p-30, -0.3};
+  // One row that gives NaN would hide all others in the sum, so such rows stand alone.
   return sums_rightly(kernel, random, ordinary, Tape::max_lanes + 3) &&
-         sums_rightly(kernel, random, awkward, 1);
+         sums_rightly(kernel, random, awkward, 1) && sums_rightly(kernel, random, close, 1);
 }
 
 TapeKernel tape_kernel(InstructionSet instructions) {

@@ -27,13 +27,15 @@ class Translator {
  private:
   using Code = Instruction::Code;
   using Operator = program::Operator;
+  static constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
   /// How a register's double relates to the language's value.
   enum class Type : std::uint8_t {
     boolean,
     integer,  ///< Equal.
     nearest,  ///< An exact number, rounded once. It keeps its sign.
+    mixed,    ///< Like `nearest` in some runs, and like `real` in others.
     rounded,  ///< From arithmetic on exact numbers, which may miss 0 or a tie.
-    real,     ///< Inexact, and so the same.
+    real,     ///< Inexact. The language may keep a remainder beside it.
   };
   struct Register {
     std::uint8_t position;
@@ -49,10 +51,10 @@ class Translator {
     const Register x = expression(target);
     const Register first = number(input(site, 0));
     if (family == Family::bernoulli) {
-      if (first.type == Type::rounded) throw Unfit();
-      emit(Code::log_mass, select(x, first, emit(Code::subtract, constant(1), first)));
+      bernoulli_mass(x, first);
     } else if (family == Family::normal) {
-      normal_kernel(emit(Code::subtract, x, first), input(site, 1));
+      normal_kernel(emit(first.type == Type::real ? Code::real_subtract : Code::subtract, x, first),
+                    input(site, 1));
     } else if (family == Family::poisson) {
       if (code_[x.position].number > 1e9) throw Unfit();  // The kernel's two terms would cancel.
       rate_kernel(first, x, constant(1));
@@ -63,6 +65,23 @@ class Translator {
     } else {
       throw Unfit();
     }
+  }
+
+  Register bernoulli_mass(Register outcome, Register p) {
+    if (p.type == Type::rounded) throw Unfit();
+    const Code minus = may_be_inexact(p) ? Code::real_subtract : Code::subtract;
+    const Register mass = select(outcome, p, emit(minus, constant(1), p));
+    if (!may_be_inexact(p)) return emit(Code::log_mass, mass);
+    // Below the normal doubles, even at 0, it may be a positive number that has underflowed.
+    const Register margin = emit(Code::subtract, mass, constant(std::numeric_limits<double>::min()));
+    return emit(Code::log_mass, select(margin, mass, mass));
+  }
+
+  /// Near 1, a logarithm is its operand less 1, and cancels as that does.
+  Register logarithm(Register value) {
+    const Register log = emit(Code::log, value);
+    if (!may_be_inexact(value) || code_[value.position].is_leaf()) return log;
+    return select(emit(Code::abs, emit(Code::real_subtract, value, constant(1))), log, log);
   }
 
   void normal_kernel(Register error, const Site& spread) {
@@ -138,7 +157,7 @@ class Translator {
       throw Unfit();
     const Register position = expression(index);
     if (position.type != Type::integer) throw Unfit();
-    Register chosen = constant(std::numeric_limits<double>::quiet_NaN());
+    Register chosen = constant(unknown);
     for (std::uint32_t i = 0; i < items.size; ++i) {
       const Register item = expression(model_.run.cells().graph().item(items, i));
       const Register is_here = emit(Code::equal, position, constant(i));
@@ -159,7 +178,7 @@ class Translator {
     if (site.op == Operator::abs) return as(value.type, emit(Code::abs, value));
     if (site.op == Operator::sqrt) return emit(Code::sqrt, value);
     if (site.op == Operator::exp) return emit(Code::exp, value);
-    if (site.op == Operator::log) return emit(Code::log, value);
+    if (site.op == Operator::log) return logarithm(value);
     throw Unfit();
   }
 
@@ -170,7 +189,9 @@ class Translator {
     const bool is_real = (left.type == Type::real || right.type == Type::real) &&
                          left.type != Type::rounded && right.type != Type::rounded;
     if (site.op <= Operator::divide) {
-      constexpr std::array codes{Code::add, Code::subtract, Code::multiply, Code::divide};
+      const bool may_cancel = may_be_inexact(left) || may_be_inexact(right);
+      const std::array codes{may_cancel ? Code::real_add : Code::add,
+                             may_cancel ? Code::real_subtract : Code::subtract, Code::multiply, Code::divide};
       return as(is_real ? Type::real : Type::rounded,
                 emit(codes[static_cast<std::size_t>(site.op)], left, right));
     }
@@ -189,8 +210,7 @@ class Translator {
 
   Register select(Register test, Register then, Register otherwise) {
     if ((then.type == Type::boolean) != (otherwise.type == Type::boolean)) throw Unfit();
-    // An inexact arm beside an exact one counts as the exact one's nearest double.
-    const auto exact = [](Type type) { return type == Type::real ? Type::nearest : type; };
+    const auto exact = [](Type type) { return type == Type::real ? Type::mixed : type; };
     return push({Code::select, test.position, then.position, otherwise.position},
                 then.type == otherwise.type ? then.type : std::max(exact(then.type), exact(otherwise.type)),
                 test.varies || then.varies || otherwise.varies);
@@ -215,6 +235,7 @@ class Translator {
   const Site& input(const Site& site, std::size_t position) const {
     return model_.run.cells().graph().input(site, position);
   }
+  static bool may_be_inexact(Register made) { return made.type == Type::real || made.type == Type::mixed; }
   static Register as(Type type, Register made) { return {made.position, type, made.varies}; }
   Register constant(double value) {
     return push({.code = Code::constant, .number = value}, Type::real, false);

@@ -123,6 +123,25 @@ TEST_CASE("numbers that doubles would round together stay apart") {
   }
 }
 
+TEST_CASE("compiled moves keep the digits that a difference cancels") {
+  // Each reading weighs a run by about exp(-x), which moves the mean of a normal by minus its variance.
+  const auto [text, truth] = GENERATE(table<std::string, double>(
+      {{"x <- normal 37 1\nb <- bernoulli (1 / (1 + exp (-x)))\ncondition (not b)", 36},
+       {"x <- normal 37 1\nb <- bernoulli (1 - 1 / (1 + exp (-x)))\ncondition b", 36},
+       {"x <- normal 37 1\nz <- bernoulli 0.5\nb <- bernoulli (if z then 1 - exp (-x) else 1)\ncondition "
+        "(not b)",
+        36},
+       {"x <- normal 37 1\nk <- poisson (log (1 + exp (-x)))\ncondition (k = 1)", 36},
+       {"x <- normal 745 1\nb <- bernoulli (exp (-x / 2) * exp (-x / 2))\ncondition b", 744}}));
+  INFO(text);
+  for (const auto sampler : {sample::Sampler::mh, sample::Sampler::gibbs}) {
+    const auto sampled =
+        sample::sample(story(text + "\nreturn x"), {.sampler = sampler, .samples = 20'000, .chains = 2});
+    CHECK(sampled.doubts == Warnings());
+    check_mean(sampled, truth);
+  }
+}
+
 TEST_CASE("a chain does not leave out likely runs that overflow in silence") {
   const auto sampled = by_auto("x <- gamma 0.001 1\ncondition (1 / x > 1)\nreturn (log x)", 0, 2000);
   CHECK_THAT(sampled.doubts.at(0), Mentions("range of doubles"));
