@@ -58,6 +58,7 @@ struct Cell {
   static constexpr std::uint32_t absent = UINT32_MAX;
   std::uint32_t place = absent;  ///< In a trace's heap, or among a fresh run's given draws.
   std::uint32_t taken = 0;       ///< A bit for each value that a chain was seen at: see probe.hpp.
+  std::uint32_t intervals = 0;   ///< Likewise, for each interval between its thresholds.
   Walk walk;                     ///< For moves on a trace.
 
   /// A table writes the one that the accepted run does not point to.

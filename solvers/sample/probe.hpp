@@ -5,6 +5,9 @@
 // other draws would have to change with it. A probe tells the two apart. It forces the value, holds it while
 // the other draws adapt, and lets go. A chain enters a value as often as it leaves it, so one that is never
 // entered but is left at once has next to no mass. If the chain stays, that mass is unknown.
+//
+// A continuous or wide draw has too many values to probe. But the constants that it is compared with, as in
+// `u < 1e-6`, cut its range into a few intervals, and one value of each is probed in the same way.
 #pragma once
 
 #include "bayesat/sample/chain.hpp"
@@ -30,8 +33,8 @@ bool note_values(Chain& chain);
 /// For one of `chains` chains, after its `moves` moves. They divide the values among them.
 ProbeFindings probe_chain(Chain& chain, std::uint64_t moves, std::size_t position, std::size_t chains);
 
-/// Finds a likely run for each value, to compare with independent runs that were made with this proposal. The
+/// Finds a likely run for each value, to compare with the `made` independent runs from this proposal. The
 /// chain is not compiled.
-std::vector<MissedRun> probe_runs(Chain& chain, RareValueProposal proposal);
+std::vector<MissedRun> probe_runs(Chain& chain, RareValueProposal proposal, std::uint64_t made);
 
 }  // namespace bayesat::sample

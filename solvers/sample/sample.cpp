@@ -200,7 +200,7 @@ class Sampling {
   std::vector<MissedRun> missed_runs() const {
     Chain chain(program_, {.fresh_runs = false, .compiles = false}, options_.seed, budget_);
     chain.start_with(script_);
-    return probe_runs(chain, RareValueProposal(rare_draws_));
+    return probe_runs(chain, RareValueProposal(rare_draws_), sampled_.samples);
   }
 
   /// A graph reckons with one evaluator, and a chain has two.

@@ -123,6 +123,35 @@ TEST_CASE("numbers that doubles would round together stay apart") {
   }
 }
 
+TEST_CASE("a rare side of a comparison that a reading favours is found, or makes the sampler unreliable") {
+  const std::string rare =
+      GENERATE(as<std::string>(), "u <- uniform 0 1\nlet z = u < 1e-9", "u <- normal 0 1\nlet z = 6 < u",
+               "u <- uniform 0 1\nlet z = u > 0.5 and u < 0.500000001",
+               "u <- uniform_int 1 1e9\nlet z = u = 7", "u <- poisson 2\nlet z = u >= 16");
+  INFO(rare);
+  const auto made = story(rare + "\nm <- normal (if z then 10 else 0) 1\ncondition (m = 10)\nreturn z");
+  std::vector<sample::Options> all = every_chain();
+  all.push_back({sample::Sampler::importance});
+  for (sample::Options options : all) {
+    options.samples = 20'000;
+    const sample::Sampled sampled = sample::sample(made, options);
+    CHECK((!sampled.doubts.empty() || sampled.components.at(0).statistics.mean > 0.99));
+  }
+}
+
+TEST_CASE("a side of a comparison that is merely improbable raises no doubt") {
+  const std::string text = GENERATE(
+      as<std::string>(), "u <- uniform 0 1\nm <- normal (if u < 1e-9 then 10 else 0) 1\ncondition (m = 0)",
+      "u <- uniform 0 1\nm <- normal (if u < 0.03 then 10 else 0) 1\ncondition (m = 10)",
+      "u <- normal 0 1\nm <- normal (if u > 20 then 6 else 0) 1\ncondition (m = 6)",
+      "u <- normal 20 1\nm <- normal (if u > 0 then 1 else 0) u\ncondition (m = 1)");
+  INFO(text);
+  for (const auto sampler : {sample::Sampler::importance, sample::Sampler::mh, sample::Sampler::gibbs}) {
+    CHECK(sample::sample(story(text + "\nreturn u"), {.sampler = sampler, .samples = 80'000}).doubts ==
+          Warnings());
+  }
+}
+
 TEST_CASE("compiled moves keep the digits that a difference cancels") {
   // Each reading weighs a run by about exp(-x), which moves the mean of a normal by minus its variance.
   const auto [text, truth] = GENERATE(table<std::string, double>(
