@@ -91,8 +91,11 @@ bool agrees_with_twin(TapeKernel kernel, std::uint64_t seed) {
   constexpr std::array<double, 4> ordinary{0.1, 0.35, 0.8, 1};
   constexpr std::array<double, 6> awkward{0, -1.5, 2, 800, INFINITY, NAN};
   constexpr std::array<double, 5> close{1, -1, 1 + 0x1p-40, 1 + 0x1p-30, -0.3};
+  std::array<double, 256> distinct;
+  for (double& value : distinct) value = random.unit();
   // One row that gives NaN would hide all others in the sum, so such rows stand alone.
-  return sums_rightly(kernel, random, ordinary, Tape::max_lanes + 3) &&
+  return sums_rightly(kernel, random, distinct, Tape::max_lanes + 3) &&
+         sums_rightly(kernel, random, ordinary, Tape::max_lanes + 3) &&
          sums_rightly(kernel, random, awkward, 1) && sums_rightly(kernel, random, close, 1);
 }
 
