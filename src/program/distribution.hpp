@@ -42,6 +42,9 @@ class Distribution {
       a_ = first.real();
     } else if (family_ == Family::categorical) {
       weights_ = first.pointer<const Weights>();
+    } else if (family_ == Family::bernoulli && first.kind == Value::Kind::real && first.real() > 0 &&
+               first.real() < 1) {
+      set_chance(first.real());
     } else {
       set_in_general(first, second);
     }
@@ -88,6 +91,13 @@ class Distribution {
   }
 
  private:
+  void set_chance(double p) {
+    if (p == a_ && !is_extended_) return;
+    a_ = p;
+    is_extended_ = false;
+    log_masses_ = {unknown, unknown};
+    rare_count_ = std::min(p, 1 - p) < rare_share / 2 ? 1 : 0;
+  }
   void set_in_general(Value first, Value second);
   double score_in_general(Value value) const;
   Value draw_in_general(Random& random) const;

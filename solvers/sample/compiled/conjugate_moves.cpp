@@ -43,15 +43,17 @@ void ConjugateMoves::prepare() {
 
 std::size_t ConjugateMoves::sweep() {
   if (!sources_.empty()) prepare();
+  DrawValues& state = model_.state;
+  Random& random = model_.random;
+  const bool is_gibbs = model_.sampler == Sampler::gibbs;
   std::size_t changes = 0;
   for (const Move& move : moves_) {
     const Conditional given = conditional(move);
     if (!given.is_proper()) continue;
-    const Value& value = model_.state.values[move.draw];
-    const Value next =
-        model_.sampler == Sampler::gibbs ? given.draw(model_.random) : given.walk(value, model_.random);
+    const Value& value = state.values[move.draw];
+    const Value next = is_gibbs ? given.draw(random) : given.walk(value, random);
     changes += next.word != value.word ? 1 : 0;
-    model_.state.set(move.draw, next);
+    state.set(move.draw, next);
   }
   return changes;
 }

@@ -24,10 +24,9 @@ class ConjugateMoves {
   void prepare();
   /// Given the other draws, after prepare().
   Conditional conditional(const Move& move) const {
-    const std::vector<double>& numbers = model_.state.numbers;
+    const double* const numbers = model_.state.numbers.data();
     Conditional sum = move.constant;
-    for (std::uint32_t t = move.begin; t < move.end; ++t) {
-      const Term& term = terms_[t];
+    for (const Term& term : std::span(terms_.data() + move.begin, terms_.data() + move.end)) {
       const double weight = numbers[term.precision] * numbers[term.value];
       sum.a += term.a * weight;
       if (term.b != 0) sum.b += term.b * weight;  // So a normal's square root waits for no earlier move.

@@ -75,6 +75,9 @@ struct Machine {
         return only_if(hn::Gt(hn::Abs(at(one.b)), zero), hn::Div(at(one.a), at(one.b)));
       case Code::less:
         return truth(hn::Lt(at(one.a), at(one.b)), at(one.a), at(one.b));
+      case Code::real_less:
+        return hn::IfThenElse(hn::Lt(at(one.a), at(one.b)), all(1),
+                              only_if(hn::Gt(at(one.a), at(one.b)), zero));
       case Code::equal:
         return truth(hn::Eq(at(one.a), at(one.b)), at(one.a), at(one.b));
       case Code::select:

@@ -26,6 +26,7 @@ struct Instruction {
     multiply,
     divide,
     less,
+    real_less,  ///< NaN for a tie, which rounding may have made.
     equal,
     select,  ///< test, then, else
     abs,

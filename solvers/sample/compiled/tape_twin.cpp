@@ -28,6 +28,8 @@ double plain_operation(Opcode code, double a, double b, double c) {
       return b != 0 ? a / b : NAN;
     case Opcode::less:
       return std::isunordered(a, b) ? NAN : static_cast<double>(a < b);
+    case Opcode::real_less:
+      return a < b ? 1 : a > b ? 0 : NAN;
     case Opcode::equal:
       return std::isunordered(a, b) ? NAN : static_cast<double>(a == b);
     case Opcode::select:

@@ -199,12 +199,8 @@ class Translator {
       throw Unfit();
     const bool is_strict = site.op == Operator::less || site.op == Operator::greater;
     const bool swaps = site.op == Operator::greater || site.op == Operator::at_most;
-    Register less = swaps ? emit(Code::less, right, left) : emit(Code::less, left, right);
-    if (is_real) {  // Rounding may have made a tie. Dividing by 0 then gives NaN.
-      less =
-          emit(Code::divide, less,
-               emit(Code::add, less, swaps ? emit(Code::less, left, right) : emit(Code::less, right, left)));
-    }
+    const Register less =
+        emit(is_real ? Code::real_less : Code::less, swaps ? right : left, swaps ? left : right);
     return as(Type::boolean, is_strict ? less : emit(Code::subtract, constant(1), less));
   }
 
