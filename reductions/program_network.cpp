@@ -7,7 +7,6 @@
 
 #include "bayesat/program/deep.hpp"
 #include "bayesat/reductions/program/compiler.hpp"
-#include "bayesat/reductions/program/merge_calls.hpp"
 
 namespace bayesat::reductions {
 namespace {

@@ -61,9 +61,6 @@ class Unreduced : public Stopped {
 ProgramNetwork program_network(const program::Program& program, const ReductionLimits& limits = {},
                                const Budget& budget = Budget());
 
-/// Replaces large functions of independent draws by their own distributions.
-void convolve(ProgramNetwork& made, const Budget& budget);
-
 /// The network of one vertex with this distribution.
 ProgramNetwork table_network(const program::ExactTable& table);
 

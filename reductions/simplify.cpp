@@ -6,14 +6,10 @@
 #include <algorithm>
 
 #include "bayesat/program/deep.hpp"
-#include "bayesat/reductions/rewrite/counts.hpp"
-#include "bayesat/reductions/rewrite/printer.hpp"
+#include "bayesat/reductions/rewrite/residual.hpp"
+#include "bayesat/reductions/rewrite/survey.hpp"
 
 namespace bayesat::reductions {
-
-using program::Program;
-using program::Site;
-
 namespace {
 
 /// Each time that lines are set aside, the rest is unfolded anew.
@@ -83,7 +79,7 @@ class RewritingPass {
   LineSplit& split_;
   const SimplifyOptions& options_;
   const Budget& budget_;
-  program::Graph graph_;
+  Graph graph_;
   Survey survey_;
   Residual residual_;
   std::size_t rewrites_ = 0;

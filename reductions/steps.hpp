@@ -1,5 +1,5 @@
-// The reductions, each defined in the file of its name. docs/proofs.md says why they are right.
-// Below, the formula has n variables and s models.
+// The reductions: to Cooper's network, among formulas, and from networks. docs/proofs.md says why they are
+// right. Below, the formula has n variables and s models.
 #pragma once
 
 #include "bayesat/reductions/cooper.hpp"
@@ -40,5 +40,18 @@ Reduced sti_to_ti(Instance source);
 Reduced sti_to_count_above(Instance source);
 /// The weighted count is Pr(e).
 Reduced sti_to_weighted_count(Instance source);
+
+/// What the reductions to MAJSAT share: a fresh variable that, when true, switches the formula off.
+/// The circuit's CNF, with a fresh last variable added to every clause. With n variables before the fresh
+/// one, it has 2^n models more.
+Reduced pad_to_majsat(const Circuit& circuit);
+
+/// Soft evidence as findings, by Pearl's virtual evidence: a likelihood becomes a child that is observed
+/// true. Leaves no likelihoods. Every probability with the evidence is divided by the result, which is 1
+/// unless some likelihood exceeds 1.
+Rational harden_evidence(NetworkInstance& instance);
+
+/// Throws InputError if the question has none.
+const Threshold& required_threshold(const Question& question);
 
 }  // namespace bayesat::reductions

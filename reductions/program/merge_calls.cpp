@@ -1,17 +1,17 @@
-#include "bayesat/reductions/program/merge_calls.hpp"
-
+// A def that calls itself in both arms of a branch unfolds into 2^n calls. Written as one call with a branch
+// in each argument, it unfolds into n:
+//
+//     if up then walk (x + 1) else walk (x - 1)      walk (if up then x + 1 else x - 1)
 #include <algorithm>
 #include <array>
 #include <map>
 
 #include "bayesat/program/deep.hpp"
+#include "bayesat/reductions/program/compiler.hpp"
 #include "bayesat/reductions/rewrite/lines.hpp"
 
 namespace bayesat::reductions {
 namespace {
-
-using program::Program;
-using program::Term;
 
 bool same_text(const Term& a, const Term& b) {
   if (program::stack_is_low()) return program::on_new_stack([&] { return same_text(a, b); });

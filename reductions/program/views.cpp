@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cassert>
 
+#include "bayesat/program/outcome.hpp"
+
 namespace bayesat::reductions {
 namespace {
 
@@ -26,9 +28,8 @@ std::vector<std::string> state_names(Entries entries) {
   }
   std::vector<std::string> names;
   for (const Entry& entry : entries) {
-    const bool is_plain =
-        entry.kind == Entry::Kind::value &&
-        (entry.value.is_small_integer() || entry.value.kind == program::Value::Kind::boolean);
+    const bool is_plain = entry.kind == Entry::Kind::value &&
+                          (entry.value.is_small_integer() || entry.value.kind == Value::Kind::boolean);
     names.push_back(is_plain ? text(entry.value) : "case_" + std::to_string(names.size()));
   }
   return names;
@@ -39,7 +40,7 @@ bool covers(std::span<const Vertex> scope, std::span<const Vertex> part) {
 }
 
 bool passes(const Entry& test, const program::Guard& guard) {
-  return test == Entry::of(program::Value::of_truth(guard.outcome));
+  return test == Entry::of(Value::of_truth(guard.outcome));
 }
 
 }  // namespace
@@ -206,6 +207,33 @@ Vertex ViewBuilder::add(const std::string& name, std::vector<std::string> states
   while (!names_.try_emplace(unique, 1).second) unique = name + "_" + std::to_string(++names_[name]);
   return network.add(
       {std::move(unique), share(std::move(states)), std::move(parents), share(std::move(rule))});
+}
+
+Entry EntryPool::joined(Entry first, Entry second) {
+  const auto [place, is_new] = list_numbers_.try_emplace({first, second}, std::ssize(lists_));
+  if (is_new) lists_.emplace_back(first, second);
+  return Entry::numbered(Entry::Kind::list, place->second);
+}
+
+std::vector<Value> EntryPool::values(Entries row) const {
+  std::vector<Value> flat;
+  for (std::vector<Entry> waiting(row.rbegin(), row.rend()); !waiting.empty();) {
+    const Entry entry = waiting.back();
+    waiting.pop_back();
+    if (entry.kind == Entry::Kind::value) {
+      if (flat.size() == program::max_result_size) {
+        throw Stopped(StopReason::declined, "the result is too large");
+      }
+      flat.push_back(entry.value);
+    } else if (entry != empty_list()) {
+      waiting.insert(waiting.end(), {lists_[entry.value.word].second, lists_[entry.value.word].first});
+    }
+  }
+  return flat;
+}
+
+std::exception_ptr EntryPool::error(Entry entry) const {
+  return entry.kind == Entry::Kind::error ? errors_[entry.value.word] : nullptr;
 }
 
 }  // namespace bayesat::reductions

@@ -5,6 +5,7 @@
 // one table on r and b, with no vertex for the sum or the quotient.
 #pragma once
 
+#include <exception>
 #include <functional>
 
 #include "bayesat/network/network.hpp"
@@ -12,14 +13,18 @@
 
 namespace bayesat::reductions {
 
+using program::Site;
+using program::Term;
+using program::Value;
+
 /// A value, or the reason why a state has none. Errors are data, since they count only if a run reaches them.
 struct Entry {
   enum class Kind : std::uint8_t { value, list, met, failed, error, unreached };
   Kind kind = Kind::met;
   /// For a list or an error, its number. For an effect that is met, how many density factors it has.
-  program::Value value;
+  Value value;
 
-  static Entry of(program::Value value) { return {Kind::value, value}; }
+  static Entry of(Value value) { return {Kind::value, value}; }
   static Entry numbered(Kind kind, std::int64_t number) { return {kind, {.word = number}}; }
   bool is_sound() const { return kind <= Kind::met; }
   auto operator<=>(const Entry&) const = default;
@@ -49,7 +54,7 @@ class ViewBuilder {
 
   struct Hooks {
     /// The view of a guard's test, if it has one yet.
-    std::function<const View*(const program::Site&)> known;
+    std::function<const View*(const Site&)> known;
     /// Told of a table's entries before they are made.
     std::function<void(double)> charge;
     /// Told of the least that a table in the making will have.
@@ -84,6 +89,31 @@ class ViewBuilder {
   Pacer pacer_;
   std::map<std::string, std::size_t> names_;
   std::map<std::pair<const program::Guard*, Vertex>, std::vector<bool>> allowed_;
+};
+
+/// Numbers for what does not fit an entry: lists of values, and errors.
+class EntryPool {
+ public:
+  static Entry empty_list() { return Entry::numbered(Entry::Kind::list, -1); }
+  /// One list or value and then another.
+  Entry joined(Entry first, Entry second);
+  /// With each list spelled out.
+  std::vector<Value> values(Entries row) const;
+
+  template <class Error>
+  Entry add_error(const Error& error) {
+    const auto [place, is_new] = error_numbers_.try_emplace(error.what(), std::ssize(errors_));
+    if (is_new) errors_.push_back(std::make_exception_ptr(error));
+    return Entry::numbered(Entry::Kind::error, place->second);
+  }
+  /// Null unless the entry is an error.
+  std::exception_ptr error(Entry entry) const;
+
+ private:
+  std::vector<std::pair<Entry, Entry>> lists_;
+  std::map<std::pair<Entry, Entry>, std::int64_t> list_numbers_;
+  std::vector<std::exception_ptr> errors_;
+  std::map<std::string, std::int64_t> error_numbers_;
 };
 
 }  // namespace bayesat::reductions

@@ -1,17 +1,10 @@
-#include "bayesat/reductions/rewrite/counts.hpp"
-
+// The rewrites that need no normals: conjugate priors for counts and waiting times, and constant effects.
 #include <fmt/core.h>
 
 #include "bayesat/program/distribution.hpp"
+#include "bayesat/reductions/rewrite/survey.hpp"
 
 namespace bayesat::reductions {
-
-using program::Family;
-using program::Graph;
-using program::Operator;
-using program::Site;
-using program::Value;
-
 namespace {
 
 /// factor * draw + offset.

@@ -5,10 +5,6 @@
 #include "bayesat/program/deep.hpp"
 
 namespace bayesat::reductions {
-
-using program::Program;
-using program::Term;
-
 namespace {
 
 std::set<std::string> names_bound_by(const Term& line) {
@@ -148,7 +144,7 @@ void LineSplit::index(const Term& term, std::size_t line) {
   for (const Term* part : term.parts) index(*part, line);
 }
 
-std::size_t LineSplit::line_of(const program::Site& site) {
+std::size_t LineSplit::line_of(const Site& site) {
   const Term* term = site.term;
   std::vector<const program::Frame*> path;
   const program::Frame* frame = site.frame;

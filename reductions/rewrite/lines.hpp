@@ -8,19 +8,27 @@
 
 namespace bayesat::reductions {
 
+using program::Family;
+using program::Graph;
+using program::Operator;
+using program::Program;
+using program::Site;
+using program::Term;
+using program::Value;
+
 /// Nothing if every line observes or is used.
-std::optional<program::Program> without_unused_lines(const program::Program& program);
+std::optional<Program> without_unused_lines(const Program& program);
 
 /// Adds every name that is used or bound in a term.
-void collect_names(const program::Term& term, std::set<std::string>& names);
+void collect_names(const Term& term, std::set<std::string>& names);
 
 /// The text that stays as written around a rewritten part. Its terms are the whole program's.
 struct Surroundings {
-  std::vector<const program::Term*> before;
+  std::vector<const Term*> before;
   /// What `after` needs from the rewritten part, whose result is an array of their values.
   std::vector<std::string> exports;
   /// Empty if the rewritten part is the whole program.
-  std::vector<const program::Term*> after;
+  std::vector<const Term*> after;
 };
 
 /// Divides the outermost lines into those to rewrite and those to keep.
@@ -28,7 +36,7 @@ class LineSplit {
  public:
   using Lines = std::set<std::size_t>;
 
-  explicit LineSplit(const program::Program& program);
+  explicit LineSplit(const Program& program);
 
   /// These lines, the result, and all that depends on them.
   Lines closure(Lines lines) const;
@@ -36,16 +44,16 @@ class LineSplit {
   const Lines& kept() const { return kept_; }
   bool follows_kept_condition(std::size_t line) const { return line > first_kept_condition_; }
 
-  const program::Program& part() const { return kept_.empty() ? whole_ : part_; }
+  const Program& part() const { return kept_.empty() ? whole_ : part_; }
   const Surroundings& surroundings() const { return surroundings_; }
   /// The outermost line that led to a site of the part's graph.
-  std::size_t line_of(const program::Site& site);
+  std::size_t line_of(const Site& site);
 
  private:
-  void index(const program::Term& term, std::size_t line);
+  void index(const Term& term, std::size_t line);
   void build_part();
 
-  const program::Program& whole_;
+  const Program& whole_;
   struct Line {
     Lines needs;
     std::set<std::string> names;
@@ -54,9 +62,9 @@ class LineSplit {
   std::vector<Line> lines_;
   Lines kept_;
   std::size_t first_kept_condition_ = SIZE_MAX;
-  program::Program part_;
+  Program part_;
   Surroundings surroundings_;
-  std::unordered_map<const program::Term*, std::size_t> term_lines_;
+  std::unordered_map<const Term*, std::size_t> term_lines_;
   std::unordered_map<const program::Frame*, std::size_t> frame_lines_;
 };
 

@@ -1,14 +1,11 @@
 // Every law that stays names only earlier sites, which keeps the arcs free of cycles.
-#include "bayesat/reductions/rewrite/normals.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 
+#include "bayesat/reductions/rewrite/survey.hpp"
+
 namespace bayesat::reductions {
-
-using program::Site;
-
 namespace {
 
 /// Integrating a normal out ties each of its children to all the others.

@@ -5,11 +5,6 @@
 #include "bayesat/program/deep.hpp"
 
 namespace bayesat::reductions {
-
-using program::Operator;
-using program::Site;
-using program::Value;
-
 namespace {
 
 constexpr std::size_t most_flat_sites = 4'000'000;
@@ -24,7 +19,7 @@ bool is_under_many_branches(const Site& site) {
 }
 
 /// Nothing unless the site is a number that no draw bears on and that cannot fail.
-std::optional<Value> fixed_number(program::Graph& graph, const Site& site, int depth = 8) {
+std::optional<Value> fixed_number(Graph& graph, const Site& site, int depth = 8) {
   if (site.kind == Site::Kind::constant && site.value.is_number()) return site.value;
   if (site.kind != Site::Kind::operation || !site.is_fixed || depth == 0) return std::nullopt;
   const auto left = fixed_number(graph, graph.input(site, 0), depth - 1);
@@ -75,7 +70,7 @@ void Survey::visit(const Site& site, bool in_mean, std::size_t depth) {
   if (!has_items) latest_ = &site;
   const bool is_choice = site.kind == Site::Kind::choose;
   const bool is_open_loop =
-      site.kind == Site::Kind::turns || (is_choice && site.term->kind == program::Term::Kind::loop);
+      site.kind == Site::Kind::turns || (is_choice && site.term->kind == Term::Kind::loop);
   if (is_open_loop || (is_choice && is_under_many_branches(site)) || depth > most_flat_depth ||
       sites_.size() > most_flat_sites) {
     throw Unbounded();
@@ -111,7 +106,7 @@ std::optional<Rational> Survey::square(const Site& site, int depth) {
 /// A draw or a reading from a normal of rational variance, or a linear operation on such a draw.
 bool Survey::is_normal(const Site& site) {
   if (site.kind == Site::Kind::draw || site.kind == Site::Kind::score) {
-    return site.term->family == program::Family::normal && square(graph_.input(site, 1));
+    return site.term->family == Family::normal && square(graph_.input(site, 1));
   }
   if (site.kind != Site::Kind::operation || (site.op > Operator::divide && site.op != Operator::negate))
     return false;
@@ -169,7 +164,7 @@ void Survey::add_normals(const Residual& residual, Normals& normals) {
   std::ranges::sort(found, Earlier());
   const std::unordered_set<const Site*> always(residual.effects.begin(), residual.effects.end());
   for (const Site* site : found) {
-    Law law{program::Family::normal};
+    Law law{Family::normal};
     add_operands(*site, 1, law.first);
     if (site->kind != Site::Kind::operation) law.second = *square(graph_.input(*site, 1));
     Normals::Use use{facts_.at(site).is_pinned};

@@ -1,11 +1,12 @@
-#include "bayesat/audit/match_roots.hpp"
-
+// Which vertex of someone else's network stands for which variable of a formula, and in which state it is
+// true.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
 #include <unordered_map>
 
+#include "bayesat/audit/check_reduction.hpp"
 #include "bayesat/base/error.hpp"
 
 namespace bayesat::audit {

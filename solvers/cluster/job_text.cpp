@@ -5,7 +5,6 @@
 // change their layout, which would orphan a checkpoint.
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <charconv>
 #include <sstream>
 #include <tuple>

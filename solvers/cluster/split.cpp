@@ -4,11 +4,97 @@
 #include <algorithm>
 #include <cmath>
 
+#include "bayesat/cluster/cubes.hpp"
 #include "bayesat/cluster/factors.hpp"
-#include "bayesat/cluster/outline.hpp"
+#include "bayesat/plan/hypergraph.hpp"
+#include "bayesat/plan/order.hpp"
+#include "bayesat/reductions/ancestors.hpp"
 
 namespace bayesat::cluster {
 namespace {
+
+/// What propagation leaves of a cube, as far as it bears on where to split. It steers, and affects no sum.
+struct Outline {
+  plan::Hypergraph graph;                ///< Of the variables that are still open.
+  std::vector<std::uint32_t> originals;  ///< For each, its number in the job.
+  /// For each, how much fixing it is likely to simplify every branch. 0 if it must not be split on.
+  std::vector<double> appeal;
+};
+
+/// What a literal in no clause weighs, where a binary clause adds 1.
+constexpr double least_pull = 0.25;
+
+Outline outline_of(const CountingProblem& whole, const Cube& cube) {
+  const Residual rest(restricted(whole, cube).formula);
+  Outline result;
+  // By literal code. Short clauses are the ones that propagate (Jeroslow and Wang's score).
+  std::vector<double> pull(2 * rest.original.size(), least_pull);
+  for (const Clause clause : rest.formula.clauses) {
+    const double weight = std::exp2(2 - static_cast<double>(clause.size()));
+    for (const Literal literal : clause) pull[literal.code()] += weight;
+  }
+  result.graph = plan::hypergraph_of(rest.formula);
+  for (std::size_t i = 0; i < rest.original.size(); ++i) {
+    const bool is_shown = !whole.shown || std::ranges::binary_search(*whole.shown, rest.original[i]);
+    result.originals.push_back(index(rest.original[i]));
+    result.appeal.push_back(is_shown ? pull[2 * i] * pull[2 * i + 1] : 0);
+  }
+  return result;
+}
+
+/// The findings, and what they force through gates: a true AND, or a false OR, settles its Boolean inputs.
+std::vector<std::optional<State>> observed_states(const Network& network, const Findings& findings) {
+  std::vector<std::optional<State>> states(network.size());
+  for (const auto [vertex, state] : findings) states[index(vertex)] = state;
+  const std::vector<Vertex> order = parents_first(network);
+  for (auto vertex = order.rbegin(); vertex != order.rend(); ++vertex) {
+    const Node& node = network[*vertex];
+    const auto* gate = std::get_if<Gate>(node.rule.get());
+    const bool is_and = gate != nullptr && gate->kind == Gate::Kind::all;
+    if (gate == nullptr || states[index(*vertex)] != (is_and ? true_state : false_state)) continue;
+    for (std::size_t i = 0; i < node.parents.size(); ++i) {
+      if (network[node.parents[i]].state_count() != 2) continue;
+      states[index(node.parents[i])] = is_and ? gate->inputs[i] : State{1 - index(gate->inputs[i])};
+    }
+  }
+  return states;
+}
+
+Outline outline_of(const InferenceJob& job, const Cube& cube) {
+  Evidence mentioned = job.evidence;
+  for (const auto [vertex, state] : cube) mentioned.findings.push_back({Vertex{vertex}, State{state}});
+  const std::vector<std::optional<State>> seen = observed_states(job.network, mentioned.findings);
+  mentioned.findings.insert(mentioned.findings.end(), job.query.begin(), job.query.end());
+  const std::vector<std::uint32_t> uses = reductions::count_uses(job.network, mentioned);
+  Outline result;
+  std::vector<std::uint32_t> positions(job.network.size());
+  for (std::uint32_t vertex = 0; vertex < job.network.size(); ++vertex) {
+    if (uses[vertex] == 0 || seen[vertex]) continue;
+    positions[vertex] = static_cast<std::uint32_t>(result.originals.size());
+    result.originals.push_back(vertex);
+    result.graph.states.push_back(job.network.nodes[vertex].state_count());
+  }
+  result.appeal.resize(result.originals.size());
+  std::vector<std::uint32_t> edge;
+  for (const Vertex vertex : all_vertices(job.network)) {
+    if (uses[index(vertex)] == 0) continue;
+    edge.clear();
+    const auto add = [&](Vertex member) {
+      if (seen[index(member)]) return;
+      const std::uint32_t position = positions[index(member)];
+      edge.push_back(position);
+      if (result.graph.states[position] > 1) ++result.appeal[position];
+    };
+    add(vertex);
+    std::ranges::for_each(job.network[vertex].parents, add);
+    if (!edge.empty()) result.graph.edges.add(edge);
+  }
+  return result;
+}
+
+Outline outline(const Job& job, const Cube& cube) {
+  return std::visit([&](const auto& whole) { return outline_of(whole, cube); }, job);
+}
 
 /// A variable competes on appeal if its bags hold this much of the work that the best one's do.
 constexpr double near_best_share = 0.7;
@@ -38,24 +124,6 @@ struct Leaf {
   std::pair<bool, double> size() const { return {values > 0, weight()}; }
 };
 
-/// For each variable, the entries of the bags that hold it, over those of the largest bag.
-std::vector<double> work_shares(const plan::Hypergraph& graph, const plan::Order& order) {
-  std::vector<double> shares(graph.states.size());
-  for (std::size_t i = 0; i < shares.size(); ++i) {
-    const std::uint32_t variable = order.sequence[i];
-    if (i >= order.separators.size()) {
-      shares[variable] += 1;  // The dense core is one bag.
-      continue;
-    }
-    double log2_entries = std::log2(graph.states[variable]);
-    for (const std::uint32_t other : order.separators[i]) log2_entries += std::log2(graph.states[other]);
-    const double work = std::exp2(log2_entries - order.log2_largest);
-    shares[variable] += work;
-    for (const std::uint32_t other : order.separators[i]) shares[other] += work;
-  }
-  return shares;
-}
-
 /// A quick order misjudges a large sparse graph, whose cubes the engines will plan far better.
 plan::Order order_to_split_by(const plan::Hypergraph& graph, const Budget& budget) {
   plan::Order quick = plan::find_order(graph, {.seconds = quick_seconds}, budget);
@@ -72,7 +140,9 @@ Leaf examine(const Job& job, const Factors& factors, Cube cube, double log2_shar
   if (rest.originals.empty()) return leaf;
   const plan::Order order = order_to_split_by(rest.graph, budget);
   leaf.log2_work = order.log2_work;
-  const std::vector<double> shares = work_shares(rest.graph, order);
+  std::vector<double> shares = plan::work_shares(rest.graph, order);
+  // The dense core is one bag.
+  for (std::size_t i = order.separators.size(); i < shares.size(); ++i) shares[order.sequence[i]] += 1;
   double best_share = 0;
   for (std::size_t i = 0; i < shares.size(); ++i) {
     if (rest.appeal[i] > 0) best_share = std::max(best_share, shares[i]);

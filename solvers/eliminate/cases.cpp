@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "bayesat/eliminate/contract/planner.hpp"
-#include "bayesat/eliminate/model/lower.hpp"
+#include "bayesat/eliminate/model/prepare.hpp"
 
 namespace bayesat::eliminate {
 namespace {

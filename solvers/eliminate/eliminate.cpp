@@ -4,7 +4,7 @@
 
 #include "bayesat/eliminate/contract/planner.hpp"
 #include "bayesat/eliminate/inference.hpp"
-#include "bayesat/eliminate/model/lower.hpp"
+#include "bayesat/eliminate/model/prepare.hpp"
 
 namespace bayesat::eliminate {
 namespace {

@@ -4,8 +4,7 @@
 
 #include "bayesat/eliminate/contract/planner.hpp"
 #include "bayesat/eliminate/eliminate.hpp"
-#include "bayesat/eliminate/model/lower.hpp"
-#include "bayesat/eliminate/model/simplify.hpp"
+#include "bayesat/eliminate/model/prepare.hpp"
 
 namespace bayesat::eliminate {
 namespace {

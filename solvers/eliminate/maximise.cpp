@@ -9,11 +9,9 @@
 #include <algorithm>
 #include <numeric>
 
+#include "bayesat/eliminate/algebra.hpp"
 #include "bayesat/eliminate/evaluate.hpp"
-#include "bayesat/eliminate/maximal.hpp"
-#include "bayesat/eliminate/model/lower.hpp"
-#include "bayesat/eliminate/model/propagate.hpp"
-#include "bayesat/eliminate/model/simplify.hpp"
+#include "bayesat/eliminate/model/prepare.hpp"
 
 namespace bayesat::eliminate {
 namespace {

@@ -4,27 +4,15 @@
 #include <numeric>
 #include <unordered_map>
 
-#include "bayesat/eliminate/contract/plain.hpp"
+#include "bayesat/eliminate/contract/loops.hpp"
 #include "bayesat/eliminate/contract/planner.hpp"
-#include "bayesat/eliminate/model/lower.hpp"
-#include "bayesat/network/dag.hpp"
+#include "bayesat/eliminate/model/prepare.hpp"
 
 namespace bayesat::eliminate {
 namespace {
 
 Rational entry_of(const Table& table, std::uint32_t cell) {
   return table.probability(cell / table.states, cell % table.states);
-}
-
-std::vector<Vertex> barren_vertices(const Network& network, const Evidence& evidence) {
-  Vertices observed;
-  for (const Finding& finding : evidence.findings) observed.push_back(finding.vertex);
-  for (const Likelihood& likelihood : evidence.likelihoods) observed.push_back(likelihood.vertex);
-  const Dag graph(network);
-  const Marks relevant(graph, with_ancestors(graph, observed));
-  Vertices barren = graph.vertices();
-  std::erase_if(barren, [&](Vertex vertex) { return relevant[vertex]; });
-  return barren;
 }
 
 class Recorder {
@@ -132,7 +120,9 @@ class Recorder {
 Working working(const Network& network, const Evidence& evidence, std::size_t most_entries,
                 const Budget& budget) {
   Working result;
-  result.barren = barren_vertices(network, evidence);
+  const std::vector<bool> relevant = relevant_vertices(network, evidence, {});
+  result.barren = all_vertices(network);
+  std::erase_if(result.barren, [&](Vertex vertex) { return relevant[index(vertex)]; });
   const Model model = lower(network, evidence, {}, budget);
   result.impossible = model.impossible();
   if (result.impossible) {

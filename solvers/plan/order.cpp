@@ -27,6 +27,12 @@ constexpr int most_fruitless_cuts = 2;
 constexpr std::array rules{Rule::least_fill_per_neighbour, Rule::sweep, Rule::least_fill,
                            Rule::smallest_table, Rule::least_weighted_fill};
 
+double log2_bag_at(const Hypergraph& graph, const Order& order, std::size_t position) {
+  double log2_bag = std::log2(graph.states[order.sequence[position]]);
+  for (const std::uint32_t other : order.separators[position]) log2_bag += std::log2(graph.states[other]);
+  return log2_bag;
+}
+
 /// Every order passes through here.
 Order with_forest(Order order, std::size_t size) {
   check_permutation(order.sequence, size);
@@ -59,8 +65,7 @@ class Cut {
     light_.log2_work = -std::numeric_limits<double>::infinity();
     for (std::size_t i = 0; i < order.sequence.size(); ++i) {
       const std::uint32_t variable = order.sequence[i];
-      double log2_bag = std::log2(graph.states[variable]);
-      for (const std::uint32_t other : order.separators[i]) log2_bag += std::log2(graph.states[other]);
+      const double log2_bag = log2_bag_at(graph, order, i);
       if (local_[variable] != light || log2_bag >= log2_heavy) {
         make_heavy(graph, variable);
         if (order.parent[variable] != no_parent) make_heavy(graph, order.parent[variable]);
@@ -205,6 +210,16 @@ void check_permutation(std::span<const std::uint32_t> sequence, std::size_t size
 Order find_order(const Hypergraph& graph, const Effort& effort, const Budget& budget,
                  std::span<const std::uint32_t> last) {
   return OrderSearch(graph, effort, budget, last).run();
+}
+
+std::vector<double> work_shares(const Hypergraph& graph, const Order& order) {
+  std::vector<double> shares(graph.states.size());
+  for (std::size_t i = 0; i < order.separators.size(); ++i) {
+    const double work = std::exp2(log2_bag_at(graph, order, i) - order.log2_largest);
+    shares[order.sequence[i]] += work;
+    for (const std::uint32_t other : order.separators[i]) shares[other] += work;
+  }
+  return shares;
 }
 
 Order find_shallow_order(const Hypergraph& graph, const Budget& budget, std::span<const std::uint32_t> last) {

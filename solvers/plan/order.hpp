@@ -69,6 +69,10 @@ Order find_order(const Hypergraph& graph, const Effort& effort, const Budget& bu
 Order find_shallow_order(const Hypergraph& graph, const Budget& budget,
                          std::span<const std::uint32_t> last = {});
 
+/// For each variable, the entries of the bags that hold it, over those of the largest bag. The core is left
+/// out.
+std::vector<double> work_shares(const Hypergraph& graph, const Order& order);
+
 /// For each variable, the depth at which a top-down search should branch on it: the bag at the centre of the
 /// decomposition has depth 0, the bags at the centres of the parts that it leaves have depth 1, and so on.
 std::vector<std::uint32_t> separator_depths(const Hypergraph& graph, const Order& order);

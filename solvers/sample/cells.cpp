@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "bayesat/program/deep.hpp"
+#include "bayesat/program/exact_weight.hpp"
 #include "bayesat/program/outcome.hpp"
 
 namespace bayesat::sample {
@@ -98,6 +99,23 @@ void Cells::list_values(std::vector<Value>& values) const {
   for (const Cell* cell : by_site_) {
     if (cell != nullptr && (cell->is_fixed || cell->now.demands > 0)) values.push_back(cell->now.value);
   }
+}
+
+void DensityCount::see(const DensityCount& other, const program::Program& program) {
+  if (count_ < 0) *this = other;
+  if (other.count_ < 0 || other.count_ == count_) return;
+  program::refuse_densities(program.position(*(other.reading_ != nullptr ? other.reading_ : reading_)),
+                            count_, other.count_);
+}
+
+void DensityCount::see_other(std::int64_t densities, const Cells& cells) {
+  DensityCount other;
+  other.count_ = densities;
+  for (const Cell* cell : cells.all()) {
+    if (cell == nullptr || cell->kind != Kind::score || !is_continuous(cell->distribution.family())) continue;
+    if (other.reading_ == nullptr || cell->site->guard != nullptr) other.reading_ = cell->site->term;
+  }
+  see(other, cells.graph().program());
 }
 
 }  // namespace bayesat::sample

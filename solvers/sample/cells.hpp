@@ -3,14 +3,43 @@
 #pragma once
 
 #include <deque>
+#include <limits>
 #include <memory_resource>
+#include <vector>
 
 #include "bayesat/program/graph.hpp"
-#include "bayesat/sample/draw_values.hpp"
+#include "bayesat/program/value.hpp"
+#include "bayesat/sample/options.hpp"
 #include "bayesat/sample/proposal.hpp"
-#include "bayesat/sample/too_large.hpp"
 
 namespace bayesat::sample {
+
+/// A boolean counts as 0 or 1.
+inline double as_number(program::Value value) {
+  return value.kind == program::Value::Kind::boolean ? static_cast<double>(value.word) : value.real();
+}
+
+/// For arithmetic in plain doubles. NaN, which makes that give up, stands for a number that it would round to
+/// another. A number below the least double is 0, where it gives up if that could matter.
+inline double as_plain_number(program::Value value) {
+  if (value.kind == program::Value::Kind::real) return value.real();
+  const double number = as_number(value);
+  return value.kind == program::Value::Kind::extended && number != 0
+             ? std::numeric_limits<double>::quiet_NaN()
+             : number;
+}
+
+/// The values of some numbered draws, in flat arrays.
+struct DrawValues {
+  std::vector<program::Value> values;
+  /// The same, for arithmetic. Others may keep more numbers after them.
+  std::vector<double> numbers;
+
+  void set(std::uint32_t draw, program::Value value) {
+    values[draw] = value;
+    numbers[draw] = as_plain_number(value);
+  }
+};
 
 using program::Family;
 using program::impossible;
@@ -142,6 +171,23 @@ class Cells {
   std::deque<std::array<program::Weights, 2>> tables_;
   std::vector<Value> weights_;
   mutable bool has_overflowed_ = false;
+};
+
+/// Two runs of positive weight must have as many density factors, or units of measurement would decide
+/// between them.
+class DensityCount {
+ public:
+  /// Each throws InputError if the count differs from an earlier one.
+  void see(std::int64_t densities, const Cells& cells) {
+    if (densities != count_) see_other(densities, cells);
+  }
+  void see(const DensityCount& other, const program::Program& program);
+
+ private:
+  void see_other(std::int64_t densities, const Cells& cells);
+
+  std::int64_t count_ = -1;
+  const program::Term* reading_ = nullptr;  ///< To point at: one under a branch, if there is one.
 };
 
 }  // namespace bayesat::sample

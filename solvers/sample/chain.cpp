@@ -115,7 +115,11 @@ void Chain::plan_fresh_runs(std::uint64_t work) {
 
 Chain::Step Chain::advance() {
   tidy();
-  if (parts_->compiled) return compiled_round();
+  if (parts_->compiled) {
+    const auto [moves, changes] = parts_->compiled->advance(is_tuning_);
+    changes_ += changes;
+    return {moves, true};
+  }
   parts_->graph.start_run();
   parts_->graph.spend(*program_.body);
   if (trace().heap().empty()) return {1, false};
@@ -129,12 +133,6 @@ Chain::Step Chain::advance() {
   const std::size_t turn = turn_++;
   if (turn < permanent.size()) return {1, plain_move(*permanent[turn])};
   return {1, !trace().transient().empty() && plain_move(pick_transient())};
-}
-
-Chain::Step Chain::compiled_round() {
-  const auto [moves, changes] = parts_->compiled->advance(is_tuning_);
-  changes_ += changes;
-  return {moves, true};
 }
 
 bool Chain::plain_move(Cell& draw) {

@@ -80,7 +80,6 @@ class Chain {
   void begin_rounds();
   void plan_rounds();
   void set_picks(double transient_draws);
-  Step compiled_round();
   bool plain_move(Cell& draw);
   bool fresh_move();
   bool counted_fresh_move();

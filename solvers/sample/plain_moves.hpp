@@ -1,8 +1,7 @@
 // A move on one draw of any run, made by running the program again where the draw bears on it.
 #pragma once
 
-#include "bayesat/sample/density_count.hpp"
-#include "bayesat/sample/options.hpp"
+#include "bayesat/sample/cells.hpp"
 #include "bayesat/sample/trace.hpp"
 
 namespace bayesat::sample {

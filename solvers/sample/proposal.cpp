@@ -1,7 +1,5 @@
 #include "bayesat/sample/proposal.hpp"
 
-#include <algorithm>
-
 #include "bayesat/program/extended.hpp"
 
 namespace bayesat::sample {

@@ -11,7 +11,7 @@
 #include "bayesat/base/workers.hpp"
 #include "bayesat/program/deep.hpp"
 #include "bayesat/sample/probe.hpp"
-#include "bayesat/sample/summary.hpp"
+#include "bayesat/sample/tally.hpp"
 
 namespace bayesat::sample {
 namespace {

@@ -3,7 +3,6 @@
 
 #include "bayesat/base/budget.hpp"
 #include "bayesat/sample/options.hpp"
-#include "bayesat/sample/too_large.hpp"
 
 namespace bayesat::sample {
 

@@ -1,9 +1,12 @@
 #include "bayesat/sample/tally.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <cassert>
 
 #include "bayesat/base/random.hpp"
-#include "bayesat/sample/draw_values.hpp"
+#include "bayesat/sample/cells.hpp"
 
 namespace bayesat::sample {
 
@@ -20,6 +23,104 @@ double digest(std::span<const Value> flat) {
            static_cast<std::uint64_t>(value.kind);
   }
   return Random(bits).unit();
+}
+
+constexpr double largest_r_hat = 1.05;
+
+std::vector<std::string> component_names(std::span<const program::Value> shape) {
+  std::vector<std::string> names;
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> open;  // The position in each, and its size.
+  for (const program::Value value : shape) {
+    if (value.has_items() && value.size > 0) {
+      open.emplace_back(0, value.size);
+      continue;
+    }
+    if (!value.has_items()) {
+      constexpr std::size_t most_levels = 20;
+      std::string& name =
+          names.emplace_back(open.size() > most_levels ? fmt::format("#{}", names.size()) : "");
+      for (std::size_t i = 0; open.size() <= most_levels && i < open.size(); ++i)
+        name += fmt::format("[{}]", open[i].first);
+    }
+    while (!open.empty() && ++open.back().first == open.back().second) open.pop_back();
+  }
+  return names;
+}
+
+void add_statistics(std::span<Tally* const> tallies, bool are_chains, Sampled& sampled) {
+  const auto parts_of = [&](auto series_in) {
+    std::vector<const Series*> parts;
+    for (const Tally* tally : tallies) parts.push_back(series_in(*tally));
+    return parts;
+  };
+  const auto statistics_of = [&](auto series_in) {
+    const std::vector<const Series*> parts = parts_of(series_in);
+    const Statistics statistics = are_chains ? Series::of_chains(parts) : Series::of_weighted_runs(parts);
+    sampled.effective_samples = std::min(sampled.effective_samples, statistics.effective_samples);
+    sampled.r_hat = std::max(sampled.r_hat, statistics.r_hat);
+    return statistics;
+  };
+  const std::vector<program::Value>& shape = tallies[0]->shape;
+  const bool has_one_shape = std::ranges::all_of(tallies, [&](const Tally* tally) {
+    return tally->has_one_shape && Tally::same_shape(shape, tally->shape);
+  });
+  const auto digests = [](const Tally& tally) { return &tally.digests; };
+  if (!are_chains || !has_one_shape) statistics_of(digests);
+  if (const double r_hat = Series::strict_r_hat(parts_of(digests)); r_hat > largest_r_hat) {
+    sampled.r_hat = std::max(sampled.r_hat.value_or(1), r_hat);
+  }
+  if (!has_one_shape) return;
+  sampled.is_boolean = shape[0].kind == program::Value::Kind::boolean;
+  for (std::string& name : component_names(shape)) {
+    const std::size_t i = sampled.components.size();
+    sampled.components.push_back(
+        {std::move(name), statistics_of([&](const Tally& tally) { return &tally.components[i]; })});
+  }
+}
+
+/// Empty if the samples raise none. The first that applies is the likeliest cause of the others.
+std::string doubt_about(std::span<Tally* const> tallies, bool are_chains, Sampled& sampled) {
+  const bool is_rounded = std::ranges::any_of(tallies, &Tally::is_rounded);
+  for (const auto& [name, statistics] : sampled.components) {
+    const double size = std::abs(statistics.mean);
+    if (!std::isfinite(statistics.variance)) {
+      return "the results are too large to square, so their variance and the standard error are unknown";
+    }
+    if (statistics.variance < 1e-300 && size > 0 && size < 1e-150) {
+      return "the results are too small to square, so their variance and the standard error are unknown";
+    }
+    if (is_rounded && sampled.is_scalar() && std::sqrt(statistics.variance) <= 0x1p-48 * size) {
+      return "the results differ only in digits that their statistics cannot keep. Return a difference or a "
+             "logarithm";
+    }
+  }
+  const bool are_few = sampled.effective_samples < fewest_effective_samples;
+  for (std::size_t i = 0; !are_few && i < sampled.components.size(); ++i) {
+    std::vector<const Tail*> tails;
+    for (const Tally* tally : tallies) tails.push_back(&tally->components[i].tail());
+    const std::optional<double> shape = Tail::heavy_shape(tails, sampled.effective_samples);
+    if (!shape) continue;
+    sampled.has_heavy_tail = !(sampled.r_hat > largest_r_hat);
+    return fmt::format(
+        "result{} has a heavy tail (Pareto shape {:.2f}): a few huge values decide its average, and its mean "
+        "or "
+        "variance may be infinite. Ask for a probability or a logarithm instead",
+        sampled.components[i].name, *shape);
+  }
+  if (sampled.r_hat > largest_r_hat) {
+    return fmt::format(
+        "the chains disagree (split R-hat {:.2f}): they are stuck or have not mixed. Use more samples, or "
+        "another method",
+        *sampled.r_hat);
+  }
+  if (!are_few) return "";
+  if (!are_chains && 4 * sampled.effective_samples <= static_cast<double>(sampled.samples)) {
+    return fmt::format(
+        "the weights have collapsed: {} runs are worth {:.1f} effective samples. Use gibbs, or more samples",
+        sampled.samples, sampled.effective_samples);
+  }
+  return fmt::format("only {:.1f} effective samples{}. Use more samples", sampled.effective_samples,
+                     are_chains ? ": the chains are too short or nearly stuck" : "");
 }
 
 }  // namespace
@@ -110,6 +211,34 @@ std::map<program::Outcome, double> Tally::table() const {
     ++slot;
   }
   return rows;
+}
+
+void summarise(std::span<Tally* const> tallies, Sampled& sampled) {
+  assert(!tallies.empty());
+  const bool are_chains = sampled.sampler != Sampler::importance;
+  add_statistics(tallies, are_chains, sampled);
+  if (std::string doubt = doubt_about(tallies, are_chains, sampled); !doubt.empty()) {
+    sampled.doubts.push_back(std::move(doubt));
+  }
+  if (sampled.is_scalar() && std::ranges::none_of(tallies, &Tally::is_inexact)) {
+    // A result that is nearly always the same is known no better than a value that never came up.
+    Statistics& statistics = sampled.components[0].statistics;
+    const double size = sampled.is_boolean && statistics.variance == 0 ? 1 : std::abs(statistics.mean);
+    statistics.standard_error =
+        std::max(statistics.standard_error, std::min(size, 1.0) * error_of_unseen(sampled.effective_samples));
+  }
+  double total = 0;
+  for (const Tally* tally : tallies) total += tally->total;
+  const bool has_table = std::ranges::all_of(tallies, &Tally::has_table);
+  for (Tally* tally : tallies) {
+    if (has_table) {
+      for (const auto& [outcome, weight] : tally->table()) sampled.table[outcome] += weight;
+    }
+    if (!are_chains) tally->rescale(1 / total);
+    if (sampled.is_scalar()) sampled.points.push_back(std::move(tally->points));
+    sampled.kept.push_back(std::move(tally->samples));
+  }
+  for (auto& row : sampled.table) row.second /= total;
 }
 
 }  // namespace bayesat::sample

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "bayesat/program/outcome.hpp"
+#include "bayesat/sample/options.hpp"
 #include "bayesat/sample/series.hpp"
 
 namespace bayesat::sample {
@@ -65,5 +66,19 @@ class Tally {
   std::map<std::vector<program::Value>, double> table_;
   std::size_t table_parts_ = 0;
 };
+
+// From the chains' tallies to one answer, with the doubts that the samples themselves raise.
+
+/// With fewer, an answer is not to be trusted.
+inline constexpr double fewest_effective_samples = 100;
+
+/// What never came up in n samples has a probability below about 3/n, which is two such errors.
+inline double error_of_unseen(double effective_samples) {
+  return 1.5 / effective_samples;
+}
+
+/// Fills in all but the sampler and the counts, which `sampled` already has. No tally is empty, and weights
+/// share one scale.
+void summarise(std::span<Tally* const> tallies, Sampled& sampled);
 
 }  // namespace bayesat::sample

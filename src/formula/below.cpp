@@ -9,13 +9,6 @@
 namespace bayesat {
 namespace {
 
-/// The digits of `largest`, the most significant first.
-std::vector<bool> digits_of(const Integer& largest, std::size_t count) {
-  std::vector<bool> digits(count);
-  for (std::size_t i = 0; i < count; ++i) digits[i] = mpz_tstbit(largest.get_mpz_t(), count - 1 - i) != 0;
-  return digits;
-}
-
 void check_size(const std::vector<bool>& largest) {
   std::size_t ones = 0;
   std::size_t literals = 0;
@@ -38,7 +31,10 @@ void check_size(const std::vector<bool>& largest) {
 void require_below(Formula& formula, std::span<const Literal> digits, const Integer& bound, Clause unless) {
   assert(bound >= 0 && bound <= power_of_two(digits.size()));
   if (bound == 0) return formula.clauses.add(unless);
-  const std::vector<bool> largest = digits_of(bound - 1, digits.size());
+  const Integer most = bound - 1;
+  std::vector<bool> largest;
+  for (std::size_t place = digits.size(); place-- > 0;)
+    largest.push_back(mpz_tstbit(most.get_mpz_t(), place) != 0);
   check_size(largest);
   std::vector<Literal> clause(unless.begin(), unless.end());
   for (std::size_t i = 0; i < digits.size(); ++i) {

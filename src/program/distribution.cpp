@@ -4,7 +4,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <numbers>
 
 #include "bayesat/program/extended.hpp"

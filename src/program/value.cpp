@@ -1,6 +1,11 @@
+// Arithmetic and comparison: in machine words while fractions fit, and in GMP beyond. Inexact numbers come
+// here when plain doubles would not do.
 #include "bayesat/program/value.hpp"
 
 #include <fmt/core.h>
+
+#include <cassert>
+#include <numeric>
 
 #include "bayesat/number/decimal.hpp"
 #include "bayesat/program/extended.hpp"
@@ -15,6 +20,156 @@ std::string description(Value value) {
   }
   if (value.is_exact_number()) return "the number " + shortened(value.exact());
   return (value.is_inexact() ? "the inexact number " : "") + text(value);
+}
+
+// A word times a denominator, and the sum of two such products, fit a Wide.
+__extension__ using Wide = __int128;
+constexpr std::int64_t word_limit = std::int64_t{1} << 62;
+
+bool fits(Wide number) {
+  return number > -word_limit && number < word_limit;
+}
+
+std::optional<Value> reduced(Wide numerator, Wide denominator) {
+  assert(denominator != 0);
+  if (!fits(numerator) || !fits(denominator)) return std::nullopt;
+  auto top = static_cast<std::int64_t>(denominator < 0 ? -numerator : numerator);
+  auto bottom = static_cast<std::int64_t>(denominator < 0 ? -denominator : denominator);
+  if (bottom != 1) {
+    const std::int64_t common = std::gcd(top, bottom);
+    top /= common;
+    bottom /= common;
+  }
+  if (bottom > UINT32_MAX) return std::nullopt;
+  return Value{top, static_cast<std::uint32_t>(bottom), Value::Kind::fraction};
+}
+
+Integer rounded_down(const Rational& number) {
+  Integer result;
+  mpz_fdiv_q(result.get_mpz_t(), number.get_num_mpz_t(), number.get_den_mpz_t());
+  return result;
+}
+
+/// Nothing if the result does not fit.
+std::optional<Value> on_fractions(Operator op, Value left, Value right) {
+  const Wide a = Wide{left.word} * right.size;
+  const Wide b = Wide{right.word} * left.size;
+  const Wide common = Wide{left.size} * right.size;
+  switch (op) {
+    case Operator::add:
+      return reduced(a + b, common);
+    case Operator::subtract:
+      return reduced(a - b, common);
+    case Operator::multiply:
+      return reduced(Wide{left.word} * right.word, common);
+    case Operator::divide:
+      return reduced(a, b);
+    case Operator::modulo:
+      return reduced((a % b + b) % b, common);
+    default:
+      return Value::of_truth(holds(op, a, b));
+  }
+}
+
+template <class Number, class Floor>
+Number arithmetic(Operator op, const Number& a, const Number& b, Floor round) {
+  if (op <= Operator::multiply) return add_or_multiply(op, a, b);
+  if (op == Operator::divide) return a / b;
+  return a - b * round(a / b);
+}
+
+int sign(Value value) {
+  if (value.kind == Value::Kind::large) return sgn(*value.pointer<const Rational>());
+  if (value.kind == Value::Kind::extended) return Extended(value).sign();
+  return value.real() < 0 ? -1 : value.real() > 0 ? 1 : 0;
+}
+
+/// The result counts as exact, so its last digit must be known.
+Extended inexact_floor(const Extended& number) {
+  if (std::abs(number.nearest()) >= 0x1p50) {
+    throw Overflow(
+        "this inexact number is too large for its last whole digit to be known: the limit is 2^50");
+  }
+  const double whole = std::floor(number.nearest());
+  return Extended(whole == number.nearest() && (number - Extended(whole)).sign() < 0 ? whole - 1 : whole);
+}
+
+Value on_numbers(Operator op, Value left, Value right, NumberPool& pool) {
+  if (!left.is_number()) left.mismatch("a number");
+  if (!right.is_number()) right.mismatch("a number");
+  if ((op == Operator::divide || op == Operator::modulo) && sign(right) == 0) throw Fault("division by zero");
+  if (left.is_inexact() || right.is_inexact()) {
+    if (op < Operator::less) return arithmetic(op, Extended(left), Extended(right), inexact_floor).value();
+    if (left.real() * right.real() < 0) return Value::of_truth(holds(op, left.real(), right.real()));
+    return Value::of_truth(holds(op, (Extended(left) - Extended(right)).sign(), 0));
+  }
+  if (left.kind == Value::Kind::fraction && right.kind == Value::Kind::fraction) {
+    if (const auto result = on_fractions(op, left, right)) return *result;
+  }
+  if (op >= Operator::less) return Value::of_truth(holds(op, left.exact(), right.exact()));
+  return pool.value(arithmetic(op, left.exact(), right.exact(), rounded_down));
+}
+
+bool are_equal(Value left, Value right) {
+  if (left.is_inexact() || right.is_inexact()) {
+    throw Fault(
+        "refused: '=' or '!=' on an inexact number. Such an event has probability 0, and the answer would "
+        "depend on how it is approached. To observe a continuous value, clamp its draw: 'v <- normal ...', "
+        "then 'condition (v = 2.5)' in the same block");
+  }
+  if (left.is_number() != right.is_number() || right.has_items()) {
+    right.mismatch(left.is_number() ? "a number" : "true or false");
+  }
+  return left == right;
+}
+
+Value floor_of(Value value, NumberPool& pool) {
+  if (value.is_small_integer()) return value;
+  if (value.kind == Value::Kind::fraction)
+    return Value::of_integer(value.word / value.size - (value.word < 0 ? 1 : 0));
+  if (value.kind == Value::Kind::large) return pool.value(rounded_down(value.exact()));
+  return Value::of_integer(static_cast<std::int64_t>(inexact_floor(Extended(value)).nearest()));
+}
+
+Value exp_of(Value value) {
+  const double power = std::exp(value.real());
+  const bool loses_nothing = std::isnormal(power) && std::abs(power - 1) > least_kept_share;
+  return loses_nothing && value.kind != Value::Kind::extended ? Value::of_real(power)
+                                                              : Extended(value).exp().value();
+}
+
+Value on_one(Operator op, Value value, NumberPool& pool) {
+  switch (op) {
+    case Operator::invert:
+      return Value::of_truth(!value.truth());
+    case Operator::truth:
+      return Value::of_truth(value.truth());
+    case Operator::integer:
+      return Value::of_integer(value.integer());
+    case Operator::length:
+      if (value.kind != Value::Kind::array) value.mismatch("an array");
+      return Value::of_integer(value.size);
+    case Operator::target:
+      if (!value.is_inexact()) return value;
+      throw Fault(
+          "refused: a draw cannot be clamped to an inexact number. Such an event has probability 0, "
+          "and the answer would depend on how it is approached");
+    case Operator::sqrt:
+      if (sign(value) < 0) throw Fault("sqrt of the negative number " + text(value));
+      return value.kind <= Value::Kind::real ? Value::of_real(std::sqrt(value.real()))
+                                             : Extended(value).sqrt().value();
+    case Operator::log:
+      if (sign(value) <= 0) throw Fault("log of " + text(value) + ", which is not positive");
+      return value.kind == Value::Kind::extended ? Extended(value).log().value()
+                                                 : Value::of_real(log_of(value));
+    case Operator::exp:
+      return exp_of(value);
+    case Operator::floor:
+      return floor_of(value, pool);
+    default:
+      if (op == Operator::abs && sign(value) >= 0) return value;
+      return apply(Operator::subtract, Value::of_integer(0), value, pool);
+  }
 }
 
 }  // namespace
@@ -92,6 +247,12 @@ bool same_length(Value left, Value right) {
 std::uint32_t checked_turns(Value count) {
   if (count.integer() > INT32_MAX) throw Fault(fmt::format("a loop has at most {} turns", INT32_MAX));
   return static_cast<std::uint32_t>(std::max<std::int64_t>(count.integer(), 0));
+}
+
+Value apply_in_general(Operator op, Value left, Value right, NumberPool& pool) {
+  if (op < Operator::equal) return on_numbers(op, left, right, pool);
+  if (is_unary(op)) return on_one(op, left, pool);
+  return Value::of_truth(are_equal(left, right) == (op == Operator::equal));
 }
 
 }  // namespace bayesat::program

@@ -10,7 +10,7 @@
 #include "bayesat/commands/networks/network_input.hpp"
 #include "bayesat/commands/networks/probability_report.hpp"
 #include "bayesat/number/decimal.hpp"
-#include "bayesat/reductions/hard_evidence.hpp"
+#include "bayesat/reductions/steps.hpp"
 
 namespace bayesat::commands {
 namespace {

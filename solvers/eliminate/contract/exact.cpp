@@ -1,13 +1,15 @@
-#include "bayesat/eliminate/contract/exact.hpp"
-
+// An exact contraction over integers, which spends on each part of a plan only what that part's numbers need.
+//
+// A pass in doubles comes first. It bounds every table, which fixes the number of primes, and it is the
+// answer already when that is below 2^53. The plan is then cut at small tables into regions: numbers are long
+// only near the root, so the regions beneath need few primes, and those with tiny tables go to GMP.
 #include <algorithm>
 #include <cassert>
 #include <cmath>
 #include <unordered_map>
 
-#include "bayesat/eliminate/contract/floating.hpp"
-#include "bayesat/eliminate/contract/plain.hpp"
-#include "bayesat/eliminate/contract/residues.hpp"
+#include "bayesat/eliminate/contract/loops.hpp"
+#include "bayesat/eliminate/contract/passes.hpp"
 #include "bayesat/number/remainders.hpp"
 
 namespace bayesat::eliminate {

@@ -1,7 +1,8 @@
-#include "bayesat/eliminate/contract/floating.hpp"
-
+// A contraction in doubles, with one wide exponent and one count of roundings for each table. A table's
+// non-zero entries are kept within the safe range, so nothing ever underflows.
 #include <cmath>
 
+#include "bayesat/eliminate/contract/passes.hpp"
 #include "bayesat/eliminate/contract/stepper.hpp"
 
 namespace bayesat::eliminate {

@@ -1,13 +1,21 @@
 // The innermost loops of a contraction, on vectors of doubles: one loop nest for three kinds of arithmetic.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <span>
 
 #include "bayesat/base/instruction_set.hpp"
-#include "bayesat/eliminate/contract/offsets.hpp"
 
 namespace bayesat::eliminate {
+
+/// A place in each of a step's three tables.
+struct Offsets {
+  std::size_t a = 0, b = 0, out = 0;
+
+  Offsets operator+(const Offsets& other) const { return {a + other.a, b + other.b, out + other.out}; }
+  Offsets operator*(std::size_t times) const { return {a * times, b * times, out * times}; }
+};
 
 enum class Ring {
   sum,       ///< Sums of products, rounded.

@@ -1,7 +1,6 @@
 #include "bayesat/eliminate/contract/loops.hpp"
 
 #include <algorithm>
-#include <cassert>
 #include <utility>
 
 namespace bayesat::eliminate {

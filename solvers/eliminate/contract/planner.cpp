@@ -40,12 +40,7 @@ std::vector<std::uint32_t> last_variables(const Wanted& wanted) {
 
 void check_order(std::span<const std::uint32_t> sequence, std::size_t variables,
                  std::span<const std::uint32_t> last) {
-  std::vector<bool> seen(variables);
-  for (const std::uint32_t variable : sequence) {
-    if (variable < variables) seen[variable] = true;
-  }
-  if (sequence.size() != variables || std::ranges::count(seen, false) > 0)
-    throw std::logic_error("an elimination order is no permutation of the variables");
+  plan::check_permutation(sequence, variables);
   if (last.size() > variables || !std::ranges::equal(sequence.last(last.size()), last))
     throw std::logic_error("an elimination order does not end with the variables that must go last");
 }
@@ -124,22 +119,12 @@ double conditioning_seconds(const Subproblem& subproblem, const PricedPlan& pric
 
 std::uint32_t best_slice(const Subproblem& subproblem, const plan::Order& order,
                          const std::function<bool(std::uint32_t)>& allowed) {
-  const std::vector<std::uint32_t>& states = subproblem.graph.states;
-  std::vector<double> share(states.size());
-  for (std::size_t i = 0; i < order.sequence.size(); ++i) {
-    const std::uint32_t variable = order.sequence[i];
-    if (i >= order.separators.size()) {
-      share[variable] += static_cast<double>(i);  // The core's best connected variables come last.
-      continue;
-    }
-    double log2_bag = std::log2(states[variable]);
-    for (const std::uint32_t other : order.separators[i]) log2_bag += std::log2(states[other]);
-    const double weight = std::exp2(log2_bag - order.log2_largest);
-    share[variable] += weight;
-    for (const std::uint32_t other : order.separators[i]) share[other] += weight;
-  }
+  std::vector<double> share = plan::work_shares(subproblem.graph, order);
+  // The core's best connected variables come last.
+  for (std::size_t i = order.separators.size(); i < share.size(); ++i)
+    share[order.sequence[i]] += static_cast<double>(i);
   std::uint32_t best = absent;
-  for (std::uint32_t variable = 0; variable < states.size(); ++variable) {
+  for (std::uint32_t variable = 0; variable < share.size(); ++variable) {
     if (allowed(variable) && (best == absent || share[variable] > share[best])) best = variable;
   }
   return best;

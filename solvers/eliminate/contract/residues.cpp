@@ -1,9 +1,13 @@
-#include "bayesat/eliminate/contract/residues.hpp"
-
+// An exact contraction in residues modulo primes below 2^49, joined by the Chinese remainder theorem.
+//
+// With a few primes, each gets a pass of its own, and a vector holds neighbouring entries. With many, a
+// vector holds one entry modulo several primes, which pays for the index arithmetic once and lets zeros be
+// skipped. Tables whose entries are below every prime are plain doubles either way.
 #include <algorithm>
 #include <cassert>
 #include <unordered_map>
 
+#include "bayesat/eliminate/contract/passes.hpp"
 #include "bayesat/eliminate/contract/stepper.hpp"
 #include "bayesat/number/remainders.hpp"
 

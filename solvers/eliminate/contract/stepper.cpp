@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::size_t longest_run = 1024;
 constexpr std::size_t work_per_task = std::size_t{1} << 17;
-constexpr std::array tables{&Axis::in_a, &Axis::in_b, &Axis::in_out};
+constexpr std::array in_table{&Axis::in_a, &Axis::in_b, &Axis::in_out};
 
 std::size_t entries(std::span<const Axis> axes, bool Axis::* table) {
   std::size_t entries = 1;
@@ -23,7 +23,7 @@ std::size_t cheapest_run(std::span<const Axis> axes) {
   double work = 1;
   for (const Axis& axis : axes) {
     work *= static_cast<double>(axis.size);
-    for (std::size_t t = 0; t < 3; ++t) size[t] *= axis.*tables[t] ? static_cast<double>(axis.size) : 1;
+    for (std::size_t t = 0; t < 3; ++t) size[t] *= axis.*in_table[t] ? static_cast<double>(axis.size) : 1;
   }
   const double room = std::max({size[0], size[1], size[2], 4096.0});
   std::size_t best = 0, width = 1;
@@ -32,7 +32,7 @@ std::size_t cheapest_run(std::span<const Axis> axes) {
     const Axis& axis = axes[axes.size() - count];
     width *= axis.size;
     const auto run = static_cast<double>(width);
-    for (std::size_t t = 0; t < 3; ++t) within[t] *= axis.*tables[t] ? static_cast<double>(axis.size) : 1;
+    for (std::size_t t = 0; t < 3; ++t) within[t] *= axis.*in_table[t] ? static_cast<double>(axis.size) : 1;
     double copied = 0;
     for (std::size_t t = 0; t < 3; ++t) {
       const bool scalar = t < 2 && within[t] == 1 && (t == 0 || within[0] > 1);

@@ -6,8 +6,8 @@
 #pragma once
 
 #include "bayesat/eliminate/context.hpp"
-
 #include "bayesat/eliminate/contract/kernel.hpp"
+#include "bayesat/eliminate/contract/loops.hpp"
 
 namespace bayesat::eliminate {
 

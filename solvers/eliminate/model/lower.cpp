@@ -1,33 +1,122 @@
-#include "bayesat/eliminate/model/lower.hpp"
-
+// Gates as clauses. A file can hold a wide OR only as a tree of small ones, and conditioning does far better
+// on the one clause that the tree stands for, so trees are merged again. But conditioning on a clause takes
+// time quadratic in its width. Where that would outweigh the whole model, the tree stays, and contracts in
+// linear time.
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <numeric>
 
-#include "bayesat/eliminate/model/disjunctions.hpp"
-#include "bayesat/eliminate/model/propagate.hpp"
+#include "bayesat/eliminate/model/model.hpp"
+#include "bayesat/eliminate/model/prepare.hpp"
 
 namespace bayesat::eliminate {
 namespace {
 
+constexpr std::size_t widest_inner_gate = 6;
+
+class GateForest {
+ public:
+  /// Each of `gates` lists some inputs and then an output, which holds exactly when an input does. The model
+  /// has all its other factors. No variable in `needed` is merged away.
+  GateForest(Model& model, const Lists<Lit>& gates, std::span<const Var> needed)
+      : model_(model),
+        gates_(gates),
+        widest_(128 + 3 * static_cast<std::size_t>(std::sqrt(gates.items().size()))),
+        subtree_(2 * std::size_t{model.size()}, absent) {
+    std::vector<std::uint32_t> uses(model.size());
+    std::vector<bool> is_input(subtree_.size());
+    for (const Var variable : needed) uses[variable] = 2;
+    for (const Lit member : model.clauses.items()) uses[variable_of(member)] = 2;
+    for (const Potential& potential : model.potentials) {
+      for (const Var variable : potential.scope) uses[variable] = 2;
+    }
+    for (std::uint32_t gate = 0; gate < gates.size(); ++gate) {
+      for (const Lit input : inputs(gate)) {
+        ++uses[variable_of(input)];
+        is_input[input] = true;
+      }
+    }
+    for (std::uint32_t gate = 0; gate < gates.size(); ++gate) {
+      if (is_input[output(gate)] && uses[variable_of(output(gate))] == 1) subtree_[output(gate)] = gate;
+    }
+  }
+
+  /// Returns exclusions that leave each merged variable a single, meaningless state.
+  std::vector<Exclusion> add_all() {
+    std::vector<Exclusion> merged;
+    for (std::uint32_t root = 0; root < gates_.size(); ++root) {
+      if (subtree_[output(root)] != absent) continue;
+      gather(root);
+      const auto inner = std::span(tree_).subspan(1);
+      if (leaves_.size() <= widest_) {
+        add_flat(output(root), leaves_);
+        for (const std::uint32_t gate : inner) merged.push_back({variable_of(output(gate)), 1});
+      } else {
+        for (const std::uint32_t gate : tree_) add_halved(output(gate), inputs(gate));
+        for (const std::uint32_t gate : inner) model_.inner_gates.push_back(variable_of(output(gate)));
+      }
+    }
+    return merged;
+  }
+
+ private:
+  Lit output(std::uint32_t gate) const { return gates_[gate].back(); }
+  std::span<const Lit> inputs(std::uint32_t gate) const {
+    return gates_[gate].first(gates_[gate].size() - 1);
+  }
+
+  void gather(std::uint32_t root) {
+    tree_.assign(1, root);
+    leaves_.clear();
+    for (std::size_t next = 0; next < tree_.size(); ++next) {
+      for (const Lit input : inputs(tree_[next])) {
+        if (subtree_[input] == absent) {
+          leaves_.push_back(input);
+        } else {
+          tree_.push_back(subtree_[input]);
+        }
+      }
+    }
+  }
+
+  void add_flat(Lit result, std::span<const Lit> members) {
+    clause_.assign(members.begin(), members.end());
+    clause_.push_back(negation(result));
+    std::ranges::sort(clause_);
+    clause_.erase(std::ranges::unique(clause_).begin(), clause_.end());
+    if (std::ranges::adjacent_find(clause_, {}, variable_of) != clause_.end())
+      return model_.clauses.add({result});
+    model_.clauses.add(clause_);
+    for (const Lit member : members) {
+      model_.clauses.add({std::min(negation(member), result), std::max(negation(member), result)});
+    }
+  }
+
+  void add_halved(Lit result, std::span<const Lit> members) {
+    if (members.size() <= widest_inner_gate) return add_flat(result, members);
+    std::array<Lit, 2> halves{};
+    for (Lit& half : halves) {
+      model_.inner_gates.push_back(model_.size());
+      half = lit(model_.size(), 1);
+      model_.labels.add({0, 1});
+    }
+    add_halved(halves[0], members.first(members.size() / 2));
+    add_halved(halves[1], members.subspan(members.size() / 2));
+    add_flat(result, halves);
+  }
+
+  Model& model_;
+  const Lists<Lit>& gates_;
+  std::size_t widest_;
+  /// By literal: the gate behind it, if one other gate is its only use.
+  std::vector<std::uint32_t> subtree_;
+  std::vector<std::uint32_t> tree_;
+  std::vector<Lit> leaves_, clause_;
+};
+
 /// A wider certain table, such as a parity, would take too many clauses.
 constexpr std::size_t widest_table_as_clauses = 5;
-
-std::vector<bool> relevant_vertices(const Network& network, const Evidence& evidence,
-                                    std::span<const Vertex> asked) {
-  std::vector<Vertex> pending(asked.begin(), asked.end());
-  for (const Finding& finding : evidence.findings) pending.push_back(finding.vertex);
-  for (const Likelihood& likelihood : evidence.likelihoods) pending.push_back(likelihood.vertex);
-  std::vector<bool> relevant(network.size());
-  while (!pending.empty()) {
-    const Vertex vertex = pending.back();
-    pending.pop_back();
-    if (relevant[index(vertex)]) continue;
-    relevant[index(vertex)] = true;
-    pending.insert(pending.end(), network[vertex].parents.begin(), network[vertex].parents.end());
-  }
-  return relevant;
-}
 
 Table certain_table(std::uint32_t states, std::span<const State> results) {
   Table table{states, {}};
@@ -89,7 +178,7 @@ class Lowering {
     std::vector<Var> needed;
     for (const Vertex vertex : asked) needed.push_back(index(vertex));
     for (const Finding& finding : findings) needed.push_back(index(finding.vertex));
-    std::vector<Exclusion> excluded = add_disjunctions(model_, disjunctions_, needed);
+    std::vector<Exclusion> excluded = GateForest(model_, disjunctions_, needed).add_all();
     std::vector<Var> merged;
     for (const Exclusion& each : excluded) merged.push_back(each.variable);
     for (const Finding& finding : findings)
@@ -203,6 +292,22 @@ class Lowering {
 };
 
 }  // namespace
+
+std::vector<bool> relevant_vertices(const Network& network, const Evidence& evidence,
+                                    std::span<const Vertex> asked) {
+  std::vector<Vertex> pending(asked.begin(), asked.end());
+  for (const Finding& finding : evidence.findings) pending.push_back(finding.vertex);
+  for (const Likelihood& likelihood : evidence.likelihoods) pending.push_back(likelihood.vertex);
+  std::vector<bool> relevant(network.size());
+  while (!pending.empty()) {
+    const Vertex vertex = pending.back();
+    pending.pop_back();
+    if (relevant[index(vertex)]) continue;
+    relevant[index(vertex)] = true;
+    pending.insert(pending.end(), network[vertex].parents.begin(), network[vertex].parents.end());
+  }
+  return relevant;
+}
 
 Model lower(const Network& network, const Evidence& evidence, std::span<const Vertex> asked,
             const Budget& budget) {

@@ -1,8 +1,10 @@
-#include "bayesat/eliminate/model/propagate.hpp"
-
+// Propagation through zeros: a state goes once some factor is zero wherever it holds (arc consistency).
+// Tables then shrink to the states that are left, and fixed variables leave their scopes.
 #include <algorithm>
 #include <deque>
 #include <utility>
+
+#include "bayesat/eliminate/model/prepare.hpp"
 
 namespace bayesat::eliminate {
 namespace {

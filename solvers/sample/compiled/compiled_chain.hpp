@@ -6,10 +6,8 @@
 // makes them afresh, lazily, each time that it is read.
 #pragma once
 
-#include "bayesat/sample/compiled/conjugate_moves.hpp"
-#include "bayesat/sample/compiled/table_moves.hpp"
-#include "bayesat/sample/compiled/weighed_moves.hpp"
-#include "bayesat/sample/fresh_rate.hpp"
+#include "bayesat/sample/compiled/moves.hpp"
+#include "bayesat/sample/proposal.hpp"
 
 namespace bayesat::sample {
 

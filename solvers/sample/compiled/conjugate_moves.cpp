@@ -1,4 +1,8 @@
-#include "bayesat/sample/compiled/conjugate_moves.hpp"
+// Moves on conjugate draws, from linear forms.
+//
+// Uses that read the same cells are added up beforehand, so a move on a regression's coefficient costs the
+// number of coefficients, however many the readings.
+#include "bayesat/sample/compiled/moves.hpp"
 
 namespace bayesat::sample {
 

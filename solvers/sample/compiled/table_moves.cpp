@@ -1,6 +1,10 @@
-#include "bayesat/sample/compiled/table_moves.hpp"
-
+// Moves on finite draws, from tables.
+//
+// A factor that reads a few finite draws is evaluated once for each of their joint values. A move on a draw
+// whose factors all have tables then adds up one column of each, and evaluates nothing.
 #include <algorithm>
+
+#include "bayesat/sample/compiled/moves.hpp"
 
 namespace bayesat::sample {
 

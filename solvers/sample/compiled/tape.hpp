@@ -8,7 +8,7 @@
 #pragma once
 
 #include "bayesat/base/instruction_set.hpp"
-#include "bayesat/sample/compiled/model.hpp"
+#include "bayesat/sample/compiled/factor_graph.hpp"
 #include "bayesat/sample/compiled/tape_kernel.hpp"
 
 namespace bayesat::sample {

@@ -1,6 +1,8 @@
-#include "bayesat/sample/compiled/weighed_moves.hpp"
-
+// Moves on the draws that have neither tables nor a conjugate form. Each value that is tried is weighed by
+// the factors that read the draw, on tapes where they can be.
 #include <algorithm>
+
+#include "bayesat/sample/compiled/moves.hpp"
 
 namespace bayesat::sample {
 

@@ -1,13 +1,7 @@
-// Any threshold can be moved to one half. A fresh variable chooses between the formula and a second one with
-// exactly 2^n - k models, so the whole has more than half exactly when s > k.
-//
-// That padding is quadratic in n, and defined variables cannot shorten it: each would halve its share of the
-// assignments, which must be nearly all. For a power of two it is one clause, though. So a large instance
-// first has its threshold raised to one, by padding whose share does not matter.
+// The reductions from one question about a formula to another. They pad it, negate it or move its threshold.
 #include <algorithm>
 
 #include "bayesat/formula/below.hpp"
-#include "bayesat/reductions/padding.hpp"
 #include "bayesat/reductions/steps.hpp"
 
 namespace bayesat::reductions {
@@ -79,8 +73,52 @@ Reduced by_way_of_a_power_of_two(Reduced raised, const Integer& more_than) {
   return {std::move(padded.target), raised.back.after(padded.back)};
 }
 
+Circuit negation(Circuit circuit) {
+  Formula negated{circuit.formula.variables, {}};
+  std::vector<Literal> some_clause_fails;
+  std::vector<Literal> fails;
+  for (const Clause clause : circuit.formula.clauses) {
+    fails.clear();
+    for (const Literal literal : clause) fails.push_back(~literal);
+    circuit.vocabulary.gates.add(fails);
+    some_clause_fails.push_back(positive(negated.add_variable()));
+  }
+  negated.clauses.add(some_clause_fails);
+  return {std::move(negated), std::move(circuit.vocabulary)};
+}
+
 }  // namespace
 
+Reduced pad_to_majsat(const Circuit& circuit) {
+  const Formula cnf = to_cnf(circuit);
+  Formula padded{cnf.variables, {}};
+  const Variable fresh = padded.add_variable();
+  std::vector<Literal> literals;
+  for (const Clause clause : cnf.clauses) {
+    literals.assign(clause.begin(), clause.end());
+    literals.push_back(positive(fresh));
+    padded.clauses.add(literals);
+  }
+  const auto witness = [fresh, own = keep_first(circuit.inputs())](const Witness& model) {
+    return model[index(fresh)] == true_state ? std::nullopt : own(model);
+  };
+  return {{Problem::majsat, FormulaInstance{{std::move(padded), {}}}},
+          {1, -power_of_two(cnf.variables), witness}};
+}
+
+// NP is within PP. With a fresh variable in every clause, half of all assignments are models for free, and
+// any model of the formula tips the balance.
+Reduced sat_to_majsat(Instance source) {
+  const FormulaInstance instance = std::get<FormulaInstance>(std::move(source.body));
+  return pad_to_majsat(instance.circuit);
+}
+
+// Any threshold can be moved to one half. A fresh variable chooses between the formula and a second one with
+// exactly 2^n - k models, so the whole has more than half exactly when s > k.
+//
+// That padding is quadratic in n, and defined variables cannot shorten it: each would halve its share of the
+// assignments, which must be nearly all. For a power of two it is one clause, though. So a large instance
+// first has its threshold raised to one, by padding whose share does not matter.
 Reduced count_above_to_majsat(Instance source) {
   const FormulaInstance instance = std::get<FormulaInstance>(std::move(source.body));
   Reduced reduced = pad_to_majsat(instance.circuit);
@@ -96,6 +134,25 @@ Reduced count_above_to_majsat(Instance source) {
       plain_literals > plain_literals_allowed + digits_a_link * count)
     return by_way_of_a_power_of_two(std::move(reduced), instance.more_than);
   return with_padding(std::move(reduced), first_variables(count), instance.more_than);
+}
+
+// A count is a whole number, so it exceeds p 2^n exactly when it exceeds that number's floor.
+Reduced majsat_to_count_above(Instance source) {
+  auto& instance = std::get<FormulaInstance>(source.body);
+  instance.more_than = Integer(Rational(instance.threshold << instance.circuit.inputs()));
+  source.problem = Problem::count_above;
+  return {std::move(source), {}};
+}
+
+// PP is closed under complement, and so contains coNP. A gate for each clause says that it is false, and one
+// clause asks for some gate: the models of that are the 2^n - s assignments that were none.
+Reduced complement_to_count_above(Instance source) {
+  auto& instance = std::get<FormulaInstance>(source.body);
+  const Integer all = power_of_two(instance.circuit.inputs());
+  // s <= most exactly when 2^n - s > 2^n - most - 1.
+  const Integer most = source.problem == Problem::unsat ? 0 : Integer(Rational(instance.threshold * all));
+  FormulaInstance target{.circuit = negation(std::move(instance.circuit)), .more_than = all - most - 1};
+  return {{Problem::count_above, std::move(target)}, {-1, all}};
 }
 
 }  // namespace bayesat::reductions

@@ -1,0 +1,48 @@
+// The ways to run a plan on vectors: in doubles, in residues, and exactly by whichever suits each part. Each
+// is explained in the file of its name.
+#pragma once
+
+#include <functional>
+
+#include "bayesat/eliminate/context.hpp"
+#include "bayesat/eliminate/contract/program.hpp"
+#include "bayesat/eliminate/model/weights.hpp"
+
+namespace bayesat::eliminate {
+
+/// `inputs` is by potential. Gives nothing if some table's entries are too far apart for one exponent.
+/// `log2_bounds`, if given, receives for each table that was made a bound on the logarithm of its entries.
+std::optional<Tables<Estimate>> contract_floating(const Subproblem& subproblem, const Plan& plan,
+                                                  std::span<const std::optional<RealTable>> inputs,
+                                                  const Context& context,
+                                                  std::vector<double>* log2_bounds = nullptr);
+
+/// A part of a program that is evaluated in one kind of arithmetic.
+struct Region {
+  const Subproblem& subproblem;
+  const Program& program;
+  Schedule schedule;
+  std::span<const double> log2_bounds;  ///< By table.
+  /// For a table that the schedule does not make: see digits_of(). Called once for each, and never for
+  /// clauses.
+  std::function<std::vector<double>(TableId)> digits;
+};
+
+inline constexpr double log2_largest_plain = 48;
+
+/// Integers in base 2^48: all their lowest digits, then all their next ones, and so on.
+std::vector<double> digits_of(std::span<const Integer> integers);
+
+Tables<Integer> contract_residues(const Region& region, std::size_t primes, const Context& context);
+
+/// The numerators of a model's potentials, by potential.
+struct IntegerInputs {
+  std::vector<Naturals> numerators;
+  std::vector<std::optional<RealTable>> reals;
+  std::vector<double> log2_bounds;
+};
+
+Tables<Integer> contract_exactly(const Subproblem& subproblem, const Plan& plan, const IntegerInputs& inputs,
+                                 const Context& context);
+
+}  // namespace bayesat::eliminate
