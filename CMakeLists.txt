@@ -68,6 +68,9 @@ target_compile_definitions(bayesat_cli PRIVATE BAYESAT_VERSION="${PROJECT_VERSIO
 add_executable(bayesat apps/main.cpp)
 target_link_libraries(bayesat PRIVATE bayesat_cli)
 
+if(CMAKE_UNITY_BUILD AND NOT BAYESAT_TESTS)
+  include(cmake/program_only.cmake)
+endif()
 if(NOT SKBUILD)
   include(cmake/install.cmake)
 endif()

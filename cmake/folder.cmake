@@ -4,7 +4,7 @@
 # included as "bayesat/NAME/...", through an include root that holds that one folder. The source tree is on no
 # include path, so including a folder that is not among USES fails to compile.
 #
-# COLD marks a folder without inner loops. It is optimised for size, which compiles a third sooner.
+# COLD marks a folder without inner loops. It gets fewer optimisations, and so compiles a third sooner.
 function(bayesat_folder path)
   cmake_parse_arguments(PARSE_ARGV 1 folder "COLD" "" "USES;LIBRARIES")
   get_filename_component(name ${path} NAME)
@@ -17,7 +17,7 @@ function(bayesat_folder path)
   if(sources)
     add_library(bayesat_${name} STATIC ${sources})
     if(folder_COLD AND NOT BAYESAT_SANITIZE)
-      target_compile_options(bayesat_${name} PRIVATE $<$<CONFIG:Release>:-Os>)
+      target_compile_options(bayesat_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
     endif()
     set(scope PUBLIC)
   else()
