@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(bayesat VERSION 0.1.0 LANGUAGES CXX)
+project(bayesat VERSION 0.2.0 LANGUAGES CXX)
 
 option(BAYESAT_TESTS "Build the tests" ON)
 option(BAYESAT_PYTHON "Build the Python package, which needs nanobind" OFF)
@@ -64,6 +64,10 @@ target_compile_options(bayesat_sample PRIVATE -fno-tree-slp-vectorize)
 
 # Floor 4: programs.
 bayesat_folder(apps/teaching COLD USES audit lecture formats)
+# Its many small files spend most of their time on the same headers and templates, which a large batch shares.
+set_target_properties(bayesat_teaching PROPERTIES UNITY_BUILD_BATCH_SIZE 32)
+# The one inner loop of grading.
+set_source_files_properties(apps/teaching/grade/tokens.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 bayesat_folder(apps/commands COLD USES teaching cluster)
 bayesat_folder(apps/cli COLD USES commands LIBRARIES Boost::program_options)
 target_compile_definitions(bayesat_cli PRIVATE BAYESAT_VERSION="${PROJECT_VERSION}")
@@ -71,6 +75,9 @@ add_executable(bayesat apps/main.cpp)
 target_link_libraries(bayesat PRIVATE bayesat_cli)
 add_dependencies(bayesat bayesat-check)
 
+if(CMAKE_UNITY_BUILD AND NOT BAYESAT_TESTS)
+  include(cmake/program_only.cmake)
+endif()
 if(NOT SKBUILD)
   include(cmake/install.cmake)
 endif()

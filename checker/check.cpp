@@ -8,7 +8,16 @@
 namespace checker {
 namespace {
 
-Rational value_of(Tokens& tokens, Problem problem, Goal goal) {
+/// `cases` adds up two problems, in which a literal is true and false. Each has a rewriting of its own.
+Rational value_of(Tokens& tokens, Problem problem, Goal goal, int cases_left = 4) {
+  if (cases_left > 0 && tokens.take("cases")) {
+    const Literal literal = tokens.number(-problem.size(), problem.size());
+    require(literal != 0 && problem.of(literal).is_shown, "cases are on no shown variable");
+    Problem other = problem;
+    problem.add({literal}), other.add({-literal});
+    const Rational first = value_of(tokens, std::move(problem), goal, cases_left - 1);
+    return first + value_of(tokens, std::move(other), goal, cases_left - 1);
+  }
   rewrite(tokens, problem);
   return replay_search(tokens, std::move(problem), goal);
 }

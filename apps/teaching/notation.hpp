@@ -4,6 +4,8 @@
 #include <functional>
 #include <string>
 
+#include "bayesat/formats/files/text.hpp"
+#include "bayesat/formats/json.hpp"
 #include "bayesat/formula/circuit.hpp"
 #include "bayesat/network/dag.hpp"
 #include "bayesat/network/question.hpp"
@@ -23,12 +25,17 @@ std::string counted(std::size_t count, std::string_view one, std::string_view ma
 std::string list_text(const Dag& graph, std::span<const Vertex> vertices);
 /// "{A, B}".
 std::string set_text(const Dag& graph, std::span<const Vertex> vertices);
+Json names_json(const Dag& graph, std::span<const Vertex> vertices);
 /// "A -> B <- C".
 std::string path_text(const Dag& graph, std::span<const Vertex> path);
 /// "A=a, B=b".
 std::string findings_text(const Network& network, const Findings& findings);
 
-/// "x1 ∨ ¬x2", for a vertex whose rule is a gate.
+/// Null unless the vertex is a gate.
+const Gate* gate_of(const Node& node);
+/// Whether gate_text() shows this gate as an OR.
+bool is_disjunction(const Network& network, Vertex gate);
+/// When a gate is true: "x1 ∨ ¬x2". Other states than true and false are named: "yes iff lung=yes ∨ tub=yes".
 std::string gate_text(const Network& network, Vertex gate);
 /// "¬x2".
 std::string literal_text(Literal literal, const Vocabulary& vocabulary = {});

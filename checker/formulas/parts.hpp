@@ -6,9 +6,6 @@
 // its variables do, since propagation has dealt with all the others.
 #pragma once
 
-#include <bit>
-#include <span>
-
 #include "definition.hpp"
 
 namespace checker {

@@ -4,7 +4,8 @@
 #pragma once
 
 #include <algorithm>
-#include <climits>
+#include <bit>
+#include <span>
 
 #include "../tokens.hpp"
 
@@ -107,7 +108,7 @@ inline Clause read_clause(Tokens& tokens, const Problem& problem) {
 /// Their number, and then the clauses.
 inline Clauses read_clauses(Tokens& tokens, const Problem& problem) {
   Clauses clauses;
-  for (int left = tokens.number(0, INT_MAX); left > 0; --left) clauses.push_back(read_clause(tokens, problem));
+  for (int left = tokens.number(0, INT32_MAX); left > 0; --left) clauses.push_back(read_clause(tokens, problem));
   return clauses;
 }
 

@@ -4,8 +4,6 @@
 // Each clause watches two of its literals, and is looked at only when one of those becomes false.
 #pragma once
 
-#include <span>
-
 #include "problem.hpp"
 
 namespace checker {

@@ -108,12 +108,18 @@ void Chain::plan_fresh_runs(std::uint64_t work) {
   const auto [rounds, tries, accepted, fresh_work] = fresh_counts_;
   const std::uint64_t affordable =
       20 * accepted > tries ? (work - fresh_work) / rounds / (fresh_work / tries + 1) / 2 : 1;
-  fresh_in_a_row_ = std::clamp<std::uint64_t>(affordable, 1, trace().permanent().size() + picks_);
+  constexpr std::uint64_t fewest_worthwhile = 4;
+  const std::uint64_t most = trace().permanent().size() + picks_;
+  fresh_in_a_row_ = std::min(affordable, most) < fewest_worthwhile ? 1 : std::min(affordable, most);
 }
 
 Chain::Step Chain::advance() {
   tidy();
-  if (parts_->compiled) return compiled_round();
+  if (parts_->compiled) {
+    const auto [moves, changes] = parts_->compiled->advance(is_tuning_);
+    changes_ += changes;
+    return {moves, true};
+  }
   parts_->graph.start_run();
   parts_->graph.spend(*program_.body);
   if (trace().heap().empty()) return {1, false};
@@ -127,12 +133,6 @@ Chain::Step Chain::advance() {
   const std::size_t turn = turn_++;
   if (turn < permanent.size()) return {1, plain_move(*permanent[turn])};
   return {1, !trace().transient().empty() && plain_move(pick_transient())};
-}
-
-Chain::Step Chain::compiled_round() {
-  const auto [moves, changes] = parts_->compiled->advance(is_tuning_);
-  changes_ += changes;
-  return {moves, true};
 }
 
 bool Chain::plain_move(Cell& draw) {

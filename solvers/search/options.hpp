@@ -62,7 +62,7 @@ struct Options {
   /// The search ends as soon as its bounds show whether the count is greater than this.
   std::optional<Rational> threshold;
   Delegate delegate;
-  /// Also proves the result. The search then runs on one thread, with no delegate, and splits on no switch.
+  /// Also proves the result. The search then runs on one thread, and with no delegate.
   bool certifies = false;
 
   bool uses(Technique technique) const { return (disabled >> index(technique) & 1) == 0; }

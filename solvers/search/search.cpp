@@ -304,7 +304,6 @@ Result count(const CountingProblem& problem, const Options& options, const Budge
 }
 
 Result count(const Formula& formula, const Options& options, const Budget& budget) {
-  if (options.certifies) return count_input(Input(formula), options, budget);
   return count_across_switches(formula, options, [&](const Formula& whole, const Options& own) {
     return count_input(Input(whole), own, budget);
   });

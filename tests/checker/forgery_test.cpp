@@ -94,6 +94,12 @@ TEST_CASE("rewriting keeps the count, or is refused") {
   }
 }
 
+TEST_CASE("cases add up, but not on a hidden variable") {
+  CHECK(counted(either, "cases 1 tidy search tidy search") == "3");
+  CHECK_THAT(counted(either + "c p show 2 0\n", "cases 1 tidy search tidy search"),
+             Mentions("no shown variable"));
+}
+
 TEST_CASE("a forged step of the search is refused") {
   const std::string two_clauses = "p cnf 4 2\n1 2 0\n3 4 0\n";
   const auto [model, steps, complaint] = GENERATE_REF(table<std::string, std::string, std::string>({

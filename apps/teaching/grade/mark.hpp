@@ -1,4 +1,5 @@
-// Marking one answer. An exercise is worth one mark, for an answer that is wholly right.
+// Marking one answer. An exercise is worth one mark, for an answer that is wholly right. An answer is called
+// right or wrong only if all of it was understood; any other is `unreadable`, and waits for the teacher.
 #pragma once
 
 #include <map>
@@ -19,13 +20,11 @@ struct Mark {
   std::string misconception;  ///< Its name, if the key knows the cause.
 };
 
-/// By meaning, every answer that the key knows; where two share a meaning, the earlier stands.
-/// Throws Unreadable if the key is damaged.
-std::map<std::string, Mark> known_answers(const Key& key);
-
 /// Removes the wrong answers that happen to be right in this exercise, or that an earlier cause explains.
+/// It compares texts, so a kind must spell equal answers alike.
 void drop_coincidences(Key& key);
 
+/// Remembers what it has read, since a class repeats its answers. So it serves one thread at a time.
 class Marker {
  public:
   /// Throws Unreadable if the key is damaged.
@@ -34,10 +33,19 @@ class Marker {
   Mark mark(std::string_view answer) const;
 
  private:
+  /// The key's answers, by their meaning. One that cannot be read, such as a teacher adds after reviewing it,
+  /// stands as "=" and its text.
+  const std::map<std::string, Mark>& known() const;
+  Mark mark_new(std::string_view answer) const;
   Mark mark_readable(std::string_view answer) const;
+  Mark mark_inexact(const Rational& typed) const;
 
   Key key_;
-  std::map<std::string, Mark> known_;
+  std::string wanted_;  ///< The meaning of the model answer.
+  mutable std::map<std::string, Mark> known_, by_text_;
 };
+
+/// Throws Unreadable.
+Mark mark_derivation(const Key& key, std::string_view answer);
 
 }  // namespace bayesat::teaching

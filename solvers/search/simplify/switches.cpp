@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "bayesat/formula/wide_clause.hpp"
+#include "bayesat/search/proof/script.hpp"
 
 namespace bayesat::search {
 namespace {
@@ -70,6 +71,11 @@ Result count_sides(const Formula& formula, const Options& options, const CountWh
   Result result = earlier.stopped
                       ? Result{{0, power_of_two(formula.variables - 1)}, std::nullopt, earlier.stopped}
                       : count_sides(second, own, count_whole, switches - 1);
+  if (!result.certificate.empty()) {
+    Script cases;
+    cases.step("cases") << first.clauses[0][0];
+    result.certificate.insert(0, std::move(cases).take() + earlier.certificate);
+  }
   result.statistics.add_work(earlier.statistics);
   ++result.statistics.switches;
   result.bounds.lower += earlier.bounds.lower;

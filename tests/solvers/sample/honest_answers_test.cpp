@@ -123,6 +123,54 @@ TEST_CASE("numbers that doubles would round together stay apart") {
   }
 }
 
+TEST_CASE("a rare side of a comparison that a reading favours is found, or makes the sampler unreliable") {
+  const std::string rare =
+      GENERATE(as<std::string>(), "u <- uniform 0 1\nlet z = u < 1e-9", "u <- normal 0 1\nlet z = 6 < u",
+               "u <- uniform 0 1\nlet z = u > 0.5 and u < 0.500000001",
+               "u <- uniform_int 1 1e9\nlet z = u = 7", "u <- poisson 2\nlet z = u >= 16");
+  INFO(rare);
+  const auto made = story(rare + "\nm <- normal (if z then 10 else 0) 1\ncondition (m = 10)\nreturn z");
+  std::vector<sample::Options> all = every_chain();
+  all.push_back({sample::Sampler::importance});
+  for (sample::Options options : all) {
+    options.samples = 20'000;
+    const sample::Sampled sampled = sample::sample(made, options);
+    CHECK((!sampled.doubts.empty() || sampled.components.at(0).statistics.mean > 0.99));
+  }
+}
+
+TEST_CASE("a side of a comparison that is merely improbable raises no doubt") {
+  const std::string text = GENERATE(
+      as<std::string>(), "u <- uniform 0 1\nm <- normal (if u < 1e-9 then 10 else 0) 1\ncondition (m = 0)",
+      "u <- uniform 0 1\nm <- normal (if u < 0.03 then 10 else 0) 1\ncondition (m = 10)",
+      "u <- normal 0 1\nm <- normal (if u > 20 then 6 else 0) 1\ncondition (m = 6)",
+      "u <- normal 20 1\nm <- normal (if u > 0 then 1 else 0) u\ncondition (m = 1)");
+  INFO(text);
+  for (const auto sampler : {sample::Sampler::importance, sample::Sampler::mh, sample::Sampler::gibbs}) {
+    CHECK(sample::sample(story(text + "\nreturn u"), {.sampler = sampler, .samples = 80'000}).doubts ==
+          Warnings());
+  }
+}
+
+TEST_CASE("compiled moves keep the digits that a difference cancels") {
+  // Each reading weighs a run by about exp(-x), which moves the mean of a normal by minus its variance.
+  const auto [text, truth] = GENERATE(table<std::string, double>(
+      {{"x <- normal 37 1\nb <- bernoulli (1 / (1 + exp (-x)))\ncondition (not b)", 36},
+       {"x <- normal 37 1\nb <- bernoulli (1 - 1 / (1 + exp (-x)))\ncondition b", 36},
+       {"x <- normal 37 1\nz <- bernoulli 0.5\nb <- bernoulli (if z then 1 - exp (-x) else 1)\ncondition "
+        "(not b)",
+        36},
+       {"x <- normal 37 1\nk <- poisson (log (1 + exp (-x)))\ncondition (k = 1)", 36},
+       {"x <- normal 745 1\nb <- bernoulli (exp (-x / 2) * exp (-x / 2))\ncondition b", 744}}));
+  INFO(text);
+  for (const auto sampler : {sample::Sampler::mh, sample::Sampler::gibbs}) {
+    const auto sampled =
+        sample::sample(story(text + "\nreturn x"), {.sampler = sampler, .samples = 20'000, .chains = 2});
+    CHECK(sampled.doubts == Warnings());
+    check_mean(sampled, truth);
+  }
+}
+
 TEST_CASE("a chain does not leave out likely runs that overflow in silence") {
   const auto sampled = by_auto("x <- gamma 0.001 1\ncondition (1 / x > 1)\nreturn (log x)", 0, 2000);
   CHECK_THAT(sampled.doubts.at(0), Mentions("range of doubles"));

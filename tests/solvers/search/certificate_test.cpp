@@ -61,6 +61,7 @@ CountingProblem any_problem(Random& random, std::uint64_t seed) {
     for (std::size_t i = 0; i < 2000; ++i) problem.formula.clauses.add(clauses[1 + i % 5]);
     return problem;
   }
+  if (seed % 60 == 0) return {wide_formula(random)};
   if (seed % 20 == 0) return random_problem(random, wide_formula(random));
   if (seed % 5 == 1) return random_problem(random, random_formula(random, 12));
   if (seed % 5 == 2) return guarded_halves(random);
@@ -104,8 +105,9 @@ TEST_CASE("every count has a certificate that holds, and every rule is used", "[
     REQUIRE(proved(model, proof) == result.value().get_str());
     for (const std::string& word : words_of(proof)) used.insert(word);
   }
-  for (const char* rule : {"tidy", "order", "add", "drop", "merge", "eliminate", "show", "name", "lemma",
-                           "by", "gate", "prune", "free", "split", "as", "same", "skip", "table", "model"}) {
+  for (const char* rule :
+       {"cases", "tidy", "order", "add",  "drop",  "merge", "eliminate", "show", "name",  "lemma",
+        "by",    "gate", "prune", "free", "split", "as",    "same",      "skip", "table", "model"}) {
     CAPTURE(rule);
     CHECK(used.contains(rule));
   }

@@ -5,7 +5,7 @@
 
 #include "bayesat/plan/order.hpp"
 #include "bayesat/teaching/exercise/graphs.hpp"
-#include "bayesat/teaching/exercise/kind.hpp"
+#include "bayesat/teaching/exercise/sheet.hpp"
 
 namespace bayesat::teaching {
 namespace {
@@ -40,7 +40,7 @@ plan::Hypergraph families_of(const Network& network) {
 std::vector<EliminationStep> steps_of(const Network& network, const Vertices& order) {
   std::vector<std::uint32_t> sequence(order.size());
   std::ranges::transform(order, sequence.begin(), index<Vertex>);
-  const plan::Order planned = plan::find_order(families_of(network), {}, small_job(), sequence);
+  const plan::Order planned = plan::find_order(families_of(network), {}, exercise_budget(), sequence);
   std::vector<EliminationStep> steps;
   for (std::size_t i = 0; i < eliminated; ++i) {
     Vertices scope{order[i]};
@@ -161,8 +161,7 @@ Exercise pose_elimination(const Network& network, const Vertices& order, Key key
           Answers{std::move(key),
                   {"No numbers are needed. Keep a list of the tables, each as the set of its variables.",
                    "Join the parents of each vertex and drop the arrows. A step's product is over the "
-                   "variable and its "
-                   "neighbours, which the step then joins to one another."},
+                   "variable and its neighbours, which the step then joins to one another."},
                   elimination_solution(network, order, choose)}};
 }
 
