@@ -170,14 +170,14 @@ class RouteScheduler {
 
   /// The checker knows no budget, so it is held to the memory limit by watching the process grow.
   bool replay(const Budget& share, const std::function<void()>& pause) {
-    const std::size_t most_bytes = budget_.memory() / 8 * 7;
+    // The limit may be meant for the whole process, or for this call within a far larger one.
+    const std::size_t most_bytes = std::max(budget_.memory() / 8 * 7, bytes_at_start_ + side_memory());
     double next_look = seconds_between_memory_checks;
     const auto watch = [&] {
       pause();
       if (share.elapsed_seconds() < next_look) return;
       next_look = share.elapsed_seconds() + seconds_between_memory_checks;
-      const std::size_t bytes = process_bytes();
-      if (bytes - std::min(bytes, bytes_at_start_) > most_bytes) share.stop(StopReason::memory_limit);
+      if (process_bytes() > most_bytes) share.stop(StopReason::memory_limit);
     };
     return !attempt([&](const Budget&) { routes_.replay(share, watch); }, share);
   }
