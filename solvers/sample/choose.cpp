@@ -21,7 +21,8 @@ Sampled sample_by_best(const program::Program& program, Options options, bool pr
       return std::nullopt;
     }
   };
-  if (!prefers_chains && trial_efficiency(program, trial_runs, ~options.seed, budget) >= least_efficiency) {
+  if (!prefers_chains &&
+      trial_efficiency(program, trial_runs, ~options.seed, budget, &heaviest) >= least_efficiency) {
     reason += "trial runs have even weights";
     std::optional<Sampled> runs = by_importance();
     if (runs && (runs->doubts.empty() || runs->has_heavy_tail)) return std::move(*runs);

@@ -13,15 +13,22 @@ namespace bayesat::sample {
 // its own distribution: a defensive mixture (Hesterberg, 1995). The run's weight makes up for it. If a run
 // has k such draws the chance is 1/(k+1), so over a third of all runs stay as they were, and every rare
 // value, and every pair of them, has a share that does not depend on how rare it is.
+//
+// Five unlikely values at once would still be left to luck. So a share of the runs are *even*: their first
+// few small draws take all possible values alike, which gives every combination of them its share too.
 
 class RareValueProposal {
  public:
-  /// With the number of draws that have rare values in a typical run.
-  explicit RareValueProposal(std::size_t usual_draws) : usual_draws_(usual_draws) {}
+  /// With the number of draws that have rare values in a typical run, and the share of even runs.
+  explicit RareValueProposal(std::size_t usual_draws, double even_share = 0)
+      : usual_draws_(usual_draws), even_share_(even_share) {}
 
   /// What has happened in the latest run.
   struct Run {
-    double log_ratio = 0;            ///< Of its probability in the program, over its probability here.
+    double log_rare_ratio = 0;    ///< Of its probability in the program, over that in a run that is not even.
+    double log_even_ratio = 0;    ///< The same, over that in an even run.
+    std::size_t small_draws = 0;  ///< That an even run treats differently.
+    bool is_even = false;
     std::size_t draws = 0;           ///< That had rare values.
     bool has_unlisted_draw = false;  ///< One that has infinitely many values.
   } run;
@@ -30,30 +37,69 @@ class RareValueProposal {
 
   program::Value draw(const program::Distribution& prior, Random& random) {
     run.has_unlisted_draw |= !is_finite(prior.family());
-    if (prior.rare_count() == 0) return prior.draw(random);
-    const program::Value value = random.unit() < next_chance()
-                                     ? prior.rare_value(random.below(prior.rare_count()))
-                                     : prior.draw(random);
+    const std::uint64_t even_values = even_value_count(prior);
+    if (even_values == 0 && prior.rare_count() == 0) return prior.draw(random);
+    if (even_share_ > 0 && run.small_draws + run.draws == 0) run.is_even = random.unit() < even_share_;
+    program::Value value;
+    if (run.is_even && even_values > 0) {
+      do {
+        value = prior.value_at(random.below(prior.value_count()));
+      } while (prior.score(value) == program::impossible);
+    } else if (!run.is_even && prior.rare_count() > 0 && random.unit() < next_chance()) {
+      value = prior.rare_value(random.below(prior.rare_count()));
+    } else {
+      value = prior.draw(random);
+    }
     weigh(prior, value);
     return value;
   }
 
+  /// Of the latest run's probability in the program, over its probability here.
+  double log_ratio() const {
+    if (even_share_ == 0) return run.log_rare_ratio;
+    const double least = std::min(run.log_rare_ratio, run.log_even_ratio);
+    return least - std::log((1 - even_share_) * std::exp(least - run.log_rare_ratio) +
+                            even_share_ * std::exp(least - run.log_even_ratio));
+  }
+
   /// Counts a value that was drawn, or that might have been.
   void weigh(const program::Distribution& prior, program::Value value) {
+    if (const std::uint64_t even_values = even_value_count(prior); even_values > 0) {
+      run.log_even_ratio += prior.score(value) + std::log(static_cast<double>(even_values));
+      ++run.small_draws;
+    }
     if (prior.rare_count() == 0) return;
     const double chance = next_chance();
     const double each = chance / static_cast<double>(prior.rare_count());
     const double log_mass = prior.score(value);
-    run.log_ratio += prior.is_rare(value) ? log_mass - std::log(each + (1 - chance) * std::exp(log_mass))
-                                          : -std::log1p(-chance);
+    run.log_rare_ratio += prior.is_rare(value) ? log_mass - std::log(each + (1 - chance) * std::exp(log_mass))
+                                               : -std::log1p(-chance);
     least_chance = std::min(least_chance, each);
     ++run.draws;
   }
 
  private:
+  /// Later draws follow the program, so that a recursion which a coin ends still ends.
+  static constexpr std::size_t most_small_draws = 32;
+  static constexpr std::uint64_t most_small_values = 16;
+
+  /// The number of values that an even run would pick among, or 0 if it would leave this draw as it is.
+  std::uint64_t even_value_count(const program::Distribution& prior) const {
+    const bool has_weights =
+        prior.family() == program::Family::bernoulli || prior.family() == program::Family::categorical;
+    if (even_share_ == 0 || !has_weights || run.small_draws == most_small_draws ||
+        prior.value_count() > most_small_values)
+      return 0;
+    std::uint64_t count = 0;
+    for (std::uint64_t i = 0; i < prior.value_count(); ++i)
+      count += prior.score(prior.value_at(i)) != program::impossible ? 1 : 0;
+    return count;
+  }
+
   double next_chance() const { return 1 / static_cast<double>(std::max(usual_draws_, run.draws + 1) + 1); }
 
   std::size_t usual_draws_;
+  double even_share_;
 };
 
 class FreshRun {

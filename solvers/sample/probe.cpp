@@ -25,6 +25,9 @@ std::vector<double> thresholds_of(const Cell& draw) {
   constexpr std::size_t most_thresholds = 15;
   std::vector<double> thresholds;
   if (draw.distribution.family() < Family::uniform_int) return {};
+  // Of a count that is nearly always 0, only the first few values get a share of the runs.
+  if (draw.distribution.rare_count() > 0)
+    thresholds.push_back(static_cast<double>(draw.distribution.rare_count()));
   for (const Cell::Use* use = draw.users; use != nullptr; use = use->next) {
     const Cell& user = *use->user;
     const bool is_order = user.op >= program::Operator::less && user.op <= program::Operator::at_least;
@@ -142,14 +145,15 @@ void probe_barren_draws(Chain& chain, ProbeFindings& findings) {
   for (int i = 0; i < tries && (i == 0 || proposal.run.draws > 0); ++i) {
     proposal = RareValueProposal(proposal.run.draws);
     findings.missed.push_back(current_run(chain, 0));
-    findings.missed.back().log_weight = proposal.run.log_ratio;
+    findings.missed.back().log_weight = proposal.log_ratio();
   }
   run.proposal = nullptr;
 }
 
 /// Calls `look` after forcing each of `count` values, from position `first` in steps of `stride`, and then as
 /// many intervals. It is told the draw's former value, and the log odds of the new run against the old.
-void force_values(Chain& chain, std::size_t first, std::size_t stride, std::size_t count,
+/// Returns whether it came to the end, with the chain fit to go on.
+bool force_values(Chain& chain, std::size_t first, std::size_t stride, std::size_t count,
                   const std::function<bool(const Untaken&, Value former, double log_odds)>& look) {
   for (const auto untaken : {untaken_values, untaken_intervals}) {
     const std::vector<Untaken> values = untaken(chain);
@@ -163,17 +167,68 @@ void force_values(Chain& chain, std::size_t first, std::size_t stride, std::size
         const double log_odds = chain.force(*next.draw, next.value);
         if (log_odds == impossible) continue;
         chain.forget_tuning();
-        if (!look(next, former, log_odds)) return;
+        if (!look(next, former, log_odds)) return false;
       } catch (const TooLarge&) {  // That says nothing of likely runs, and it leaves the chain in mid-move.
-        return;
+        return false;
       } catch (const InputError&) {  // Nor does an error past a threshold, which may lie far out in a tail.
         if (!next.is_past_threshold) throw;
-        return;
+        return false;
       }
       --left;
     }
-    if (chain.renewals() != renewals) return;
+    if (chain.renewals() != renewals) break;
   }
+  return true;
+}
+
+/// A draw with few values, as it stands in the current run.
+struct Choice {
+  Cell* draw;
+  std::uint64_t values;
+  double log_mass;
+};
+
+std::vector<Choice> choices_in(Chain& chain) {
+  std::vector<Choice> choices;
+  for (Cell* draw : chain.draws()) {
+    if (!is_finite(draw->distribution.family())) continue;
+    const program::Distribution& prior = chain.distribution(*draw);
+    if (prior.value_count() <= few_values)
+      choices.push_back({draw, prior.value_count(), prior.score(*chain.value(*draw))});
+  }
+  return choices;
+}
+
+double log_mass_outside(const std::vector<Choice>& these, const std::vector<Choice>& those) {
+  double log_mass = 0;
+  for (const Choice& choice : these) {
+    if (std::ranges::count(those, choice.draw, &Choice::draw) == 0) log_mass += choice.log_mass;
+  }
+  return log_mass;
+}
+
+/// Walks at random among the combinations of the small draws' values, whatever their odds. If there are M of
+/// them, a settled chain stands at one that another outweighs M * T times with a probability below 1/T.
+bool finds_likelier_combination(Chain& chain, std::uint64_t steps, Random random) {
+  constexpr std::size_t most_choices = 32;
+  constexpr double false_alarm = 1e-5;
+  std::vector<Choice> choices = choices_in(chain);
+  double log_odds = 0;
+  for (; steps > 0 && !choices.empty() && choices.size() <= most_choices; --steps) {
+    const Choice& choice = choices[random.below(choices.size())];
+    const program::Distribution& prior = chain.distribution(*choice.draw);
+    const Value value = prior.value_at(random.below(choice.values));
+    if (value == *chain.value(*choice.draw) || prior.score(value) == impossible) continue;
+    const double change = chain.force(*choice.draw, value);
+    if (change == impossible) continue;
+    // The odds of a move leave out the draws that join or leave the run.
+    const std::vector<Choice> before = std::exchange(choices, choices_in(chain));
+    log_odds += change + log_mass_outside(choices, before) - log_mass_outside(before, choices);
+    double odds_allowed = 1 / false_alarm;
+    for (const Choice& each : choices) odds_allowed *= static_cast<double>(each.values);
+    if (log_odds > std::log(odds_allowed)) return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -204,17 +259,28 @@ ProbeFindings probe_chain(Chain& chain, std::uint64_t moves, std::size_t positio
   }
   if (chain.compiled() != nullptr) probe_barren_draws(chain, findings);
   const std::size_t count = std::max((fewest_probes + chains - 1) / chains, rounds / 20 / rounds_held);
-  force_values(chain, position, chains, count, [&](const Untaken& forced, Value former, double log_odds) {
-    const std::uint64_t renewals = chain.renewals();
-    if (!forced.is_past_threshold) findings.missed.push_back(current_run(chain, log_odds));
-    chain.hold(*forced.draw, rounds_held * round);
-    const std::uint64_t released = std::max(fewest_rounds_released, rounds / 100) * round;
-    if (chain.renewals() != renewals || !stays(chain, forced, released)) return true;
-    // The way back into a narrow interval is slow to find, however much better its runs are.
-    if (forced.is_past_threshold && chain.force(*forced.draw, former) >= 0) return true;
-    findings.unreached = forced.draw->site->term;
-    return false;
-  });
+  const bool can_go_on =
+      force_values(chain, position, chains, count, [&](const Untaken& forced, Value former, double log_odds) {
+        const std::uint64_t renewals = chain.renewals();
+        if (!forced.is_past_threshold) findings.missed.push_back(current_run(chain, log_odds));
+        chain.hold(*forced.draw, rounds_held * round);
+        const std::uint64_t released = std::max(fewest_rounds_released, rounds / 100) * round;
+        if (chain.renewals() != renewals || !stays(chain, forced, released)) return true;
+        // The way back into a narrow interval is slow to find, however much better its runs are.
+        if (forced.is_past_threshold && chain.force(*forced.draw, former) >= 0) return true;
+        findings.unreached = forced.draw->site->term;
+        return false;
+      });
+  if (!can_go_on || rounds < fewest_rounds_released || choices_in(chain).empty()) return findings;
+  constexpr std::uint64_t most_steps = 1024;
+  try {
+    chain.warm_up(std::min(fewest_rounds_released, rounds / 20) *
+                  round);  // It settles again after the last probe.
+    findings.has_likelier_combination =
+        finds_likelier_combination(chain, std::min(rounds / 4, most_steps), Random(position));
+  } catch (const InputError&) {  // An error in so unlikely a run says nothing of the likely ones.
+    return findings;
+  }
   return findings;
 }
 
@@ -241,7 +307,7 @@ std::vector<MissedRun> probe_runs(Chain& chain, RareValueProposal proposal, std:
       proposal.run = {};
       for (Cell* draw : chain.draws()) proposal.weigh(chain.distribution(*draw), draw->now.value);
       runs.push_back(
-          current_run(chain, chain.trace().log_weight() + proposal.run.log_ratio + std::min(log_runs, 0.0)));
+          current_run(chain, chain.trace().log_weight() + proposal.log_ratio() + std::min(log_runs, 0.0)));
     }
     std::ranges::sort(runs, {}, &MissedRun::log_weight);
     missed.push_back(runs[runs.size() / 2]);

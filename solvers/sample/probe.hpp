@@ -24,6 +24,8 @@ struct ProbeFindings {
   const program::Term* unreached = nullptr;  ///< A draw that stayed at a value that it had never come to.
   const program::Term* unmoved = nullptr;    ///< A continuous draw that never changed.
   std::vector<MissedRun> missed;
+  bool has_likelier_combination =
+      false;  ///< Several draws at once have values that make the run far likelier.
 };
 
 /// Remembers each draw's current value as one that the chain comes to. Returns whether some draw is so near 0

@@ -44,6 +44,8 @@ struct Stream {
   // Of a chain.
   bool found_start = true;
   bool is_still = false;
+  bool has_left_start = false;
+  Script resting_run;  ///< Its draws' values, if it is still.
   bool has_tiny_draw = false;
   bool has_overflowed = false;
   std::uint64_t readings = 0;  ///< Times that it looked at its result.
@@ -59,6 +61,12 @@ struct Stream {
   double met = 0;
   double log_failed = impossible;
 };
+
+Script values_of(Chain& chain) {
+  Script values;
+  for (const Cell* draw : chain.draws()) values.push_back(*chain.value(*draw));
+  return values;
+}
 
 class Sampling {
  public:
@@ -145,7 +153,8 @@ class Sampling {
           "only one chain found a run that meets the conditions, and the others started there too, so they "
           "would agree even if they were stuck. Clamp more of the conditions, or use more chains");
     }
-    for (const auto& [unreached, unmoved, missed] : std::views::transform(streams_, &Stream::findings)) {
+    for (const auto& [unreached, unmoved, missed, has_likelier_combination] :
+         std::views::transform(streams_, &Stream::findings)) {
       if (unreached != nullptr) {
         doubt(fmt::format(
             "a chain is stuck: the draw on line {} has a value that it never reached, and that it does not "
@@ -155,6 +164,11 @@ class Sampling {
       if (unmoved != nullptr) {
         doubt(
             fmt::format("a chain is stuck: it never accepted a move of the draw on line {}", unmoved->line));
+      }
+      if (has_likelier_combination) {
+        doubt(
+            "a chain is stuck: there are far likelier runs, but several draws would have to change at once "
+            "to reach them. Use importance sampling");
       }
       for (const MissedRun& run : missed) {
         if (!allow_for(run, std::min(std::exp(run.log_weight), 1 / readings_))) continue;
@@ -168,9 +182,20 @@ class Sampling {
           "such "
           "runs out. Work with its logarithm, or give it a less vague prior");
     }
-    if (std::ranges::any_of(streams_, &Stream::is_still)) {
+    if (std::ranges::any_of(streams_, &Stream::is_still) && !have_met_at_one_run()) {
       doubt("a chain is stuck: no move ever changed its run");
     }
+  }
+
+  /// Readings may leave one run nearly all the weight. Chains that came to it from elsewhere are not stuck.
+  bool have_met_at_one_run() const {
+    constexpr std::size_t fewest_arrivals = 4;
+    std::size_t arrivals = 0;
+    for (const Stream& stream : streams_) {
+      if (!stream.is_still || stream.resting_run != streams_.front().resting_run) return false;
+      arrivals += stream.has_left_start ? 1 : 0;
+    }
+    return arrivals >= fewest_arrivals;
   }
 
   void check_runs() {
@@ -200,7 +225,7 @@ class Sampling {
   std::vector<MissedRun> missed_runs() const {
     Chain chain(program_, {.fresh_runs = false, .compiles = false}, options_.seed, budget_);
     chain.start_with(script_);
-    return probe_runs(chain, RareValueProposal(rare_draws_), sampled_.samples);
+    return probe_runs(chain, RareValueProposal(rare_draws_, even_share_), sampled_.samples);
   }
 
   /// A graph reckons with one evaluator, and a chain has two.
@@ -258,16 +283,25 @@ class Sampling {
     }
     sampled_.samples = options_.samples.value_or(
         std::clamp<std::uint64_t>(50'000'000 * runs / steps, 4000, default_samples));
+    // Even runs cost time, so a program gets them only if some combination is far less likely than in those.
+    constexpr double far_less_likely = 0.05;
+    for (runs = steps = 0; runs < 256 && steps < 50'000 && even_share_ == 0; ++runs, steps += graph.steps()) {
+      RareValueProposal even(0, 1);
+      run.proposal = &even;
+      run.make();
+      if (even.run.small_draws > 1 && even.run.log_even_ratio < std::log(far_less_likely))
+        even_share_ = 1.0 / 8;
+    }
   }
 
   void run_independently() {
     program::on_new_stack([&] { plan_runs(); });
     for_each_stream([&](Stream& stream, const Budget& budget) { make_runs(stream, budget); });
     const Stream& best = *std::ranges::max_element(streams_, {}, &Stream::heaviest);
-    if (is_trial || best.heaviest == impossible) return;
+    if (best.heaviest == impossible || (is_trial && even_share_ == 0)) return;
     program::Graph graph(program_, budget_);
     Random random = best.heaviest_maker;
-    RareValueProposal proposal(rare_draws_);
+    RareValueProposal proposal(rare_draws_, even_share_);
     FreshRun run(graph, random);
     run.proposal = &proposal;
     script_ = program::on_new_stack([&] { return run.script(); }).value();
@@ -276,7 +310,7 @@ class Sampling {
   void make_runs(Stream& stream, const Budget& budget) {
     Tally& tally = stream.tally.emplace(count_for(stream), 0, options_.keep_samples);
     Random random(stream.seed);
-    RareValueProposal proposal(rare_draws_);
+    RareValueProposal proposal(rare_draws_, even_share_);
     std::optional<program::Graph> graph;
     std::optional<FreshRun> run;
     std::size_t largest_run = 0;
@@ -291,7 +325,7 @@ class Sampling {
       const Random maker = random;
       proposal.run = {};
       const double log_likelihood = run->make();
-      const double log_ratio = proposal.run.log_ratio;
+      const double log_ratio = proposal.log_ratio();
       largest_run = std::max(largest_run, graph->steps());
       if (log_likelihood == impossible) {
         if (proposal.run.has_unlisted_draw) stream.log_failed = std::max(stream.log_failed, log_ratio);
@@ -333,9 +367,12 @@ class Sampling {
                                                        : nullptr;
       stream.found_start = chain != nullptr;
       if (!chain) chain = started_chain(stream, budget, first_run);
+      const Script start = values_of(*chain);
       chain->warm_up(sampled_.warm_up / streams_.size());
       make_moves(*chain, stream);
       stream.is_still = chain->changes() == 0 && !chain->trace().heap().empty();
+      if (stream.is_still) stream.resting_run = values_of(*chain);
+      stream.has_left_start = stream.resting_run != start;
       stream.has_overflowed = chain->has_overflowed();
       stream.densities = chain->densities();
       stream.findings = probe_chain(*chain, stream.samples, position_of(stream), streams_.size());
@@ -436,6 +473,7 @@ class Sampling {
   std::vector<Stream> streams_;
   std::size_t batches_ = 0;
   std::size_t rare_draws_ = 0;  ///< In a typical run.
+  double even_share_ = 0;
   std::atomic<std::uint64_t> done_ = 0;
   Sampled sampled_;
   // Over all streams.
@@ -461,10 +499,10 @@ Sampled sample(const Program& program, const Options& options, const Budget& bud
   return is_final ? std::move(sampled) : Sampling(program, options, budget, run).run();
 }
 
-double trial_efficiency(const Program& program, std::uint64_t runs, std::uint64_t seed,
-                        const Budget& budget) {
+double trial_efficiency(const Program& program, std::uint64_t runs, std::uint64_t seed, const Budget& budget,
+                        Script* run) {
   const Options options{.sampler = Sampler::importance, .samples = runs, .chains = 1, .seed = seed};
-  Sampling trial(program, options, budget, nullptr);
+  Sampling trial(program, options, budget, run);
   trial.is_trial = true;
   try {
     return trial.run().effective_samples / static_cast<double>(runs);

@@ -21,7 +21,9 @@ Sampled sample(const program::Program& program, const Options& options, const Bu
                Script* run = nullptr);
 
 /// What share of a few independent runs is effective. It is 0 if none has weight, or if one overflows.
+/// If the program has unlikely combinations of values, which a chain might not find, the heaviest run is left
+/// in `run`.
 double trial_efficiency(const program::Program& program, std::uint64_t runs, std::uint64_t seed,
-                        const Budget& budget);
+                        const Budget& budget, Script* run = nullptr);
 
 }  // namespace bayesat::sample

@@ -50,6 +50,35 @@ TEST_CASE("auto gives each rare value its share of the runs") {
   check_auto("z <- bernoulli 1e-6\nx <- normal 0 1\nreturn (if z then 1e9 else x)", 1000);
 }
 
+TEST_CASE("a coincidence of unlikely values is not left to luck") {
+  const auto [count, chance] = GENERATE(table<int, std::string>({{4, "1e-3"}, {5, "0.05"}}));
+  std::string draws, all = "true";
+  for (int i = 0; i < count; ++i) {
+    draws += "z" + std::to_string(i) + " <- bernoulli " + chance + "\n";
+    all += " and z" + std::to_string(i);
+  }
+  const auto seen_at = [&](const std::string& y) {
+    return draws + "let z = " + all + "\nm <- normal (if z then " + y + " else 0) 1\ncondition (m = " + y +
+           ")\nreturn z";
+  };
+  check_auto(seen_at("12"), 1);
+  const std::string evenly = count == 4 ? "7.5" : "5.5";
+  const double y = std::stod(evenly);
+  const auto sampled = by_auto(seen_at(evenly), 0);
+  CHECK(sampled.doubts == Warnings());
+  check_mean(sampled, share(std::pow(std::stod(chance), count), std::exp(-y * y / 2)));
+  for (sample::Options options : every_chain()) {
+    options.samples = 40'000;
+    const sample::Sampled chains = sample::sample(story(seen_at("12")), options);
+    CHECK((!chains.doubts.empty() || chains.components.at(0).statistics.mean > 0.99));
+  }
+}
+
+TEST_CASE("a count that is nearly always 0 goes as far as a reading asks") {
+  check_auto(
+      "k <- geometric 0.999\nx <- normal 0 0.1\nm <- normal (10 * k + x) 1\ncondition (m = 70)\nreturn k", 7);
+}
+
 TEST_CASE("a value that is out of a sampler's reach makes it unreliable") {
   const std::string text =
       GENERATE(as<std::string>(), spike,
