@@ -1,6 +1,8 @@
 """A function for each command. Options are keywords, whose checks and help come from the command table."""
 
 import json
+import numbers
+import os
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeAlias, TypeVar
 
@@ -30,11 +32,27 @@ def _run(command: str, operands: tuple[Any, ...], options: dict[str, Any]) -> Re
     return (Picture if "svg" in answer else Result)(**answer)
 
 
+def _cells(column: Iterable[Any]) -> list[Any]:
+    """A column that the program does not read may hold anything, such as dates."""
+    return [cell if cell is None or isinstance(cell, numbers.Number) else str(cell) for cell in column]
+
+
+def _data(data: Data) -> Data:
+    if data is None or isinstance(data, str | os.PathLike):
+        return data
+    return {
+        name: column
+        if isinstance(column, str | Mapping) or not isinstance(column, Iterable)
+        else _cells(column)
+        for name, column in data.items()
+    }
+
+
 @_command
 def verify(
     source: Source | None = None, /, *, network: Source | None = None, data: Data = None, **options: Any
 ) -> Result:
-    return _run("verify", (operand(source),), options | {"network": operand(network), "data": data})
+    return _run("verify", (operand(source),), options | {"network": operand(network), "data": _data(data)})
 
 
 @_command
@@ -112,17 +130,17 @@ def draw(
     source: Source | None = None, /, output: Path | None = None, *, data: Data = None, **options: Any
 ) -> Result:
     """Without `output`, the result is a picture for a notebook, whose text is `svg`."""
-    return _run("draw", (operand(source),), options | {"output": output, "data": data})
+    return _run("draw", (operand(source),), options | {"output": output, "data": _data(data)})
 
 
 @_command
 def info(source: Source | None = None, /, *, data: Data = None, **options: Any) -> Result:
-    return _run("info", (operand(source),), options | {"data": data})
+    return _run("info", (operand(source),), options | {"data": _data(data)})
 
 
 @_command
 def convert(source: Source | None, /, output: Path, *, data: Data = None, **options: Any) -> Result:
-    return _run("convert", (operand(source),), options | {"output": output, "data": data})
+    return _run("convert", (operand(source),), options | {"output": output, "data": _data(data)})
 
 
 @_command
@@ -159,10 +177,10 @@ def grade(sheet: Path, answers: Path | Mapping[str, str], **options: Any) -> Res
 @_command
 def run(program: Source, *, data: Data = None, **options: Any) -> Result:
     """`data` may also be a dict of columns."""
-    return _run("run", (operand(program),), options | {"data": data})
+    return _run("run", (operand(program),), options | {"data": _data(data)})
 
 
 @_command
 def simplify(program: Source, *, data: Data = None, **options: Any) -> Result:
     """`data` may also be a dict of columns."""
-    return _run("simplify", (operand(program),), options | {"data": data})
+    return _run("simplify", (operand(program),), options | {"data": _data(data)})

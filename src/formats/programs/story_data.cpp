@@ -353,8 +353,12 @@ std::vector<DataColumn> given_columns(const Json& columns, const StoryNames& sto
     if (!story.used.contains(name)) continue;
     if (!values.is<Json::Array>()) throw InputError(fmt::format("the column '{}' must be a list", name));
     std::vector<Datum>& data = found.emplace_back(DataColumn{name, {}}).values;
+    // As in a file, a column may end before the others do.
+    std::span<const Json> cells = values.as<Json::Array>();
+    while (!cells.empty() && (cells.back().is_null() || cells.back().text().empty()))
+      cells = cells.first(cells.size() - 1);
     try {
-      for (const Json& value : values.as<Json::Array>()) data.push_back(parse_datum(value.text()));
+      for (const Json& value : cells) data.push_back(parse_datum(trimmed(value.text())));
     } catch (const InputError& error) {
       throw InputError(fmt::format("at position {} of the column '{}', {}", data.size(), name, error.what()));
     }

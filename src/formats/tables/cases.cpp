@@ -29,6 +29,17 @@ std::optional<State> respelt_state(const Node& node, std::string_view text) {
   return found ? std::optional(State{*found}) : std::nullopt;
 }
 
+/// Nothing if the text says that the variable was not observed. Throws InputError for an unknown state.
+std::optional<State> observed_state(const Network& network, const Names& names, Vertex vertex,
+                                    std::string_view text) {
+  if (const auto state = names.find(vertex, text)) return state;
+  for (const std::string_view unobserved : {"", "NA", "N/A", "#N/A", "NaN", "nan", "?", "*"}) {
+    if (text == unobserved) return std::nullopt;
+  }
+  if (const auto state = respelt_state(network[vertex], text)) return state;
+  return names.state(vertex, text);
+}
+
 class CaseReader {
  public:
   CaseReader(const Input& input, const Network& network, const Budget& budget)
@@ -91,13 +102,8 @@ class CaseReader {
   }
 
   std::optional<State> state_in(const CsvCell& cell, Vertex vertex) const {
-    if (const auto state = names_.find(vertex, cell.text)) return state;
-    for (const std::string_view unobserved : {"NA", "N/A", "#N/A", "NaN", "nan", "?", "*"}) {
-      if (cell.text == unobserved) return std::nullopt;
-    }
-    if (const auto state = respelt_state(network_[vertex], cell.text)) return state;
     try {
-      return names_.state(vertex, cell.text);
+      return observed_state(network_, names_, vertex, cell.text);
     } catch (const InputError& error) {
       refuse(cell, error.what());
     }
@@ -162,9 +168,11 @@ Cases cases_from(const Json& rows, const Network& network) {
       for (const auto& [name, value] : row.as<Json::Object>()) {
         const Vertex vertex = names.vertex(name);
         if (value.is_null() || (value.is<Json::Decimal>() && value.text().ends_with("nan"))) continue;
-        const std::string text = value.text();
-        const auto as_truth = value.is<bool>() ? respelt_state(network[vertex], text) : std::nullopt;
-        findings.push_back({vertex, as_truth ? *as_truth : names.state(vertex, text)});
+        std::string text = value.text();
+        // A whole float is spelt without the ".0" that a state may have.
+        if (value.is<Json::Decimal>() && names.find(vertex, text + ".0")) text += ".0";
+        if (const auto state = observed_state(network, names, vertex, text))
+          findings.push_back({vertex, *state});
       }
     } catch (const InputError& error) {
       throw InputError(fmt::format("in case {}, {}", cases.lines.back(), error.what()));

@@ -168,3 +168,13 @@ def test_programs(student, tmp_path):
     assert bayesat.infer(tmp_path / "coin.bif").exact == Fraction(1, 4)
     bayesat.convert(student, tmp_path / "student.story")
     assert sum(bayesat.run(tmp_path / "student.story").table.values()) == 1
+
+
+def test_cases_and_data_may_hold_what_a_table_would():
+    states = {"R": ["false", "true"], "W": ["1.0", "2.0"]}
+    network = bayesat.Network([bayesat.Node(name, both, [0.25, 0.75]) for name, both in states.items()])
+    cases = [{"R": "", "W": "NA"}, {"R": "TRUE", "W": "?"}, {"W": 1.0}]
+    answers = bayesat.infer(network, cases=cases, exact=True).cases
+    assert [each["exact"] for each in answers] == [1, Fraction(3, 4), Fraction(1, 4)]
+    data = {"y": [1, " 2", None], "day": [object(), (1, 2), None]}
+    assert bayesat.run(bayesat.Program("return (length y + y[1])"), data=data).mean == 4

@@ -53,7 +53,7 @@ TEST_CASE("a heading in another case never stands for a name that the story bind
   CHECK_THAT(story_with("X,y\ntext,1", "x <- normal y[0] 1\nreturn x"), !Mentions("let x"));
 }
 
-TEST_CASE("columns and cases that are given as values meet no rule for spreadsheets") {
+TEST_CASE("values have no decimal marks or totals to guess at, and an unknown state names its case") {
   const Json columns = Json::Object{{"name", Json::Array{"a", "b", "Total"}},
                                     {"y", Json::Array{1, Json::Decimal{"1.200"}, ratio(11, 5)}}};
   CHECK(story_text(read_story({"s", "return y"}, StoryData(columns))) == story_with("y\n1\n1.2\n2.2"));
@@ -62,7 +62,7 @@ TEST_CASE("columns and cases that are given as values meet no rule for spreadshe
   const Json rows = Json::Array{Json::Object{{"Rain", true}}, Json::Object{{"Rain", nullptr}}};
   CHECK(cases_from(rows, network).findings == std::vector<Findings>{{{Vertex{0}, true_state}}, {}});
   CHECK(read_cases({"c", "RAIN\nTrue"}, network).findings[0] == Findings{{Vertex{0}, true_state}});
-  CHECK_THROWS_WITH(cases_from(Json::Array{Json::Object{{"Rain", "NA"}}}, network), Mentions("in case 1"));
+  CHECK_THROWS_WITH(cases_from(Json::Array{Json::Object{{"Rain", "maybe"}}}, network), Mentions("in case 1"));
 }
 
 }  // namespace bayesat
