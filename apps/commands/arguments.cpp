@@ -6,6 +6,8 @@
 
 #include "bayesat/base/suggest.hpp"
 #include "bayesat/commands/name_lists.hpp"
+#include "bayesat/formats/files/compression.hpp"
+#include "bayesat/formats/files/text.hpp"
 #include "bayesat/number/decimal.hpp"
 
 namespace bayesat::commands {
@@ -175,6 +177,20 @@ void Arguments::exclude(std::string_view option, const std::vector<std::string_v
 
 void Arguments::need(std::string_view option, std::string_view other) const {
   if (has(option) && !has(other)) refuse("{} needs {}", spelling(option), spelling(other));
+}
+
+void Arguments::need_extension(std::string_view option,
+                               const std::vector<std::string_view>& extensions) const {
+  const std::string path = text(option).value_or("");
+  std::string_view name = std::string_view(path).substr(path.rfind('/') + 1);
+  if (compression_of_path(name)) name = name.substr(0, name.rfind('.'));
+  const std::size_t dot = name.rfind('.');
+  if (dot == std::string_view::npos) return;
+  for (const std::string_view extension : extensions) {
+    if (equal_ignoring_case(name.substr(dot), extension)) return;
+  }
+  refuse("{}: {} cannot write a {} file; give it a name that ends in {}", path, spelling(option),
+         name.substr(dot), extensions.front());
 }
 
 void Arguments::forbid(const std::vector<std::string_view>& options, std::string_view reason) const {

@@ -86,6 +86,10 @@ class Arguments {
   void exclude(std::string_view option, const std::vector<std::string_view>& others) const;
   /// Throws if `option` is given without `other`.
   void need(std::string_view option, std::string_view other) const;
+  /// Throws if the option names a file with another extension than these, and so promises another format. A
+  /// name
+  /// without an extension, such as a pipe's, promises none.
+  void need_extension(std::string_view option, const std::vector<std::string_view>& extensions) const;
   /// Throws "--OPTION `reason`" for the first of the options that is given.
   void forbid(const std::vector<std::string_view>& options, std::string_view reason) const;
 

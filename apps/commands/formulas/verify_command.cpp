@@ -112,6 +112,7 @@ Report verification_report(const Call& call, const FormulaSize& formula, const P
 
 Report run_verify(Call& call, Verify& verify) {
   call.arguments().exclude(network_option.name, {explain_option.name, "report", "without"});
+  call.arguments().need_extension("report", {".html", ".htm"});
   if (call.arguments().has(network_option.name)) return check_network(call);
   for (const Option& option : {claim_option, roots_option, true_state_option}) {
     call.arguments().need(option.name, network_option.name);

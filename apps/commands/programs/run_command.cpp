@@ -2,7 +2,6 @@
 
 #include "bayesat/commands/programs/program_input.hpp"
 #include "bayesat/commands/programs/program_report.hpp"
-#include "bayesat/formats/files/compression.hpp"
 #include "bayesat/formats/files/text.hpp"
 #include "bayesat/number/decimal.hpp"
 #include "bayesat/teaching/sample_plots.hpp"
@@ -21,16 +20,6 @@ constexpr std::array<SampleFile, 3> sample_files{{{"histogram", ".svg", teaching
 
 /// In the order of program::Sampler.
 constexpr std::array<const char*, 3> sampler_names{"importance", "mh", "gibbs"};
-
-/// A name without an extension, such as a pipe's, promises no other format.
-void check_extension(const Arguments& arguments, const SampleFile& file, std::string_view path) {
-  std::string_view name = path.substr(path.rfind('/') + 1);
-  if (compression_of_path(name)) name = name.substr(0, name.rfind('.'));
-  const std::size_t dot = name.rfind('.');
-  if (dot == std::string_view::npos || equal_ignoring_case(name.substr(dot), file.extension)) return;
-  arguments.refuse("{} cannot write a {} file: give it a name that ends in {}",
-                   arguments.spelling(file.option), name.substr(dot), file.extension);
-}
 
 /// "(1, [true, 2/3])" as "1,true,0.6666666666666666", which a spreadsheet takes for neither text nor a date.
 std::string leaves_of(std::string_view result) {
@@ -121,7 +110,7 @@ questions::ProgramAnswer answer_program(Call& call) {
     const std::optional<std::string> path = arguments.text(file.option);
     if (!path) continue;
     if (is_exact) arguments.forbid({file.option}, "needs a sampler, and the method is exact");
-    check_extension(arguments, file, *path);
+    arguments.need_extension(file.option, {file.extension});
     wants_samples = true;
   }
   const program::SampleOptions options{

@@ -116,6 +116,7 @@ function calculate(tokens, at, key) {
     if (token === 'THRESHOLD') return fraction(key.threshold);
     if (token === 'OTHER') return (isSymbolic = true) && one;
     if (isNumber(token)) {
+      if (/^[^.,]*\d \/ [1-9]\d{0,2}[.,]...$/.test(tokens.slice(Math.max(at - 3, 0), at).join(' '))) return null;
       const [, whole, part, exponent = 0] = token.match(/^(\d*)[.,]?(\d*)(?:e(.*))?$/), shift = BigInt(exponent - part.length);
       return shift < 0 ? ratio(whole + part, 10n ** -shift) : ratio(BigInt(whole + part) * 10n ** shift);
     }

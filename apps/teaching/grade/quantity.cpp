@@ -79,6 +79,15 @@ class Calculator {
     return take("%") ? quotient(base, Rational(100)) : base;
   }
 
+  /// As in "144/10,000", where a decimal mark is the less likely reading.
+  bool may_group_thousands(std::size_t position) const {
+    const std::string& token = tokens_[position];
+    const std::size_t mark = token.find_first_of(".,");
+    return position >= 2 && tokens_[position - 1] == "/" && is_number(tokens_[position - 2]) &&
+           tokens_[position - 2].find_first_of(".,") == std::string::npos && token[0] > '0' && mark <= 3 &&
+           token.size() == mark + 4;
+  }
+
   Value atom() {
     if (at == tokens_.size()) return {};
     std::string token = tokens_[at++];
@@ -88,6 +97,7 @@ class Calculator {
       return Rational(1);
     }
     if (is_number(token)) {
+      if (may_group_thousands(at - 1)) return {};
       replace_all(token, ",", ".");
       return parse_rational(token);
     }

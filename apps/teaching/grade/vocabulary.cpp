@@ -50,6 +50,7 @@ constexpr Rewrite synonym_table[] = {
      "END | they do END"},
     {verdicts, "NO", "no | no instance | n | false | nein | nope | fails"},
     {verdicts, "NO ,", "no the | no there"},
+    {numbers, "n/a", "n . a END | n a END | n - a END"},  // "Not available" is no verdict.
     {verdicts, "NOT", "false that"},
     {verdicts, "", "true that"},
 

@@ -70,6 +70,8 @@ std::optional<std::string_view> unread_format(std::string_view text) {
     return "this is a network in Netica's format, which bayesat does not read; save it as Hugin NET or XDSL";
   if (first == "belief" && second.starts_with("network"))
     return "this is a network in Microsoft's DSC format, which bayesat does not read; save it as BIF or NET";
+  if (first == "net" && !leading_letters(second).empty() && third == "{")
+    return "this is a network in GeNIe's old DSL format, which bayesat does not read; save it as XDSL";
   if (first == "*" && second.starts_with("#variable"))
     return "this is a pseudo-Boolean problem (OPB), which bayesat does not read; encode it as DIMACS CNF";
   return std::nullopt;

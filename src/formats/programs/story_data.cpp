@@ -163,6 +163,13 @@ std::vector<std::string_view> heading_names(CsvRow row, const StoryNames& story)
 
 /// Reads the columns that the story names; the others may hold anything. The headings are the first row with
 /// such a name.
+bool has_negative(const DataColumn& column) {
+  for (const Datum& value : column.values) {
+    if (const auto* number = std::get_if<Rational>(&value); number != nullptr && *number < 0) return true;
+  }
+  return false;
+}
+
 class DataTable {
  public:
   DataTable(const Input& input, const StoryNames& story, const Budget& budget)
@@ -297,9 +304,12 @@ class DataTable {
   }
 
   /// Whether a row stands apart from the one above: by a blank line, or by a first cell of another kind.
+  /// "All"
+  /// is how pandas and R label a margin, but it may be data too.
   bool stands_apart(std::size_t row) const {
     const auto kind = [&](std::size_t of) {
       const std::string_view label = cell(of, 0);
+      if (equal_ignoring_case(label.substr(0, label.find(' ')), "all") || label == "(all)") return 3;
       return label.empty() ? 0 : label.find_first_of("0123456789") != label.npos ? 1 : 2;
     };
     return kind(row) != kind(row - 1) || rows_[row][0].line > rows_[row - 1].back().line + 1;
@@ -328,8 +338,10 @@ class DataTable {
       for (DataColumn& column : columns) column.values.resize(std::min(column.values.size(), length - 1));
       return;
     }
-    const bool several = std::ranges::count_if(columns, is_full) > 1;
-    if ((stands_apart(last) && holds_sums(2)) || (several && holds_sums(4))) {
+    // Numbers of both signs may add up to the last by chance, but hardly in several columns.
+    const bool is_no_chance =
+        std::ranges::count_if(columns, is_full) > 1 || !has_negative(*std::ranges::find_if(columns, is_full));
+    if ((stands_apart(last) && holds_sums(2)) || (is_no_chance && holds_sums(4))) {
       refuse(last,
              "this row holds the total of those above; remove it, or move it up if it is an observation");
     }

@@ -23,3 +23,9 @@ TEST_CASE("a mean that is doubted is not shown") {
   CHECK_THAT(report, Mentions("heavy tail"));
   CHECK(report.find("standard error") == std::string::npos);
 }
+
+TEST_CASE("a report is not written under the name of another format") {
+  const Scratch scratch;
+  CHECK_THAT(refusal({"verify", "--formula", "a | b", "--report", scratch.path("x.pdf")}),
+             Mentions("cannot write a .pdf"));
+}

@@ -210,3 +210,16 @@ TEST_CASE("a gate is drawn by its true state, wherever that stands") {
   CHECK_THAT(drawn("hi, lo", "(hi,hi) 1,0; (lo,hi) 1,0; (hi,lo) 1,0; (lo,lo) 0,1;"),
              Mentions("lo iff a=lo ∧ b=lo"));
 }
+
+TEST_CASE("N.A. is not the answer no") {
+  const Scratch scratch;
+  const std::string sheet = scratch.path("sheet.json");
+  answer({"exercise", "--kind", "threshold", "--count", "6", "-o", sheet});
+  const auto score_of = [&](const std::string& typed) {
+    Json answers;
+    for (int i = 1; i <= 6; ++i) answers.add("q" + std::to_string(i), typed);
+    return answer({"grade", sheet, scratch.write("answers.json", answers.dump())})["score"].dump();
+  };
+  CHECK(score_of("n") != "0");
+  CHECK(score_of("N.A.") == "0");
+}

@@ -44,6 +44,8 @@ TEST_CASE("data with two readings is refused") {
       {"name,y\na,1\nSubtotal,1\nb,3", "d.csv:3: 'Subtotal'"},
       {"name,y\na,1\nb,3\n,4", "d.csv:4: this row holds the total"},
       {"year,y\n2001,1\n2002,3\nYhteensä,4", "total"},
+      {"name,y\na,1\nb,3\nAll regions,4", "d.csv:4: this row holds the total"},
+      {"y\n3\n5\n4\n8\n20", "d.csv:6: this row holds the total"},
       {"Y,Y\n1,2", "two columns"},
   }));
   CHECK_THROWS_WITH(story_with(csv), Mentions(cause));

@@ -86,6 +86,7 @@ TEST_CASE("a line that may change the count is never passed over") {
       {"p wcnf 2 1\n7 1 2 0", "MaxSAT"},
       {"c new style\n7 1 0\nh 1 2 0", "MaxSAT"},
       {"// ~->[DNET-1]->~\nbnet t { }", "Netica"},
+      {"net n\n{\nnode A {};\n};", "DSL"},
       {"belief network \"n\"\nnode A {}", "DSC"},
   }));
   CHECK_THROWS_WITH(read_dialect(text), Mentions(cause));
