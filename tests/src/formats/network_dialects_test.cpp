@@ -82,6 +82,21 @@ std::string signed_xdsl(const std::string& comment, const std::string& app) {
 
 }  // namespace
 
+TEST_CASE("XDSL's ids may hold blanks, as pgmpy writes them, if the parents divide in one way") {
+  const auto xdsl = [](const Texts& roots) {
+    const std::string states = "<state id='y'/><state id='n'/>";
+    std::string text = "<smile><nodes>";
+    for (const std::string& root : roots)
+      text += fmt::format("<cpt id='{}'>{}<probabilities>1 0</probabilities></cpt>", root, states);
+    return text + "<cpt id='C'>" + states +
+           "<parents>Home town size</parents><probabilities>.1 .9 .2 .8 .3 .7 .4 "
+           ".6</probabilities></cpt></nodes></smile>";
+  };
+  CHECK(first_entry(dialect(xdsl({"size", "Home town"})), {{"Home town", "n"}, {"size", "y"}}) ==
+        ratio(3, 10));
+  dialect_refused(xdsl({"size", "Home town", "Home", "town size"}), "unknown variable");
+}
+
 TEST_CASE("BIF's unquoted names may hold blanks, brackets and commas, and survive every format with names") {
   const Texts parents =
       GENERATE(Texts{"A", "B"}, Texts{"Home town", "Home"}, Texts{"Weight (kg)", "Size, in cm"});

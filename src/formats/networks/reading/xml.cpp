@@ -265,6 +265,33 @@ class XdslReader {
     for (auto word = take_word(text); !word.empty(); word = take_word(text)) words_.push_back(word);
   }
 
+  /// pgmpy writes ids with blanks in them. If the words after the child are not all ids, they are joined into
+  /// ids,
+  /// provided that there is just one way.
+  void rejoin_parents() {
+    constexpr std::size_t most_words = 32;
+    const auto is_id = [&](std::string_view text) { return builder_.names().find(text).has_value(); };
+    if (std::ranges::all_of(words_, is_id)) return;
+    const auto phrase = [&](std::size_t first, std::size_t end) {
+      return std::string_view(words_[first].begin(), words_[end - 1].end());
+    };
+    // From each word on: the number of ways, up to 2, and where the first id ends.
+    std::vector<std::size_t> ways(words_.size() + 1), ends(words_.size());
+    ways.back() = 1;
+    for (std::size_t first = words_.size() - 1; first > 0; --first) {
+      for (std::size_t end = first + 1; end <= std::min(words_.size(), first + most_words); ++end) {
+        if (ways[end] == 0 || !is_id(phrase(first, end))) continue;
+        ways[first] = std::min<std::size_t>(ways[first] + ways[end], 2);
+        ends[first] = end;
+      }
+    }
+    if (ways[1] != 1) return;
+    std::vector<std::string_view> family{words_.front()};
+    for (std::size_t first = 1; first < words_.size(); first = ends[first])
+      family.push_back(phrase(first, ends[first]));
+    words_ = std::move(family);
+  }
+
   Element required(Element node, std::string_view tag) const {
     const Element child = document_.only_child(node, tag, true);
     if (!child) builder_.refuse(document_.place(node), fmt::format("<{}> is missing", tag));
@@ -275,6 +302,7 @@ class XdslReader {
     words_.assign(1, attribute(node, "id"));
     const Vertex vertex = builder_.names().vertex(words_.front());
     append_words(document_.only_child(node, "parents", true));
+    rejoin_parents();
     if (agrum_ && has_tag(node, "cpt") && words_.size() > 2) {
       if (!is_known_agrum(*agrum_)) {
         document_.refuse(node,
