@@ -3,16 +3,15 @@
 // report itself and ends the process. Nobody waits for the watchdog, so a short run pays only for its start.
 #include "bayesat/cli/process.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/time.h>
 #include <unistd.h>
 
-#include <array>
 #include <csignal>
 #include <cstdlib>
 #include <iostream>
 
+#include "bayesat/base/machine.hpp"
 #include "bayesat/cli/many_files.hpp"
 #include "bayesat/cli/run.hpp"
 
@@ -69,15 +68,6 @@ template <class Exception>
 void* allocated(void* block) {
   if (block == nullptr) abandon_with(std::bad_alloc());
   return block;
-}
-
-std::size_t resident_bytes() {
-  static const int statm = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
-  std::array<char, 128> text{};
-  if (pread(statm, text.data(), text.size() - 1, 0) <= 0) return 0;
-  char* after_size = nullptr;
-  std::strtoull(text.data(), &after_size, 10);
-  return std::strtoull(after_size, nullptr, 10) * static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
 }
 
 std::string progress_line(const Budget& budget) {

@@ -1,9 +1,6 @@
 #include "bayesat/engines/routes.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
-#include <fstream>
 #include <future>
 
 #include "bayesat/base/machine.hpp"
@@ -27,12 +24,6 @@ constexpr double minisat_share_after_replay = 0.25;
 /// A longer wait would overflow the clock's nanoseconds.
 constexpr double longest_turn_seconds = 1e9;
 constexpr double seconds_between_memory_checks = 0.005;
-
-std::size_t process_bytes() {
-  std::size_t all = 0, resident = 0;
-  std::ifstream("/proc/self/statm") >> all >> resident;
-  return resident * static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
-}
 
 /// Why the step did not finish, if it did not.
 std::optional<StopReason> attempt(const Routes::Step& step, const Budget& share) {
@@ -177,7 +168,7 @@ class RouteScheduler {
       pause();
       if (share.elapsed_seconds() < next_look) return;
       next_look = share.elapsed_seconds() + seconds_between_memory_checks;
-      if (process_bytes() > most_bytes) share.stop(StopReason::memory_limit);
+      if (resident_bytes() > most_bytes) share.stop(StopReason::memory_limit);
     };
     return !attempt([&](const Budget&) { routes_.replay(share, watch); }, share);
   }
@@ -196,7 +187,7 @@ class RouteScheduler {
   const Routes& routes_;
   Schedule schedule_;
   Budget budget_;
-  std::size_t bytes_at_start_ = process_bytes();
+  std::size_t bytes_at_start_ = resident_bytes();
   double count_seconds_ = 0;
   bool is_counted_ = false;
   bool is_inferred_ = false;

@@ -1,10 +1,12 @@
 #include "bayesat/base/machine.hpp"
 
+#include <fcntl.h>
 #include <sched.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <fstream>
 #include <limits>
 #include <string>
@@ -55,6 +57,18 @@ std::size_t measure_memory() {
 std::size_t available_memory() {
   static const std::size_t bytes = measure_memory();
   return bytes;
+}
+
+std::size_t resident_bytes() {
+  // Opened each time, since after a fork an old descriptor would describe the parent.
+  const int statm = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
+  std::array<char, 128> text{};
+  const bool is_read = read(statm, text.data(), text.size() - 1) > 0;
+  close(statm);
+  if (!is_read) return 0;
+  char* after_size = nullptr;
+  std::strtoull(text.data(), &after_size, 10);
+  return std::strtoull(after_size, nullptr, 10) * static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
 }
 
 unsigned available_cores() {

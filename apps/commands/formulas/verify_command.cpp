@@ -148,6 +148,7 @@ std::vector<std::string> commands_to_check_again(const Call& call, const Source&
 Report run_verify(Call& call, Verify& verify) {
   call.arguments().exclude(network_option.name, {explain_option.name, "report", "without"});
   const bool certifies = wants_formula_certificate(call.arguments());
+  call.arguments().need_extension("report", {".html", ".htm"});
   if (call.arguments().has(network_option.name)) return check_network(call);
   for (const Option& option : {claim_option, roots_option, true_state_option}) {
     call.arguments().need(option.name, network_option.name);

@@ -10,7 +10,7 @@
 namespace bayesat::eliminate {
 namespace {
 
-__extension__ using Exact = __int128;
+__extension__ using Wide = __int128;
 
 /// Reaches the loops over four vectors, two, one and none, whatever a vector's length.
 constexpr std::size_t trial_width = 61;
@@ -19,17 +19,17 @@ constexpr std::size_t trial_runs = 2;
 constexpr std::size_t trial_terms = 15;
 constexpr std::int64_t largest_residue = (std::int64_t{1} << 48) + 1;
 
-Exact exact(double whole) {
+Wide exact(double whole) {
   return static_cast<std::int64_t>(whole);
 }
 
 /// What a tile of one row, on whole numbers, makes of `total` at this place. Residues are not reduced.
-Exact plain_result(const Tile& tile, std::size_t place, Exact total) {
+Wide plain_result(const Tile& tile, std::size_t place, Wide total) {
   const bool has_lanes = tile.out_live != nullptr;
   const std::size_t run = has_lanes ? tile.width : 1;
   for (const Offsets& term : tile.terms) {
     if (has_lanes && tile.a_live[term.a] == 0) continue;
-    const Exact product =
+    const Wide product =
         exact(tile.a[term.a * run + place]) * exact(tile.b[tile.b_is_scalar ? term.b : term.b * run + place]);
     total = tile.ring == Ring::max ? std::max(total, product) : total + product;
   }
@@ -43,7 +43,7 @@ bool multiplies_rightly(const Kernel& kernel, Tile tile, const double* start) {
   kernel.multiply(tile);
   for (std::size_t place = 0; place < out.size(); ++place) {
     if (!(std::abs(out[place]) <= largest_residue) || out[place] != std::trunc(out[place])) return false;
-    Exact error = plain_result(tile, place, tile.accumulate ? exact(start[place]) : 0) - exact(out[place]);
+    Wide error = plain_result(tile, place, tile.accumulate ? exact(start[place]) : 0) - exact(out[place]);
     if (tile.ring == Ring::residues) error %= exact(tile.primes[tile.out_live != nullptr ? place : 0]);
     if (error != 0) return false;
   }
