@@ -114,7 +114,7 @@ def bench_peers(bench: Bench) -> None:
         table.row(name, duration(ours.seconds), *cells)
     if slow_ratios:
         mean, least = factor(geometric_mean(slow_ratios)), factor(min(slow_ratios))
-        print(f"\nWhere pyAgrum answers in over a second: {mean} in the mean, {least} at least (goal: 100×).")
+        print(f"\nWhere pyAgrum answers in over a second: {mean} in the mean, {least} at least.")
 
 
 def bench_corpus(bench: Bench) -> None:
@@ -156,12 +156,12 @@ def bench_competition(bench: Bench, folder: Path) -> None:
 
 
 def bench_scale(bench: Bench) -> None:
-    table = Table("Start-up and scale", "Formula", "Goal", "`verify`", "Memory")
+    table = Table("Start-up and scale", "Formula", "`verify`", "Memory")
     if bench.wants("scale/start-up"):
         ours = bench.ours("verify", ROOT / "instances/formulas/yes.cnf", repeats=100)
         bench.expect(ours.exit_code == 0, "start-up")
-        table.row("4 variables", "10 ms", duration(ours.seconds), "-")
-    for variables, goal in ((20_000, "1 s"), (200_000, "2 GB")):
+        table.row("4 variables", duration(ours.seconds), "-")
+    for variables in (20_000, 200_000):
         if bench.wants(f"scale/chain-{variables}"):
             path = write_cnf(
                 bench.scratch / "chain.cnf", variables, [[v, v + 1] for v in range(1, variables)]
@@ -170,7 +170,7 @@ def bench_scale(bench: Bench) -> None:
             answer = ours.answer()
             right = answer and answer["independent"] and int(answer["models"]) == fibonacci(variables + 2)
             bench.expect(bool(right), f"chain-{variables}")
-            table.row(f"Chain of {variables:,}", goal, duration(ours.seconds), megabytes(ours.peak_bytes))
+            table.row(f"Chain of {variables:,}", duration(ours.seconds), megabytes(ours.peak_bytes))
 
 
 def main() -> None:

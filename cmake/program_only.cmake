@@ -11,7 +11,9 @@ get_property(folders GLOBAL PROPERTY BAYESAT_FOLDERS)
 foreach(path IN LISTS folders)
   get_filename_component(name ${path} NAME)
   set_target_properties(bayesat_${name} PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
-  target_precompile_headers(bayesat_${name} REUSE_FROM bayesat_headers)
+  if(NOT name STREQUAL checker)  # It stands on GMP alone.
+    target_precompile_headers(bayesat_${name} REUSE_FROM bayesat_headers)
+  endif()
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     # By default the compiler collects its garbage from 128 MB on, which takes a tenth of its time.
     target_compile_options(bayesat_${name} PRIVATE --param=ggc-min-heapsize=600000)
