@@ -33,7 +33,7 @@ struct Dimacs {
   }
 };
 
-constexpr std::string_view blanks = " \t\r";
+constexpr std::string_view blanks = " \t\r\v\f";
 
 class DimacsReader {
  public:
@@ -87,22 +87,23 @@ class DimacsReader {
     insist(!declared_clauses_ && word() == "cnf", "expected one header, 'p cnf'");
     file_.plain.variables.resize(1 + number(word(), 0, most_variables));
     declared_clauses_ = number(word(), 0, INT32_MAX);
+    insist(word().find_first_not_of("0123456789") == line_.npos && word().empty(), "the header has words to spare");
   }
 
   void read_comment(std::string_view first) {
     std::string keyword(first);
-    if (keyword == "p") keyword.append(" ").append(word());
+    if (keyword == "p" || keyword == "P") keyword.append(" ").append(word());
+    const bool has_numbers = line_.find_first_of("0123456789") != line_.npos;
     if (keyword == "t") return read_type();
-    if (keyword == "p show" || keyword == "ind") return read_shown();
+    if (keyword == "p show" || (keyword == "ind" && has_numbers)) return read_shown();
     if (keyword == "p weight") {
       const Literal literal = number(word(), -most_variables, most_variables);
       return weigh(literal, weight());
     }
     std::ranges::transform(keyword, keyword.begin(), [](unsigned char letter) { return std::tolower(letter); });
-    static const std::set<std::string> meaningful{"must", "weights", "max",      "red",       "ind",    "t",
-                                                  "p",    "p show",  "p weight", "p optshow", "p exist"};
-    const bool has_numbers = line_.find_first_of("0123456789") != line_.npos;
-    insist(!meaningful.contains(keyword) || !(has_numbers || keyword == "t"), "this comment may change the count");
+    static const std::set<std::string> keys{"must", "weights", "max", "red", "ind", "p weight", "p optshow", "p exist"};
+    const bool is_directive = keyword == "t" || keyword == "p show" || (has_numbers && keys.contains(keyword));
+    insist(!is_directive, "this comment may change the count");
   }
 
   void read_type() {
@@ -165,12 +166,11 @@ class DimacsReader {
 
   Dimacs file_;
   std::string_view line_;  ///< What is left of it.
-  std::size_t line_number_ = 0;
   std::optional<int> declared_clauses_;
   std::optional<std::string_view> type_;
   std::vector<Literal> clause_;
   Clauses clauses_;
-  long weight_lines_ = 0, cachet_lines_ = 0;
+  long line_number_ = 0, weight_lines_ = 0, cachet_lines_ = 0;
   bool has_ended_ = false;
 };
 

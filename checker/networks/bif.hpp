@@ -75,6 +75,7 @@ struct Network {
   void expect(const std::string& token) { require(take(token), ("expected '" + token + "'").c_str()); }
   std::string word() {
     require(peek().find_first_not_of("|;()[]{}") == 0, "expected a name or a number");
+    require(text_.starts_with('"') || !text_.substr(peek().size() - 1).starts_with(":/"), "'://' needs quotes");
     if (!text_.starts_with('"')) return cut(peek().size());
     std::string name = cut(text_.find('"', 1)).substr(1);
     require(cut(1) == "\"" && name.find('\\') == name.npos, "a name in quotes holds a backslash");
@@ -142,7 +143,7 @@ struct Network {
 
   /// A note may give a second name, which must be new, so it cannot change what a name in the file means.
   void read_note(Tokens note) {
-    if (!note.take("bayesat") || !note.peek().starts_with('v')) return;
+    if (!note.take("bayesat") || !note.peek().starts_with('v') || note.peek().find_first_of("0123456789") != 1) return;
     const std::string key = note.take("v1") ? unescaped(note.word()) : throw Invalid("a note's version is unknown");
     has_given_note = has_given_note || key == "given";
     while ((key == "given" || key == "variable-name" || key == "state-name") && !note.at_end()) {

@@ -154,10 +154,18 @@ TEST_CASE("a bound proves a verdict only if it clears the threshold") {
 TEST_CASE("the checker skips no line that changes the count") {
   const std::string line =
       GENERATE("c MUST MULTIPLY BY 4", "c weights 1 2 3 4", "C P SHOW 1 0", "c p SHOW 1 0", "x 1 2 0",
-               "c p optshow 1 0", "c t pmc", "vp 1 0", "%\n1 0", "c p weight 1 0.5+2i 0", "w -1 0.5");
+               "c p optshow 1 0", "c t pmc", "vp 1 0", "%\n1 0", "c p weight 1 0.5+2i 0", "w -1 0.5",
+               "c p SHOW", "c P show", "c P weight 1 0.5 0");
   CHECK_THAT(counted(either + line + "\n", "search table"), Mentions("of the formula"));
+  CHECK_THAT(counted("p cnf 2 1 1 0\n1 2 0\n", "search table"), Mentions("header"));
   CHECK_THAT(counted("p cnf 2 2\n1 2 0\n", "search table"), Mentions("fewer clauses"));
   CHECK_THAT(proved(either, "bayesat-certificate 2\n"), Mentions("version"));
+}
+
+TEST_CASE("the checker tells a projection from prose as bayesat does") {
+  CHECK(counted(either + "c ind\n", "search table") == "3");
+  CHECK(counted(either + "c\fp\vshow 1 0\n", "search table") == "2");
+  CHECK(counted("p cnf 2 1 1\n1 2 0\nc p show 1 0\n", "search table") == "2");
 }
 
 TEST_CASE("the format's page starts with a certificate that holds") {

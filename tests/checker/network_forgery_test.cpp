@@ -115,9 +115,14 @@ TEST_CASE("a plan cannot ask for a huge table") {
       states += " s" + std::to_string(state);
       row += " 0.002";
     }
-    model += "variable " + root + " { type discrete [ 500 ] {" + states + " }; }\n" + coin(child);
-    model += "probability ( " + root + " ) { table" + row + "; }\n";
-    model += "probability ( " + child + " | " + root + " ) { default 0.5 0.5; }\n";
+    model += "variable " + root;
+    model.append(" { type discrete [ 500 ] {").append(states).append(" }; }\n").append(coin(child));
+    model.append("probability ( ").append(root).append(" ) { table").append(row).append("; }\n");
+    model.append("probability ( ")
+        .append(child)
+        .append(" | ")
+        .append(root)
+        .append(" ) { default 0.5 0.5; }\n");
     roots += root + " * ";
     children += child + " * ";
   }
@@ -162,6 +167,7 @@ TEST_CASE("the checker refuses BIF that is no network, or that it might misread"
       {"yes, no", R"(yes, "n\o")"},
       {"variable C", "variable A"},
       {"discrete", "continuous"},
+      {"network three", "network a://b { }\n"},
       {"three {", "three { property credal-set constant-density-bounded 1.2;"},
       {"network", "// bayesat v2 given A yes\nnetwork"},
       {"network", "// bayesat v1 given A\nnetwork"},
@@ -173,6 +179,7 @@ TEST_CASE("the checker refuses BIF that is no network, or that it might misread"
 
 TEST_CASE("the checker reads rounded rows, and comments only where they are comments") {
   CHECK(inferred(replaced(three, "0.25, 0.75", "0.333, 0.666"), b_is_yes) == "2/15");
+  CHECK(inferred(three + "// bayesat verified this\n", b_is_yes) == "1/10");
   CHECK(inferred(replaced(three, "(no) 0,", "(no) -1e-7,"), b_is_yes) == "1/10");
   CHECK(inferred(replaced(three, "(yes) 0.4, 0.6;", "default 1, 0; property at http://x; (yes) 2/5 3/5;\n"),
                  b_is_yes) == "1/10");
