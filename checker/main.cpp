@@ -33,7 +33,7 @@ std::string model_text(const std::string& path) {
 }
 
 int refuse(int exit_code, const char* complaint) {
-  if (as_json) std::cout << "{\"valid\": false}" << std::endl;
+  if (as_json) std::cout << "{\"valid\": false}\n" << std::flush;
   std::cerr << "bayesat-check: nothing is proved: " << complaint << '\n';
   return exit_code;
 }
@@ -76,7 +76,7 @@ int main(int argc, char** argv) {
     std::filebuf certificate;
     if (certificate.open(words[1], std::ios::in) == nullptr) throw Unreadable("cannot open " + words[1]);
     const Statement statement = check(model_text(words[0]), certificate);
-    return std::cout << (as_json ? json_of(statement) : "Proved: " + statement.sentence) << std::endl ? 0 : 2;
+    return std::cout << (as_json ? json_of(statement) : "Proved: " + statement.sentence) << '\n' << std::flush ? 0 : 2;
   } catch (const Invalid& invalid) {
     return refuse(1, invalid.what());
   } catch (const std::bad_alloc&) {

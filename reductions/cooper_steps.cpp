@@ -41,6 +41,7 @@ Reduced sat_to_mpe(Instance source, const Settings& settings) {
 Reduced e_majsat_to_map(Instance source, const Settings& settings) {
   const FormulaInstance instance = std::get<FormulaInstance>(std::move(source.body));
   std::vector<Vertex> over;
+  over.reserve(instance.chosen.size());
   for (const Variable variable : instance.chosen) over.push_back(Vertex{index(variable)});
   return asking(Problem::map, settings.network_for(instance.circuit),
                 {instance.threshold >> instance.chosen.size()}, std::move(over));

@@ -13,6 +13,7 @@ TEST_CASE("any change to reordered clauses but their literals' order is caught")
     Lists<Literal> result;
     for (const auto& codes : lists) {
       std::vector<Literal> clause;
+      clause.reserve(codes.size());
       for (const std::uint32_t code : codes) clause.push_back(Literal::from_code(code));
       result.add(clause);
     }

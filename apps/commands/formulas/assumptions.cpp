@@ -50,6 +50,7 @@ Literal VariableLabels::literal(std::string_view word) const {
 
 void VariableLabels::refuse_unknown(std::string_view word) const {
   std::vector<std::string> known;
+  known.reserve(named_.size());
   for (const auto& [name, variables] : named_) known.push_back(name);
   std::string advice = parse_count(word) ? "" : suggestion(word, known);
   if (advice.empty()) advice = fmt::format("; it has {}, numbered from 1", counted(inputs_, "variable"));
@@ -89,6 +90,8 @@ void require_own_variables(const FormulaFile& file) {
 }
 
 const FormulaFile& with_assumptions(Call& call, const FormulaFile& file) {
+  // The call keeps its model alive, and a copy would be large.
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter)
   if (!call.arguments().has(assume_option.name)) return file;
   // A certificate is checked against the user's own file, which lacks the assumptions.
   call.arguments().exclude(assume_option.name, {"certificate"});

@@ -94,6 +94,7 @@ void write_marks(Output& output, const StoredSheet& sheet, const ClassResults& r
                        : mark.outcome == Outcome::unreadable ? "?"
                                                              : "0");
     std::vector<std::string> reviews;
+    reviews.reserve(result.reviews.size());
     for (const Review& review : result.reviews) reviews.push_back(review.id + ": " + review.answer);
     row.resize(1 + exercises.size());
     row.insert(row.end(),

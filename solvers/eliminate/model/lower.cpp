@@ -180,6 +180,7 @@ class Lowering {
     for (const Finding& finding : findings) needed.push_back(index(finding.vertex));
     std::vector<Exclusion> excluded = GateForest(model_, disjunctions_, needed).add_all();
     std::vector<Var> merged;
+    merged.reserve(excluded.size());
     for (const Exclusion& each : excluded) merged.push_back(each.variable);
     for (const Finding& finding : findings)
       exclude_others(model_, index(finding.vertex), index(finding.state), excluded);

@@ -106,6 +106,7 @@ std::string certify(const Problem& problem, Goal goal, const Budget& budget) {
   Record::Branch whole;
   if (problem.formula.variables > 0) {
     std::vector<Variable> names;
+    names.reserve(problem.formula.variables);
     for (std::uint32_t i = 0; i < problem.formula.variables; ++i) names.push_back(Variable{i});
     whole.factors.push_back({names[0], record.add_leaf(open_leaf(problem, names, goal))});
   }

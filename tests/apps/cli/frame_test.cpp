@@ -19,7 +19,7 @@ Report echo(Call& call) {
                                        {"memory", call.budget().memory()}}};
 }
 
-const std::vector<Command>& table() {
+const std::vector<Command>& toy_commands() {
   static const std::vector<Command> one{{.name = "echo",
                                          .operands = "WORD",
                                          .options = {{"weight", "W"},
@@ -32,12 +32,12 @@ const std::vector<Command>& table() {
 
 Json echoed(Words options) {
   options.insert(options.begin(), {"echo", "word", "--json"});
-  return Json::parse(run(options, table()).out);
+  return Json::parse(run(options, toy_commands()).out);
 }
 
 std::string refused(Words options) {
   options.insert(options.begin(), {"echo", "word"});
-  return refusal(options, table());
+  return refusal(options, toy_commands());
 }
 
 }  // namespace
@@ -62,7 +62,7 @@ TEST_CASE("sizes take units") {
 }
 
 TEST_CASE("a slip gets the nearest name, and no prefix is guessed") {
-  CHECK_THAT(refusal({"ehco"}, table()), Mentions("did you mean 'echo'"));
+  CHECK_THAT(refusal({"ehco"}, toy_commands()), Mentions("did you mean 'echo'"));
   CHECK_THAT(refused({"--wieght=1"}), Mentions("did you mean '--weight'"));
   CHECK_THAT(refused({"--mem", "1G"}), Mentions("did you mean '--memory-limit'"));
   CHECK_THAT(refused({"-json"}), Mentions("did you mean '--json'"));
@@ -71,18 +71,18 @@ TEST_CASE("a slip gets the nearest name, and no prefix is guessed") {
 
 TEST_CASE("usage is checked") {
   CHECK_THAT(refusal({}), Mentions("Usage"));
-  CHECK_THAT(refusal({"echo"}, table()), Mentions("echo needs WORD"));
+  CHECK_THAT(refusal({"echo"}, toy_commands()), Mentions("echo needs WORD"));
   CHECK_THAT(refused({"more"}), Mentions("unexpected argument 'more'"));
   CHECK_THAT(refused({"--weight"}), Mentions("--weight"));
   CHECK_THAT(refused({"--weight", "--json"}), Mentions("--weight needs a value"));
   CHECK_THAT(refused({"--weight", "1", "--weight", "2"}), Mentions("twice"));
   CHECK(echoed({"--item", "a", "--item", "b"})["items"] == Json(2));
-  CHECK(run({"echo", "-"}, table()).out == "-");
-  CHECK(run({"echo", "--", "--json"}, table()).out == "--json");
+  CHECK(run({"echo", "-"}, toy_commands()).out == "-");
+  CHECK(run({"echo", "--", "--json"}, toy_commands()).out == "--json");
 }
 
 TEST_CASE("a fault of our own is not blamed on the input") {
-  const Outcome outcome = run({"echo", "bug"}, table());
+  const Outcome outcome = run({"echo", "bug"}, toy_commands());
   CHECK(outcome.exit == 1);
   CHECK_THAT(outcome.err, Mentions("internal error: broken"));
 }

@@ -124,7 +124,7 @@ void try_network_certificate(const Input& input, const Budget& /*budget*/) {
 }
 
 Seeds certificates(Seeds claims) {
-  for (std::string& claim : claims) claim = "bayesat-certificate 1\n" + claim + "\nend\n";
+  for (std::string& claim : claims) claim.insert(0, "bayesat-certificate 1\n").append("\nend\n");
   return claims;
 }
 

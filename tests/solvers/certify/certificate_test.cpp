@@ -32,7 +32,7 @@ struct Case {
 
   /// Nothing if the evidence of a query is impossible.
   std::optional<Rational> enumerated() const {
-    const Rational evidence = enumerate::probability(network, question.evidence);
+    Rational evidence = enumerate::probability(network, question.evidence);
     if (question.query.empty()) return evidence;
     if (evidence == 0) return std::nullopt;
     Evidence both = question.evidence;
@@ -162,7 +162,8 @@ TEST_CASE("a damaged plan proves the same fraction, or nothing") {
       if (kind == 1) one = other = "";
       if (kind == 2) one = other;
       if (kind == 3) one += " " + node.name + " *";
-      if (kind == 4) one = "! " + node.name + " " + node.states->front() + " " + other + " " + one;
+      if (kind == 4)
+        one.insert(0, ("! " + node.name + " " + node.states->front() + " ").append(other).append(" "));
       std::string damaged;
       for (const std::string& word : changed) damaged += word + ' ';
       CAPTURE(drawn.bif, damaged);

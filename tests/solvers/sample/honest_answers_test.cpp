@@ -18,7 +18,7 @@ void check_auto(const std::string& text, double truth) {
   INFO(text);
   for (std::uint64_t seed = 0; seed < 3; ++seed) {
     const program::Sampled sampled = by_auto(text, seed);
-    CHECK(sampled.doubts == Warnings());
+    CHECK(sampled.doubts.empty());
     check_mean(sampled, truth);
     CHECK(std::abs(sampled.components.at(0).statistics.mean / truth - 1) < 0.1);
   }
@@ -65,7 +65,7 @@ TEST_CASE("a coincidence of unlikely values is not left to luck") {
   const std::string evenly = count == 4 ? "7.5" : "5.5";
   const double y = std::stod(evenly);
   const auto sampled = by_auto(seen_at(evenly), 0);
-  CHECK(sampled.doubts == Warnings());
+  CHECK(sampled.doubts.empty());
   check_mean(sampled, share(std::pow(std::stod(chance), count), std::exp(-y * y / 2)));
   for (sample::Options options : every_chain()) {
     options.samples = 40'000;
@@ -114,7 +114,7 @@ TEST_CASE("labels that never change raise no doubt where they are plain to see")
   for (sample::Options options : every_chain()) {
     options.samples = 40'000;
     const sample::Sampled sampled = sample::sample(made, options);
-    CHECK(sampled.doubts == Warnings());
+    CHECK(sampled.doubts.empty());
     check_mean(sampled, -5);
   }
 }
@@ -147,7 +147,7 @@ TEST_CASE("numbers that doubles would round together stay apart") {
     options.samples = 20'000;
     options.chains = 2;
     const sample::Sampled sampled = sample::sample(story(text), options);
-    CHECK(sampled.doubts == Warnings());
+    CHECK(sampled.doubts.empty());
     check_mean(sampled, truth);
   }
 }
@@ -176,8 +176,7 @@ TEST_CASE("a side of a comparison that is merely improbable raises no doubt") {
       "u <- normal 20 1\nm <- normal (if u > 0 then 1 else 0) u\ncondition (m = 1)");
   INFO(text);
   for (const auto sampler : {sample::Sampler::importance, sample::Sampler::mh, sample::Sampler::gibbs}) {
-    CHECK(sample::sample(story(text + "\nreturn u"), {.sampler = sampler, .samples = 80'000}).doubts ==
-          Warnings());
+    CHECK(sample::sample(story(text + "\nreturn u"), {.sampler = sampler, .samples = 80'000}).doubts.empty());
   }
 }
 
@@ -195,7 +194,7 @@ TEST_CASE("compiled moves keep the digits that a difference cancels") {
   for (const auto sampler : {sample::Sampler::mh, sample::Sampler::gibbs}) {
     const auto sampled =
         sample::sample(story(text + "\nreturn x"), {.sampler = sampler, .samples = 20'000, .chains = 2});
-    CHECK(sampled.doubts == Warnings());
+    CHECK(sampled.doubts.empty());
     check_mean(sampled, truth);
   }
 }
@@ -237,7 +236,7 @@ TEST_CASE("heavy tails are noticed, and ordinary ones are not") {
     }
     for (const char* text : {"x <- normal 0 1\nreturn (exp x)", "gamma 0.05 1", "geometric 0.01",
                              "x <- normal 0 1\ng <- gamma 2 2\nreturn (x / sqrt g)"}) {
-      CHECK(by_auto(text, seed).doubts == Warnings());
+      CHECK(by_auto(text, seed).doubts.empty());
     }
   }
 }

@@ -64,9 +64,9 @@ TEST_CASE("quick reading of a row agrees with exact parsing") {
     REQUIRE(weight(2) / (weight(0) + weight(1) + weight(2)) == last / sum);
     // A row needs one more entry, which brings its sum near 1.
     if (sum >= 1) continue;
-    const std::string rest = exact_decimal(1 - sum + ratio(1, 1000)).value();
-    const NetworkFile file =
-        read_text("node a { states = (w x y z); } potential (a) { data = (" + row + " " + rest + "); }");
+    const Rational rest = 1 - sum + ratio(1, 1000);
+    const NetworkFile file = read_text("node a { states = (w x y z); } potential (a) { data = (" + row + " " +
+                                       exact_decimal(rest).value() + "); }");
     REQUIRE(file.network.probability(Vertex{0}, State{2}, {}) == last / ratio(1001, 1000));
   }
 }
