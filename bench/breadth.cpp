@@ -63,8 +63,10 @@ double time_command(const std::string& way, const cli::Command& command, std::ve
   cli::Call loading(command, calls.at(0));
   const std::shared_ptr<cli::Model> model = way == "loaded" ? load_model(loading) : nullptr;
   if (model) {
-    calls[0] = arguments_for(command, std::span(words).subspan(1));
-    calls[0].add_operand({{}, model.get()});
+    const std::vector<cli::Argument> operands = calls[0].operands();
+    calls[0] = arguments_for(command, std::span(words).subspan(operands.size()));
+    for (std::size_t i = 0; i < operands.size(); ++i)
+      calls[0].add_operand(words[i] == words[0] ? cli::Argument{{}, model.get()} : operands[i]);
   }
   return best_seconds(0.05, [&] {
     for (const cli::Arguments& arguments : calls) {
