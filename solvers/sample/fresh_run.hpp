@@ -25,12 +25,16 @@ class RareValueProposal {
 
   /// What has happened in the latest run.
   struct Run {
-    double log_rare_ratio = 0;    ///< Of its probability in the program, over that in a run that is not even.
-    double log_even_ratio = 0;    ///< The same, over that in an even run.
-    std::size_t small_draws = 0;  ///< That an even run treats differently.
+    double log_rare_ratio = 0;  ///< Of its probability in the program, over that in a run that is not even.
+    double log_small_mass = 0;  ///< Of the small draws' values in the program.
+    double even_combinations = 1;  ///< That an even run picks those values among.
+    std::size_t small_draws = 0;   ///< That an even run treats differently.
     bool is_even = false;
     std::size_t draws = 0;           ///< That had rare values.
     bool has_unlisted_draw = false;  ///< One that has infinitely many values.
+
+    /// Of its probability in the program, over that in an even run.
+    double log_even_ratio() const { return log_small_mass + std::log(even_combinations); }
   } run;
   /// The least chance that any rare value was given, over all runs.
   double least_chance = 1;
@@ -44,7 +48,7 @@ class RareValueProposal {
     if (run.is_even && even_values > 0) {
       do {
         value = prior.value_at(random.below(prior.value_count()));
-      } while (prior.score(value) == program::impossible);
+      } while (!prior.is_possible(value));
     } else if (!run.is_even && prior.rare_count() > 0 && random.unit() < next_chance()) {
       value = prior.rare_value(random.below(prior.rare_count()));
     } else {
@@ -57,15 +61,17 @@ class RareValueProposal {
   /// Of the latest run's probability in the program, over its probability here.
   double log_ratio() const {
     if (even_share_ == 0) return run.log_rare_ratio;
-    const double least = std::min(run.log_rare_ratio, run.log_even_ratio);
+    const double log_even_ratio = run.log_even_ratio();
+    const double least = std::min(run.log_rare_ratio, log_even_ratio);
     return least - std::log((1 - even_share_) * std::exp(least - run.log_rare_ratio) +
-                            even_share_ * std::exp(least - run.log_even_ratio));
+                            even_share_ * std::exp(least - log_even_ratio));
   }
 
   /// Counts a value that was drawn, or that might have been.
   void weigh(const program::Distribution& prior, program::Value value) {
     if (const std::uint64_t even_values = even_value_count(prior); even_values > 0) {
-      run.log_even_ratio += prior.score(value) + std::log(static_cast<double>(even_values));
+      run.log_small_mass += prior.score(value);
+      run.even_combinations *= static_cast<double>(even_values);
       ++run.small_draws;
     }
     if (prior.rare_count() == 0) return;
@@ -92,7 +98,7 @@ class RareValueProposal {
       return 0;
     std::uint64_t count = 0;
     for (std::uint64_t i = 0; i < prior.value_count(); ++i)
-      count += prior.score(prior.value_at(i)) != program::impossible ? 1 : 0;
+      count += prior.is_possible(prior.value_at(i)) ? 1 : 0;
     return count;
   }
 

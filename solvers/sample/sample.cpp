@@ -289,7 +289,7 @@ class Sampling {
       RareValueProposal even(0, 1);
       run.proposal = &even;
       run.make();
-      if (even.run.small_draws > 1 && even.run.log_even_ratio < std::log(far_less_likely))
+      if (even.run.small_draws > 1 && even.run.log_even_ratio() < std::log(far_less_likely))
         even_share_ = 1.0 / 8;
     }
   }

@@ -178,6 +178,7 @@ void Distribution::set_in_general(Value first, Value second) {
                    : has_two                      ? parameter(second)
                                                   : 0;
   const bool is_extended = needs_extended(family_, first, a, b);
+  if (family_ == Family::bernoulli && !is_extended && a > 0 && a < 1) return set_chance(a);
   if (a == a_ && b == b_ && !is_extended && !is_extended_) return;
   require(is_extended && family_ == Family::uniform
               ? broken_rule(family_, 0, (Extended(second) - Extended(first)).sign())
@@ -200,12 +201,16 @@ void Distribution::set_in_general(Value first, Value second) {
   set_logarithms();
 }
 
+double Distribution::log_chance(bool truth) const {
+  if (is_extended_) return truth ? log_of(first_) : log_of_complement(first_);
+  return std::log(truth ? a_ : 1 - a_);
+}
+
 void Distribution::set_logarithms() {
   constexpr double rare_chance = rare_share / 2;
   switch (family_) {
     case Family::bernoulli:
       log_masses_ = {unknown, unknown};
-      if (is_extended_) log_masses_ = {log_of_complement(first_), log_of(first_)};
       rare_count_ = std::min(a_, 1 - a_) < rare_chance && score(rare_value(0)) != impossible ? 1 : 0;
       break;
     case Family::geometric:

@@ -59,11 +59,14 @@ class Distribution {
     if (family_ == Family::bernoulli) {
       const bool truth = value.truth();
       double& known = log_masses_[truth ? 1 : 0];
-      return std::isnan(known) ? known = std::log(truth ? a_ : 1 - a_) : known;
+      return std::isnan(known) ? known = log_chance(truth) : known;
     }
     if (family_ != Family::normal || is_extended_) return score_in_general(value);
     const double z = (value.real() - a_) / b_;
     return log_scale_ - 0.5 * z * z;
+  }
+  bool is_possible(Value value) const {
+    return (family_ == Family::bernoulli && a_ > 0 && a_ < 1) || score(value) != impossible;
   }
   Value draw(Random& random) const {
     return family_ == Family::bernoulli ? Value::of_truth(random.unit() < a_) : draw_in_general(random);
@@ -99,6 +102,7 @@ class Distribution {
     rare_count_ = std::min(p, 1 - p) < rare_share / 2 ? 1 : 0;
   }
   void set_in_general(Value first, Value second);
+  double log_chance(bool truth) const;
   double score_in_general(Value value) const;
   Value draw_in_general(Random& random) const;
   void set_logarithms();
